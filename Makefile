@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
+PROTO_OUT ?= .
+
+.PHONY: demo test lint bench proto lock sandbox
+
+demo: .venv/installed sandbox
+	$(BIN)/arena demo
+
+test: .venv/installed-dev sandbox
+	$(BIN)/pytest -n 2 --dist worksteal
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy --platform darwin
+	$(BIN)/mypy --platform win32
+	$(BIN)/lint-imports
+
+bench: .venv/installed sandbox
+	$(BIN)/python benchmarks/speed.py
+
+proto: .venv/installed-dev
+	$(BIN)/python -m grpc_tools.protoc -I proto --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) \
+		proto/arena/protocol/v1/*.proto
+	$(BIN)/python -m grpc_tools.protoc -I proto --grpc_python_out=$(PROTO_OUT) \
+		proto/arena/protocol/v1/referee.proto
+
+# Needs uv.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header \
+		--no-annotate pyproject.toml -o requirements.lock
+
+sandbox:
+	@sh scripts/install-bubblewrap.sh
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Arena needs Python 3.11 or later. Name one: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) -e '.[dev]'
+	@touch $@ .venv/installed

@@ -1,0 +1,1 @@
+"""Sandboxed, rated tournaments for card-game bots."""

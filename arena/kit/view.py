@@ -1,0 +1,76 @@
+"""What a Python bot is given for each decision."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from arena.games.base import Event, Move, Observation
+from arena.games.options import Options
+
+
+class Seat:
+    """What lasts from one decision to the next, for one seat in one game."""
+
+    def __init__(self, options: Options, seed: bytes, decode: Callable[[Any], Event | None]):
+        self.options = options
+        self.memory: dict[Any, Any] = {}
+        # Most bots never read their history, so events stay as they came until one does.
+        self.received: list[Any] = []
+        self._decoded: list[Event | None] = []
+        self._decode = decode
+        self._seed = seed
+
+    @cached_property
+    def random(self) -> Random:
+        return Random(self._seed)
+
+    def history(self, length: int) -> tuple[Event, ...]:
+        self._decoded += map(self._decode, self.received[len(self._decoded) : length])
+        return tuple(filter(None, self._decoded[:length]))
+
+
+class View:
+    """The table as one seat sees it. The game's own fields are worked out when first read."""
+
+    def __init__(
+        self,
+        seat: Seat,
+        observe: Callable[[], Observation],
+        legal: Sequence[Move],
+        time_per_move: float,
+        time_reserve: float,
+    ) -> None:
+        self.legal = legal
+        self.options = seat.options
+        self.memory = seat.memory
+        self.time_per_move = time_per_move
+        self.time_reserve = time_reserve
+        self._seat = seat
+        self._observe = observe
+        self._history_length = len(seat.received)
+
+    @property
+    def random(self) -> Random:
+        return self._seat.random
+
+    @cached_property
+    def history(self) -> tuple[Event, ...]:
+        return self._seat.history(self._history_length)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        fields = vars(self._observe())
+        vars(self).update(fields)
+        if name not in fields:
+            raise AttributeError(f"The view has no {name!r}. It has: {', '.join(dir(self))}.")
+        return fields[name]
+
+    def __dir__(self) -> list[str]:
+        names = {*vars(self), *vars(self._observe()), "random", "history"}
+        return sorted(name for name in names if not name.startswith("_"))
+
+    def __repr__(self) -> str:
+        moves = ", ".join(map(repr, self.legal)) or "none"
+        return f"{self._observe()}\nLegal: {moves}"

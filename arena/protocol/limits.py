@@ -1,0 +1,31 @@
+"""What a bot may use in one match."""
+
+from dataclasses import dataclass
+
+MEGABYTE = 2**20
+# The largest message that a bot may send.
+MESSAGE_BYTES = 4 * MEGABYTE
+# What is kept of a fault's text.
+FAULT_CHARACTERS = 4000
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Times are CPU time."""
+
+    move_ms: int = 100
+    reserve_ms: int = 5000
+    startup_ms: int = 20_000
+    memory_mb: int = 512
+    # Threads count too, and the Python kit needs about twenty.
+    processes: int = 128
+    disk_mb: int = 64
+    output_mb: int = 256
+
+    @property
+    def move_seconds(self) -> float:
+        return self.move_ms / 1000
+
+    @property
+    def reserve_seconds(self) -> float:
+        return self.reserve_ms / 1000

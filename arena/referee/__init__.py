@@ -1,0 +1,1 @@
+"""Play one match: a value in, a value out."""

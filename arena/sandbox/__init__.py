@@ -1,0 +1,1 @@
+"""Start, limit, measure and end one untrusted program."""

@@ -1,0 +1,1 @@
+"""What users do: submit, run, resume, compare."""
