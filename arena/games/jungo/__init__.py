@@ -1,0 +1,45 @@
+"""Jungo: empty a hand that you may never reorder."""
+
+from arena.games.base import Game
+from arena.games.jungo.cards import Card
+from arena.games.jungo.events import (
+    Cleared,
+    Discarded,
+    Drew,
+    GameEnded,
+    Kept,
+    Passed,
+    Played,
+    Reshuffled,
+)
+from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
+from arena.games.jungo.rules import OPTIONS, SEATS, State
+from arena.games.jungo.stand_in import stand_in
+
+__all__ = [
+    "GAME",
+    "Card",
+    "Cleared",
+    "Discard",
+    "Discarded",
+    "Draw",
+    "Drew",
+    "GameEnded",
+    "JungoLaw",
+    "Keep",
+    "Kept",
+    "Pass",
+    "Passed",
+    "Play",
+    "Played",
+    "Reshuffled",
+]
+
+GAME = Game(
+    name="jungo",
+    rules_version=1,
+    seats=SEATS,
+    options=OPTIONS,
+    start=State.start,
+    stand_in=stand_in,
+)
