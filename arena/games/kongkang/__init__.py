@@ -1,0 +1,47 @@
+"""Kongkang: hold the lowest hand when someone declares, and end with the most bananas."""
+
+from arena.games.base import Game
+from arena.games.kongkang.cards import Card
+from arena.games.kongkang.events import (
+    BananasMoved,
+    Burdened,
+    Drew,
+    Followed,
+    Peeked,
+    Played,
+    RoundStarted,
+    Shed,
+    Showdown,
+    Skipped,
+)
+from arena.games.kongkang.moves import Declare, Draw, Follow, Play
+from arena.games.kongkang.rules import OPTIONS, SEATS, State
+from arena.games.kongkang.stand_in import stand_in
+
+__all__ = [
+    "GAME",
+    "BananasMoved",
+    "Burdened",
+    "Card",
+    "Declare",
+    "Draw",
+    "Drew",
+    "Follow",
+    "Followed",
+    "Peeked",
+    "Play",
+    "Played",
+    "RoundStarted",
+    "Shed",
+    "Showdown",
+    "Skipped",
+]
+
+GAME = Game(
+    name="kongkang",
+    rules_version=1,
+    seats=SEATS,
+    options=OPTIONS,
+    start=State.start,
+    stand_in=stand_in,
+)
