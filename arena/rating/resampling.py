@@ -1,0 +1,67 @@
+"""Which differences of skill would survive if the boards were drawn again."""
+
+from itertools import product
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.rating.boards import Boards, Ints
+from arena.rating.converged import Fit, Floats, joint_precision
+
+# How often two equal bots may be told apart. It also bounds how often a range misses when the
+# whole field is nearly equal, and leaves a margin below the 5% that is promised for both.
+FALSE_SPLIT_RATE = 0.03
+_THRESHOLD = NormalDist().inv_cdf(1 - FALSE_SPLIT_RATE / 2)
+_FEW_BOARDS_CAUTION = 2
+
+
+def clearly_above(boards: Boards, wins: Ints, fit: Fit) -> NDArray[np.bool_]:
+    """Whether the results put each row's bot above each column's, beyond what luck explains."""
+    lead = fit.mu[:, None] - fit.mu
+    return (lead > _THRESHOLD * lead_errors(boards, wins, fit)) & _linked(wins)
+
+
+def lead_errors(boards: Boards, wins: Ints, fit: Fit) -> Floats:
+    """The standard deviation of each difference of two means, over resamplings of the boards.
+
+    Drawing a board once more moves the means by `response` times that board's pushes. So the
+    bootstrap's variance has a closed form, which needs neither refits nor random numbers.
+    """
+    response = np.linalg.inv(joint_precision(wins * fit.stiffness)).astype(np.float64)
+    slack = _variance_of_differences(response)
+    pushes = np.zeros(boards.bots.shape)
+    leverage = np.zeros(len(boards.bots))
+    duels = [
+        (upper, lower, won, (boards.bots[:, upper], boards.bots[:, lower]))
+        for upper, lower, won in boards.duels()
+    ]
+    for upper, lower, won, pair in duels:
+        pushes[:, upper] += won * fit.push[pair]
+        pushes[:, lower] -= won * fit.push[pair]
+        leverage += won * fit.stiffness[pair] * slack[pair]
+
+    # The fit bends to a board that has few others to check it, which hides that board's luck.
+    # As far as that is so, take its games to be as noisy as the model says.
+    hidden = np.zeros(wins.shape)
+    for _, _, won, pair in duels:
+        np.add.at(hidden, pair, _FEW_BOARDS_CAUTION * leverage * won * fit.stiffness[pair])
+    noise = joint_precision(hidden)
+    for one, other in product(range(boards.bots.shape[1]), repeat=2):
+        pair = boards.bots[:, one], boards.bots[:, other]
+        np.add.at(noise, pair, pushes[:, one] * pushes[:, other])
+    return np.sqrt(_variance_of_differences(response @ noise @ response))
+
+
+def _variance_of_differences(covariance: Floats) -> Floats:
+    own = np.diag(covariance)
+    return np.maximum(own[:, None] + own - 2 * covariance, 0)
+
+
+def _linked(wins: Ints) -> NDArray[np.bool_]:
+    """Whether any chain of decided games joins two bots."""
+    reach = np.sign(wins + wins.T + np.eye(len(wins)))
+    for _ in range(len(wins).bit_length()):
+        reach = np.sign(reach @ reach)
+    linked: NDArray[np.bool_] = reach > 0
+    return linked

@@ -1,0 +1,67 @@
+"""Is a new bot better than an old one? A test that may be stopped as soon as it decides."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Verdict = Literal["better", "worse", "no_difference", "undecided"]
+
+# Upper bounds, over all looks: equal bots are called better or worse, or the interval misses...
+FALSE_VERDICT_RATE = 0.05
+# ...and a true gain of `smallest_gain` is not found. The default cap is sized for the default gain.
+MISSED_GAIN_RATE = 0.10
+SMALLEST_GAIN = 0.02
+
+FIRST_LOOK = 256
+_PLANNED_LOOKS = 6
+MAX_BOARDS = FIRST_LOOK << (_PLANNED_LOOKS - 1)
+# A fifth is kept back, since the normal curve is only nearly right. The rest is split evenly
+# between the planned looks, and one more part is for all those that a higher cap would add.
+_RATE_PER_LOOK = 0.8 * FALSE_VERDICT_RATE / (_PLANNED_LOOKS + 1)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The new bot's gain in share of points, with an interval that holds at every look."""
+
+    verdict: Verdict
+    gain: float
+    gain_low: float
+    gain_high: float
+
+
+def next_look(boards: int, cap: int = MAX_BOARDS) -> int | None:
+    """How many boards to have played in all before judging again. `None` once at the cap."""
+    return min(FIRST_LOOK << _looks_before(boards + 1), cap) if boards < cap else None
+
+
+def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> Comparison:
+    """Judge every board so far, given the new bot's share of points less the old one's on each.
+
+    The error rates hold when this is called only at the counts that `next_look` gives.
+    """
+    if not len(differences):
+        return Comparison("undecided", 0.0, -1.0, 1.0)
+    rate = _RATE_PER_LOOK / 2 ** max(0, _looks_before(len(differences)) + 1 - _PLANNED_LOOKS)
+    # Bots that seldom differ show too little variance. Imagine one board at each extreme.
+    padded = np.append(differences, [-1, 1])
+    margin = NormalDist().inv_cdf(1 - rate / 2) * padded.std(ddof=1) / len(padded) ** 0.5
+    gain = float(np.mean(differences))
+    low = float(np.clip(padded.mean() - margin, -1, gain))
+    high = float(np.clip(padded.mean() + margin, gain, 1))
+
+    verdict: Verdict = "undecided"
+    if low > 0:
+        verdict = "better"
+    elif high < 0:
+        verdict = "worse"
+    elif max(high, -low) < smallest_gain:
+        verdict = "no_difference"
+    return Comparison(verdict, gain, low, high)
+
+
+def _looks_before(boards: int) -> int:
+    return ((boards - 1) // FIRST_LOOK).bit_length()

@@ -1,0 +1,102 @@
+"""The leaderboard."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from arena.rating.boards import Boards
+from arena.rating.converged import converge
+from arena.rating.online import rate_in_order
+from arena.rating.resampling import clearly_above
+from arena.rating.results import Results
+from arena.rating.shares import luck_removed, share_intervals
+
+Method = Literal["converged", "online"]
+
+# Coarser than the error of adding floats in another order, so that equal bots come out equal.
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One bot's row. The rank range and the share's interval are both at 95%."""
+
+    bot: int
+    rank: int
+    rank_low: int
+    rank_high: int
+    # mu - 3 sigma.
+    rating: float
+    mu: float
+    sigma: float
+    games: int
+    points: float
+    # Points per rated game.
+    share: float
+    share_low: float
+    share_high: float
+    # The results cannot tell this bot from the one listed next.
+    tied_with_next: bool
+
+
+@dataclass(frozen=True)
+class Standings:
+    """Plain values, fit for JSON."""
+
+    # Best first.
+    rows: tuple[Standing, ...]
+    # By bot number: the games in which the row's bot was placed above the column's.
+    head_to_head: tuple[tuple[int, ...], ...]
+    # The share of the variance of a bot's points that whole boards removed, against as many
+    # fresh deals. `None` when there is too little to go on.
+    luck_removed: float | None
+
+
+def rate(results: Results, method: Method = "converged") -> Standings:
+    """Rank bots by mu, so that playing fewer games costs a bot no places.
+
+    Bots with no games come after those with a clean one, and bots that always faulted come last.
+    """
+    count = results.bot_count
+    boards = Boards.of(results)
+    wins = boards.head_to_head()
+    fit = converge(wins)
+    above = clearly_above(boards, wins, fit)
+    skills = rate_in_order(results) if method == "online" else (fit.mu, fit.sigma)
+    mu, sigma = np.round(skills, _DECIMALS)
+
+    games = np.bincount(results.bots.ravel(), minlength=count)
+    clean = np.bincount(results.bots[~results.faulted], minlength=count)
+    points = boards.by_bot(boards.by_board(boards.points)).round(_DECIMALS)
+    shares = points / np.maximum(boards.by_bot(boards.sizes[:, None].astype(np.float64)), 1)
+    share_low, share_high = share_intervals(boards, shares)
+
+    keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
+    order = sorted(range(count), key=keys.__getitem__)
+    ordered_keys = sorted(keys)
+
+    def standing(bot: int, next_bot: int | None) -> Standing:
+        rank = 1 + ordered_keys.index(keys[bot])
+        return Standing(
+            bot=bot,
+            rank=rank,
+            rank_low=min(rank, 1 + int(above[:, bot].sum())),
+            rank_high=max(rank, count - int(above[bot].sum())),
+            rating=_plain(mu[bot] - 3 * sigma[bot]),
+            mu=_plain(mu[bot]),
+            sigma=_plain(sigma[bot]),
+            games=int(games[bot]),
+            points=_plain(points[bot]),
+            share=_plain(shares[bot]),
+            share_low=_plain(share_low[bot]),
+            share_high=_plain(share_high[bot]),
+            tied_with_next=next_bot is not None and not above[bot, next_bot],
+        )
+
+    rows = tuple(map(standing, order, [*order[1:], None]))
+    return Standings(rows, tuple(map(tuple, wins.tolist())), luck_removed(boards))
+
+
+def _plain(value: float) -> float:
+    return round(float(value), _DECIMALS)

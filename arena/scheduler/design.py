@@ -1,0 +1,100 @@
+"""Who plays whom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, product
+from math import ceil, gcd
+
+from arena.errors import UsageError
+from arena.scheduler.design_links import connect
+from arena.scheduler.design_search import Groups, Table, balanced_tables
+
+# The full round robin of eight bots at four seats.
+DEFAULT_TABLES = 70
+# How many more tables it is worth for every bot to play equally often.
+_PRICE_OF_EQUALITY = 1.15
+
+
+@dataclass(frozen=True)
+class Design:
+    """Tables of bot numbers."""
+
+    tables: tuple[Table, ...]
+    # It is the full round robin of all allowed tables.
+    complete: bool
+    # Allowed pairs that never meet.
+    unmet_pairs: int
+
+
+def choose_tables(
+    bots: int, seats: int, budget: int | None = None, owners: Sequence[str | None] | None = None
+) -> Design:
+    """The full round robin if it fits in `budget`, or else a balanced design of that many tables.
+
+    With no budget, take `DEFAULT_TABLES` or about as many more as let every pair meet. Bots with
+    the same owner, other than `None`, never share a table.
+    """
+    groups = _group_by_owner(bots, seats, owners)
+    possible = _count_tables(groups, seats)
+    if budget is not None:
+        least = max(ceil((bots - 1) / (seats - 1)), *map(len, groups))
+        if budget < least:
+            raise UsageError(
+                f"{bots} bots at {seats} seats need more tables than {budget} for all of them to "
+                f"be compared, even through others. Allow at least {least}."
+            )
+        return _design(groups, seats, budget, possible)
+    if possible <= DEFAULT_TABLES:
+        return _design(groups, seats, possible, possible)
+
+    tables_each = ceil((bots - min(map(len, groups))) / (seats - 1))
+    budget = max(DEFAULT_TABLES, ceil(bots * tables_each / seats))
+    period = bots // gcd(bots, seats)
+    while True:
+        equal = ceil(budget / period) * period
+        budget = equal if equal <= budget * _PRICE_OF_EQUALITY else budget
+        design = _design(groups, seats, budget, possible)
+        if not design.unmet_pairs:
+            return design
+        budget += ceil(design.unmet_pairs / 2)
+
+
+def _group_by_owner(bots: int, seats: int, owners: Sequence[str | None] | None) -> Groups:
+    if bots < seats:
+        raise UsageError(f"A table has {seats} seats, but there are only {bots} bots. Add more.")
+    groups: dict[str | int, list[int]] = {}
+    for bot, owner in zip(range(bots), owners or [None] * bots, strict=True):
+        groups.setdefault(bot if owner is None else owner, []).append(bot)
+    if len(groups) < seats:
+        raise UsageError(
+            f"Bots of one owner are kept apart, so a table needs {seats} owners, and there are "
+            f"only {len(groups)}. Add bots of other owners, or play with fewer seats."
+        )
+    return list(groups.values())
+
+
+def _count_tables(groups: Groups, seats: int) -> int:
+    ways = [1] + [0] * seats
+    for group in groups:
+        for filled in range(seats, 0, -1):
+            ways[filled] += ways[filled - 1] * len(group)
+    return ways[seats]
+
+
+def _round_robin(groups: Groups, seats: int) -> set[Table]:
+    tables = chain.from_iterable(product(*chosen) for chosen in combinations(groups, seats))
+    return {tuple(sorted(table)) for table in tables}
+
+
+def _design(groups: Groups, seats: int, budget: int, possible: int) -> Design:
+    bots = sum(map(len, groups))
+    if budget >= possible:
+        tables = list(_round_robin(groups, seats))
+    elif 2 * budget > possible and len(groups) == bots:
+        # Near the full round robin it is hard not to repeat a table, so choose those to leave out.
+        left_out = balanced_tables(groups, seats, possible - budget)
+        tables = list(_round_robin(groups, seats).difference(left_out))
+    else:
+        tables = connect(balanced_tables(groups, seats, budget), groups)
+    met = {pair for table in tables for pair in combinations(table, 2)}
+    return Design(tuple(sorted(tables)), budget >= possible, _count_tables(groups, 2) - len(met))
