@@ -1,12 +1,13 @@
 """Jungo's views, moves and events to and from the messages of jungo.proto."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import lru_cache
 
 from arena.games import jungo
 from arena.games.base import Event, Move
 from arena.games.jungo.cards import DECK, Cards, Combination
 from arena.games.jungo.observation import Observation
-from arena.protocol.oneof import SEQUENCE, Conversion, OneofCodec
+from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
 from arena.protocol.plugin import Codec, Plugin, bundled_samples
 from arena.protocol.v1 import jungo_pb2 as wire
 
@@ -15,53 +16,72 @@ _CARDS = {int("".join(map(str, card.values))): card for card in DECK}
 _CODES = {card.values: code for code, card in _CARDS.items()}
 
 
-def _encode_cards(cards: Cards) -> list[int]:
-    return [_CODES[card.values] for card in cards]
+_seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
+_draw_pile = field_encoder(wire.View, "draw_pile")
+_wins = field_encoder(wire.View, "wins")
+_HAND = packed_prefixes(wire.View, "hand")
+_HAND_SIZES = packed_prefixes(wire.View, "hand_sizes")
+_HOLDING = packed_prefixes(wire.View, "holding")
+_DISCARDS = packed_prefixes(wire.View, "discards")
 
 
-def _decode_cards(codes: Iterable[int]) -> Cards:
-    return tuple([_CARDS[code] for code in codes])
+def _encode_cards(cards: Cards) -> bytes:
+    return bytes([_CODES[card.values] for card in cards])
 
 
-def encode_view(view: Observation) -> bytes:
+def _decode_cards(codes: Sequence[int]) -> Cards:
+    # A repeated field is much quicker to slice than to iterate.
+    return tuple([_CARDS[code] for code in codes[:]])
+
+
+@lru_cache(4096)
+def _table(value: int, codes: bytes, owner: int) -> bytes:
+    table = {"count": len(codes), "value": value, "cards": list(codes), "owner": owner}
+    return wire.View(table=table).SerializeToString()
+
+
+def _encode_view(view: Observation) -> bytes:
     table = view.table
-    return wire.View(
-        seat=view.seat,
-        turn=view.turn,
-        phase=view.phase,
-        hand=_encode_cards(view.hand),
-        hand_sizes=view.hand_sizes,
-        table=table
-        and wire.Combination(
-            count=table.count,
-            value=table.value,
-            cards=_encode_cards(table.cards),
-            owner=table.owner,
-        ),
-        holding=_encode_cards(view.holding),
-        draw_pile=view.draw_pile,
-        discards=_encode_cards(view.discards),
-        wins=view.wins,
-    ).SerializeToString()
+    return b"".join(
+        (
+            _seat_turn_phase(view.seat, view.turn, view.phase),
+            _HAND[len(view.hand)],
+            _encode_cards(view.hand),
+            _HAND_SIZES[len(view.hand_sizes)],
+            bytes(view.hand_sizes),
+            _table(table.value, _encode_cards(table.cards), table.owner) if table else b"",
+            _HOLDING[len(view.holding)],
+            _encode_cards(view.holding),
+            _draw_pile(view.draw_pile),
+            _DISCARDS[len(view.discards)],
+            _encode_cards(view.discards),
+            _wins(view.wins),
+        )
+    )
 
 
-def decode_view(data: bytes) -> Observation:
+def _decode_view(data: bytes) -> Observation:
     view = wire.View.FromString(data)
-    table = view.table
     return Observation(
         view.seat,
         view.turn,
         view.phase,
         _decode_cards(view.hand),
-        tuple(view.hand_sizes),
-        Combination(table.count, table.value, _decode_cards(table.cards), table.owner)
-        if table.count
-        else None,
+        tuple(view.hand_sizes[:]),
+        _decode_table(view.table.SerializeToString()),
         _decode_cards(view.holding),
         view.draw_pile,
         _decode_cards(view.discards),
-        tuple(view.wins),
+        tuple(view.wins[:]),
     )
+
+
+@lru_cache(4096)
+def _decode_table(data: bytes) -> Combination | None:
+    if not data:
+        return None
+    table = wire.Combination.FromString(data)
+    return Combination(table.count, table.value, _decode_cards(table.cards), table.owner)
 
 
 _MOVES = OneofCodec[Move](
@@ -84,7 +104,9 @@ _EVENTS = OneofCodec[Event](
     {
         "card": Conversion(lambda card: _CODES[card.values], _CARDS.__getitem__),
         # No event is about no cards, so an empty list stands for hidden ones.
-        "cards": Conversion(_encode_cards, lambda codes: _decode_cards(codes) or None),
+        "cards": Conversion(
+            lambda cards: list(_encode_cards(cards)), lambda codes: _decode_cards(codes) or None
+        ),
         "winners": SEQUENCE,
     },
 )
@@ -92,8 +114,8 @@ _EVENTS = OneofCodec[Event](
 PLUGIN = Plugin(
     jungo.GAME,
     Codec(
-        encode_view=encode_view,
-        decode_view=decode_view,
+        encode_view=_encode_view,
+        decode_view=_decode_view,
         encode_move=_MOVES.encode,
         decode_move=_MOVES.decode,
         encode_event=_EVENTS.encode,

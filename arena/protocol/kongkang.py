@@ -1,17 +1,23 @@
 """Kongkang's views, moves and events to and from the messages of kongkang.proto."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 from arena.games import kongkang
 from arena.games.base import Event, Move
 from arena.games.kongkang.cards import DISTINCT, Card, Cards, Chain, rank
 from arena.games.kongkang.observation import Observation
-from arena.protocol.oneof import SEQUENCE, Conversion, OneofCodec
+from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
 from arena.protocol.plugin import Codec, Plugin, bundled_samples
 from arena.protocol.v1 import kongkang_pb2 as wire
 
 _CARDS = {card.special or card.worth: card for card in DISTINCT}
 _MESSAGES = [wire.Card(worth=card.worth, special=card.special) for card in DISTINCT]
+
+_seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
+_bananas = field_encoder(wire.View, "bananas")
+_pot_round_deck = field_encoder(wire.View, "pot", "round", "deck")
+_HAND_CARDS = [wire.View(hand=[card]).SerializeToString() for card in _MESSAGES]
+_HAND_SIZES = packed_prefixes(wire.View, "hand_sizes")
 
 
 def _encode_card(card: Card) -> wire.Card:
@@ -27,40 +33,53 @@ def _encode_hand(cards: Cards) -> wire.Hand:
 
 
 def _decode_hand(hand: wire.Hand) -> Cards:
-    return tuple(map(_decode_card, hand.cards))
+    return tuple(map(_decode_card, hand.cards[:]))
 
 
-def encode_view(view: Observation) -> bytes:
+@lru_cache(128)
+def _chain(card_rank: int, starter: int) -> bytes:
+    chain = wire.Chain(card=_MESSAGES[card_rank], starter=starter)
+    return wire.View(chain=chain).SerializeToString()
+
+
+def _encode_view(view: Observation) -> bytes:
     chain = view.chain
-    return wire.View(
-        seat=view.seat,
-        turn=view.turn,
-        phase=view.phase,
-        hand=map(_encode_card, view.hand),
-        hand_sizes=view.hand_sizes,
-        chain=chain and wire.Chain(card=_encode_card(chain.card), starter=chain.starter),
-        bananas=view.bananas,
-        pot=view.pot,
-        round=view.round,
-        deck=view.deck,
-    ).SerializeToString()
+    return b"".join(
+        (
+            _seat_turn_phase(view.seat, view.turn, view.phase),
+            *[_HAND_CARDS[rank(card)] for card in view.hand],
+            _HAND_SIZES[len(view.hand_sizes)],
+            bytes(view.hand_sizes),
+            _chain(rank(chain.card), chain.starter) if chain else b"",
+            _bananas(view.bananas),
+            _pot_round_deck(view.pot, view.round, view.deck),
+        )
+    )
 
 
-def decode_view(data: bytes) -> Observation:
+def _decode_view(data: bytes) -> Observation:
     view = wire.View.FromString(data)
-    chain = view.chain
+    # A repeated field is much quicker to slice than to iterate.
     return Observation(
         view.seat,
         view.turn,
         view.phase,
-        tuple(map(_decode_card, view.hand)),
-        tuple(view.hand_sizes),
-        Chain(_decode_card(chain.card), chain.starter) if view.HasField("chain") else None,
-        tuple(view.bananas),
+        tuple([_decode_card(card) for card in view.hand[:]]),
+        tuple(view.hand_sizes[:]),
+        _decode_chain(view.chain.SerializeToString()),
+        tuple(view.bananas[:]),
         view.pot,
         view.round,
         view.deck,
     )
+
+
+@lru_cache(128)
+def _decode_chain(data: bytes) -> Chain | None:
+    if not data:
+        return None
+    chain = wire.Chain.FromString(data)
+    return Chain(_decode_card(chain.card), chain.starter)
 
 
 _CONVERSIONS = {
@@ -95,8 +114,8 @@ _EVENTS = OneofCodec[Event](
 PLUGIN = Plugin(
     kongkang.GAME,
     Codec(
-        encode_view=encode_view,
-        decode_view=decode_view,
+        encode_view=_encode_view,
+        decode_view=_decode_view,
         encode_move=_MOVES.encode,
         decode_move=_MOVES.decode,
         encode_event=_EVENTS.encode,

@@ -1,20 +1,23 @@
 """The moves that a Jungo hand allows, in their documented order.
 
-This is the engine's hot path. Every move is built once and shared, which also lets a list of
-moves be searched by identity.
+This is the engine's hot path. Every move is built once and shared, and a set of values is a
+mask with one bit for each.
 """
 
 from collections.abc import Callable
 from functools import cache
 
 from arena.games.base import Move
-from arena.games.jungo.cards import Card, Cards, Combination
+from arena.games.jungo.cards import DECK, Card, Cards, Combination
 from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
 
 DRAW, PASS, DISCARD = Draw(), Pass(), Discard()
 
 _play, _law, _keep = cache(Play), cache(JungoLaw), cache(Keep)
-_ANY_VALUE = tuple(range(1, 9))
+
+_MASKS = {card.values: sum(1 << value for value in card.values) for card in DECK}
+_VALUES = {mask: values for values, mask in _MASKS.items()}
+_ANY_VALUE = ~0
 
 
 def plays(hand: Cards, table: Combination | None) -> list[Move]:
@@ -25,10 +28,10 @@ def plays(hand: Cards, table: Combination | None) -> list[Move]:
 
 def laws(hand: Cards, drawn: Card, table: Combination) -> list[Move]:
     # The drawn card is one of the combination, so the hand has one card less to find.
-    with_block = _blocks(_law, hand, drawn.values, table.count - 1, table.value)
+    with_block = _blocks(_law, hand, _MASKS[drawn.values], table.count - 1, table.value)
     if table.count > 1:
         return with_block
-    return [*(_law(0, 0, value) for value in drawn.values if value > table.value), *with_block]
+    return [_law(0, 0, value) for value in drawn.values if value > table.value] + with_block
 
 
 @cache
@@ -39,30 +42,21 @@ def keeps(hand_size: int) -> tuple[Move, ...]:
 def _blocks(
     move: Callable[[int, int, int], Move],
     hand: Cards,
-    values: tuple[int, ...],
+    allowed: int,
     count_to_beat: int,
     value_to_beat: int,
 ) -> list[Move]:
-    """Each block of neighbours that share one of `values`, and are more or as many and higher."""
+    """Each block of neighbours that share an allowed value, and are more, or as many and higher."""
+    masks = [_MASKS[card.values] & allowed for card in hand]
+    masks.append(0)  # Ends every block at the end of the hand.
     moves = []
-    size = len(hand)
-    for start in range(size - count_to_beat + 1 if count_to_beat else size):
-        shared = hand[start].values
-        if values is not _ANY_VALUE:
-            shared = _common(shared, values)
+    for start, shared in enumerate(masks):
         count = 1
         while shared:
             if count >= count_to_beat:
-                for value in shared:
+                for value in _VALUES[shared]:
                     if count > count_to_beat or value > value_to_beat:
                         moves.append(move(start, count, value))
-            if start + count == size:
-                break
-            shared = _common(shared, hand[start + count].values)
+            shared &= masks[start + count]
             count += 1
     return moves
-
-
-@cache
-def _common(these: tuple[int, ...], those: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple(value for value in these if value in those)

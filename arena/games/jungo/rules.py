@@ -99,7 +99,7 @@ class State:
             self._discard()
         elif isinstance(move, Draw):
             self._draw()
-        elif isinstance(move, Play | JungoLaw):
+        elif isinstance(move, (Play, JungoLaw)):
             self._play(move)
         elif isinstance(move, Keep):
             self._keep(move.position)

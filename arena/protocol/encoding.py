@@ -1,4 +1,4 @@
-"""Moves and events to and from a message that holds one of several kinds."""
+"""The parts that a game's codec is built from."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
@@ -11,8 +11,31 @@ from arena.games.base import Event, Move
 
 T = TypeVar("T", bound=Move | Event)
 
-# The same few thousand moves and events come up again and again.
+# The same few thousand moves, events and fields come up again and again.
 _CACHE_SIZE = 8192
+_LENGTH_DELIMITED = 2
+
+
+def field_encoder(message: type[Message], *names: str) -> Callable[..., bytes]:
+    """Encodes just the named fields, from hashable values, and remembers the result.
+
+    Encoded fields laid end to end are a message, at a fraction of the cost of building one.
+    """
+
+    @lru_cache(_CACHE_SIZE)
+    def encode(*values: object) -> bytes:
+        return message(**dict(zip(names, values, strict=True))).SerializeToString()
+
+    return encode
+
+
+def packed_prefixes(message: type[Message], name: str) -> list[bytes]:
+    """By length, the bytes that go before a repeated field whose items are one byte each.
+
+    For a field too varied to remember. Its length and items must be below 128, its number below 16.
+    """
+    tag = message.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED
+    return [b"", *(bytes((tag, length)) for length in range(1, 128))]
 
 
 @dataclass(frozen=True)
@@ -65,7 +88,7 @@ class OneofCodec(Generic[T]):
         if (kind := message.WhichOneof("kind")) is None:
             return None
         body = getattr(message, kind)
-        items = []
+        items: list[object] = []
         for name, conversion in self._fields[kind]:
             if body.DESCRIPTOR.fields_by_name[name].has_presence and not body.HasField(name):
                 items.append(None)
