@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 PRIOR_PRECISION: float = trueskill.SIGMA**-2
-_DAMPING = 0.5
-_TOLERANCE = 1e-9
+_TOLERANCE = 1e-8
 _MAX_ROUNDS = 500
 # Leads in standard deviations. Not far beyond these, the package's floats underflow.
 _LEADS = np.arange(-30, 30, 1 / 128)
@@ -50,6 +49,7 @@ def converge(wins: NDArray[np.int64]) -> Fit:
     precision = np.full(bots, PRIOR_PRECISION)
     message_precision = np.zeros(sides.shape)
     push = np.zeros(len(games))
+    pace, drift = 1.0, np.zeros(bots)
     for _ in range(_MAX_ROUNDS):
         # What is believed of the two bots without one of their games.
         variance = 1 / (precision[sides] - message_precision)
@@ -68,13 +68,17 @@ def converge(wins: NDArray[np.int64]) -> Fit:
         mu += step
         push -= stiffness * (step[winner] - step[loser])
 
-        message_precision += _DAMPING * (shrink / (1 - shrink * variance) - message_precision)
+        message_precision += pace * (shrink / (1 - shrink * variance) - message_precision)
         before = precision
         precision = PRIOR_PRECISION + np.bincount(
             sides.ravel(), (games * message_precision).ravel(), bots
         )
-        if np.abs([step, precision**-0.5 - before**-0.5]).max(initial=0) < _TOLERANCE:
+        last_drift, drift = drift, precision**-0.5 - before**-0.5
+        if np.abs([step, drift]).max(initial=0) < _TOLERANCE:
             break
+        # The sigma of a bot that never loses, or never wins, swings unless it is damped.
+        if drift @ last_drift < -0.5 * (last_drift @ last_drift):
+            pace *= 0.7
     return Fit(mu, precision**-0.5, by_pair(push), by_pair(stiffness))
 
 

@@ -47,8 +47,7 @@ def choose_tables(
     if possible <= DEFAULT_TABLES:
         return _design(groups, seats, possible, possible)
 
-    tables_each = ceil((bots - min(map(len, groups))) / (seats - 1))
-    budget = max(DEFAULT_TABLES, ceil(bots * tables_each / seats))
+    budget = max(DEFAULT_TABLES, _likely_to_cover(groups, seats))
     period = bots // gcd(bots, seats)
     while True:
         equal = ceil(budget / period) * period
@@ -56,7 +55,7 @@ def choose_tables(
         design = _design(groups, seats, budget, possible)
         if not design.unmet_pairs:
             return design
-        budget += ceil(design.unmet_pairs / 2)
+        budget += ceil(max(design.unmet_pairs / 2, budget / 50))
 
 
 def _group_by_owner(bots: int, seats: int, owners: Sequence[str | None] | None) -> Groups:
@@ -81,6 +80,15 @@ def _count_tables(groups: Groups, seats: int) -> int:
     return ways[seats]
 
 
+def _likely_to_cover(groups: Groups, seats: int) -> int:
+    """A count of tables on which the search should just get every pair to meet."""
+    *_, second, largest = sizes = sorted(map(len, groups))
+    seats_needed = sum(size * ceil((sum(sizes) - size) / (seats - 1)) for size in sizes)
+    # Measured: the search reaches the bound at three seats, and falls short of it at more.
+    slack = 1 + 0.03 * max(0, seats - 3) ** 2
+    return max(ceil(slack * seats_needed / seats), largest * second)
+
+
 def _round_robin(groups: Groups, seats: int) -> set[Table]:
     tables = chain.from_iterable(product(*chosen) for chosen in combinations(groups, seats))
     return {tuple(sorted(table)) for table in tables}
@@ -93,7 +101,7 @@ def _design(groups: Groups, seats: int, budget: int, possible: int) -> Design:
     elif 2 * budget > possible and len(groups) == bots:
         # Near the full round robin it is hard not to repeat a table, so choose those to leave out.
         left_out = balanced_tables(groups, seats, possible - budget)
-        tables = list(_round_robin(groups, seats).difference(left_out))
+        tables = sorted(_round_robin(groups, seats).difference(left_out))[:budget]
     else:
         tables = connect(balanced_tables(groups, seats, budget), groups)
     met = {pair for table in tables for pair in combinations(table, 2)}

@@ -163,14 +163,15 @@ class _Search:
 
         pick = (costs + self.random.random_sample(costs.shape)).argmin()
         row, column = divmod(int(pick), len(aways))
-        if costs[row, column] >= _BARRED:
+        tolerated = self.random.exponential(_TEMPERATURE)
+        distinct = len(self.copies)
+        if costs[row, column] - 2 * _REPEAT_COST * (distinct < len(tables)) > tolerated:
             return 0
         swap = (homes[row], leavers[row, 0], guest), (aways[column], guest, leavers[row, 0])
-        distinct = len(self.copies)
         for table, old, new in swap:
             self._replace(table, old, new)
         cost = int(costs[row, column]) + _REPEAT_COST * (distinct - len(self.copies))
-        if cost > self.random.exponential(_TEMPERATURE):
+        if cost > tolerated:
             for table, old, new in swap:
                 self._replace(table, new, old)
             return 0

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+
+from arena.rating.sequential import (
+    FALSE_VERDICT_RATE,
+    FIRST_LOOK,
+    MAX_BOARDS,
+    MISSED_GAIN_RATE,
+    SMALLEST_GAIN,
+    judge,
+    next_look,
+)
+
+
+def run(differences):
+    boards = 0
+    while look := next_look(boards, len(differences)):
+        boards, comparison = look, judge(differences[:look])
+        if comparison.verdict != "undecided":
+            break
+    return comparison
+
+
+def noisy_runs(gain):
+    """Each bot wins each of a board's four games by chance alone: the noisiest usual case."""
+    random = np.random.RandomState(0)
+    for _ in range(400):
+        new, old = (random.binomial(4, share, MAX_BOARDS) for share in (0.25 + gain, 0.25))
+        yield run((new - old) / 4)
+
+
+def test_looks_double_and_end_at_the_cap():
+    boards = [0, 256, 300, 512, 1000]
+    assert [next_look(count, cap=1000) for count in boards] == [256, 512, 512, 1000, None]
+    assert next_look(0, cap=10) == 10
+
+
+def test_equal_bots_are_seldom_called_different():
+    verdicts = np.array([comparison.verdict for comparison in noisy_runs(0)])
+    assert np.isin(verdicts, ["better", "worse"]).mean() <= FALSE_VERDICT_RATE
+    assert (verdicts == "no_difference").mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict"), [(SMALLEST_GAIN, "better"), (-SMALLEST_GAIN, "worse")]
+)
+def test_the_smallest_gain_is_found_and_its_interval_survives_stopping_early(gain, verdict):
+    runs = list(noisy_runs(gain))
+    assert np.mean([each.verdict != verdict for each in runs]) <= MISSED_GAIN_RATE
+    assert np.mean([each.gain_low <= gain <= each.gain_high for each in runs]) >= 0.95
+
+
+def test_identical_bots_are_done_at_the_first_look():
+    comparison = judge(np.zeros(FIRST_LOOK))
+    assert comparison.verdict == "no_difference"
+    assert comparison.gain_low < comparison.gain == 0 < comparison.gain_high
+
+
+def test_a_finer_question_needs_more_boards():
+    assert judge(np.zeros(FIRST_LOOK), smallest_gain=0.005).verdict == "undecided"
+
+
+def test_rare_big_losses_that_cancel_small_wins_give_no_false_verdict():
+    random = np.random.RandomState(0)
+    draws = random.choice([0, 0.05, -1], size=(300, MAX_BOARDS), p=[0.895, 0.1, 0.005])
+    false = [run(differences).verdict in ("better", "worse") for differences in draws]
+    assert np.mean(false) <= FALSE_VERDICT_RATE
+
+
+@pytest.mark.parametrize("boards", range(5))
+def test_a_handful_of_boards_decides_nothing(boards):
+    assert judge(np.ones(boards)).verdict == "undecided"
+
+
+def test_looks_past_the_default_cap_ask_for_more_evidence():
+    def width(boards):
+        comparison = judge(np.resize([-1.0, 1.0], boards))
+        return (comparison.gain_high - comparison.gain_low) * boards**0.5
+
+    assert width(4 * MAX_BOARDS) > 1.1 * width(MAX_BOARDS)
