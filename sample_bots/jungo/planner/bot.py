@@ -2,48 +2,49 @@
 
 from functools import lru_cache
 
-# What a group of neighbours costs: one play, less a bonus for being hard to beat.
-VALUE_BONUS = 0.06
-SIZE_BONUS = 0.12
+# Each group of matching neighbours costs one turn, less these for being hard to beat.
+BONUS_PER_VALUE = 0.04
+BONUS_PER_CARD = 0.12
 
 
 def act(view):
-    hand = tuple(card.values for card in view.hand)
-    holding = tuple(card.values for card in view.holding)
-    # The cards that a play would beat, and so may pick up.
-    beaten = tuple(card.values for card in view.table.cards) if view.table else ()
+    hand, holding = values_of(view.hand), values_of(view.holding)
+    beaten = values_of(view.table.cards) if view.table else ()
+    places = places_for(hand, holding[0]) if holding else ()
 
     def cost_after(move):
-        if move.kind in ("play", "jungo_law"):
-            rest = hand[: move.start] + hand[move.start + move.count :]
-            return min(cost(rest), cost_with(rest, beaten)) if rest else -100
         if move.kind == "keep":
-            return cost_with(
-                hand[: move.position] + holding[:1] + hand[move.position :], holding[1:]
-            )
-        return cost(hand)
+            return cost(hand[: move.position] + holding + hand[move.position :])
+        if move.kind not in ("play", "jungo_law"):
+            return cost(hand)
+        rest = hand[: move.start] + hand[move.start + move.count :]
+        if not rest:
+            return float("-inf")
+        # The beaten cards are ours if we want them.
+        at = places_for(rest, beaten[0])[0] if beaten else 0
+        return min(cost(rest), cost(rest[:at] + beaten + rest[at:]))
 
-    return min(view.legal, key=cost_after)
-
-
-def cost_with(hand, cards):
-    """The cost of the hand once the cards, which share a value, are slotted in side by side."""
-    if not cards:
-        return cost(hand)
-    spots = [at for at, card in enumerate(hand) if card[0] in cards[0] or card[-1] in cards[0]]
-    return min(cost(hand[:at] + cards + hand[at:]) for at in spots or [0])
+    moves = [move for move in view.legal if move.kind != "keep" or move.position in places]
+    return min(moves, key=cost_after)
 
 
-@lru_cache(maxsize=50_000)
+def values_of(cards):
+    return tuple([card.values for card in cards])
+
+
+def places_for(hand, new):
+    """The positions worth trying for a new card: beside one that it matches, or else the front."""
+    return [at for at, card in enumerate(hand) if card[0] in new or card[-1] in new] or [0]
+
+
+@lru_cache(maxsize=4096)
 def cost(hand):
-    """Roughly the number of turns that it takes to empty the hand."""
-    total, size, shared = 0, 0, ()
+    """Roughly the number of turns that it takes to empty a hand."""
+    total, group = -BONUS_PER_CARD * len(hand), ()
     for card in hand:
-        common = card if card == shared else [value for value in card if value in shared]
-        if common:
-            size, shared = size + 1, common
+        if card[0] in group or card[-1] in group:
+            # A plain number settles what a double in its group stands for.
+            group = card if len(card) == 1 else group
         else:
-            if size:
-                total += 1 - VALUE_BONUS * shared[-1] - SIZE_BONUS * min(size, 4)
-            size, shared = 1, card
-    return total + 1 - VALUE_BONUS * shared[-1] - SIZE_BONUS * min(size, 4)
+            total, group = total + 1 - BONUS_PER_VALUE * card[-1], card
+    return total

@@ -1,18 +1,17 @@
 """Estimates its chance of holding the lowest hand, and declares when the odds are good.
 
-It counts the cards that it has seen, so as to play those that the next seat is least able to follow.
+It also counts cards, so as to play those that others are unlikely to follow.
 """
 
 from collections import Counter
 from math import exp
 
-SURE_ENOUGH = 0.7
-FLOOR = 2.6
-DECAY = 0.7
-SPREAD = 1.5
-FOLLOW_RISK = 2.0
-PAIR = 0.5
-EFFECTS = {"snatch": 3, "toll": 2, "burden": 2, "skip": 1, "shed": 7}
+SURE_ENOUGH = 0.6
+# A card's mean worth when dealt, and after many draws, each of which closes part of the gap.
+DEALT_WORTH, SETTLED_WORTH, GAP_LEFT = 6.5, 2.6, 0.75
+# Both are counted in worth shed: what an effect adds, and what each unseen copy of a card risks.
+EFFECT_GAIN = {"snatch": 3, "toll": 2, "burden": 2, "shed": 7, "skip": 1}
+FOLLOW_RISK = 2
 
 
 def act(view):
@@ -20,11 +19,10 @@ def act(view):
     if view.phase == "drawn":
         return max(view.legal, key=lambda play: gain(view, play, gone))
     follows = [move for move in view.legal if move.kind == "follow"]
-    if follows and view.chain.starter != view.seat:
+    if follows:
         return follows[-1]
-    if chance_of_lowest(view, draws) >= SURE_ENOUGH:
-        return view.legal[-1]  # Declaring is always listed last.
-    return follows[-1] if follows else view.legal[0]
+    # Drawing is listed first and declaring last. With the deck empty, there is only declaring.
+    return view.legal[-1 if chance_of_lowest(view, draws) >= SURE_ENOUGH else 0]
 
 
 def catch_up(view):
@@ -44,9 +42,10 @@ def catch_up(view):
 
 
 def gain(view, play, gone):
-    card, held = play.card, view.hand.count(play.card)
-    unseen = (2 if card.special else 4) - gone[card] - held
-    return (card.worth + EFFECTS.get(card.special, 0) + PAIR) * play.count - FOLLOW_RISK * unseen
+    card = play.card
+    effect = EFFECT_GAIN.get(card.special, 0) if view.options.specials == "house" else 0
+    unseen = (2 if card.special else 4) - gone[card] - view.hand.count(card)
+    return (card.worth + effect) * play.count - FOLLOW_RISK * unseen
 
 
 def chance_of_lowest(view, draws):
@@ -54,8 +53,8 @@ def chance_of_lowest(view, draws):
     chance = 1.0
     for seat, size in enumerate(view.hand_sizes):
         if seat != view.seat:
-            # Each draw lets a seat swap its worst card for a better one.
-            per_card = FLOOR + (6.5 - FLOOR) * DECAY ** draws[seat]
-            lead = size * per_card - total + 0.5
-            chance /= 1 + exp(-lead / (SPREAD * size**0.5 + 0.1))
+            worth = SETTLED_WORTH + (DEALT_WORTH - SETTLED_WORTH) * GAP_LEFT ** draws[seat]
+            lead = size * worth - total + 0.5  # The declarer wins a tie.
+            doubt = 1.5 * size**0.5
+            chance *= 1 / (1 + exp(-lead / doubt)) if size else total == 0
     return chance
