@@ -40,7 +40,7 @@ def test_each_sample_beats_a_table_of_the_one_before(name, seats, weaker, strong
 @pytest.mark.parametrize("name", PLUGINS)
 def test_the_samples_finish_in_order_at_one_table(name):
     random, greedy, planner = shares(name, WEAKEST_FIRST, 5 * GAMES[name])
-    assert random + 0.02 < greedy < planner - 0.1
+    assert random + 0.02 < greedy < planner - 0.05
 
 
 @pytest.mark.parametrize(

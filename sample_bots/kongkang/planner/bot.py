@@ -6,10 +6,12 @@ It also counts cards, so as to play those that others are unlikely to follow.
 from collections import Counter
 from math import exp
 
-SURE_ENOUGH = 0.6
+# By seats: a fuller table has a larger pot, and leaves fewer turns to wait for better odds.
+SURE_ENOUGH = {3: 0.8, 4: 0.6, 5: 0.55, 6: 0.5}
 # A card's mean worth when dealt, and after many draws, each of which closes part of the gap.
 DEALT_WORTH, SETTLED_WORTH, GAP_LEFT = 6.5, 2.6, 0.75
-# Both are counted in worth shed: what an effect adds, and what each unseen copy of a card risks.
+# Counted in worth shed: the good of one card fewer and of an effect, and each unseen copy's risk.
+CARD_GAIN = 2
 EFFECT_GAIN = {"snatch": 3, "toll": 2, "burden": 2, "shed": 7, "skip": 1}
 FOLLOW_RISK = 2
 
@@ -21,8 +23,9 @@ def act(view):
     follows = [move for move in view.legal if move.kind == "follow"]
     if follows:
         return follows[-1]
+    sure = chance_of_lowest(view, draws) >= SURE_ENOUGH[len(view.hand_sizes)]
     # Drawing is listed first and declaring last. With the deck empty, there is only declaring.
-    return view.legal[-1 if chance_of_lowest(view, draws) >= SURE_ENOUGH else 0]
+    return view.legal[-1 if sure else 0]
 
 
 def catch_up(view):
@@ -45,7 +48,7 @@ def gain(view, play, gone):
     card = play.card
     effect = EFFECT_GAIN.get(card.special, 0) if view.options.specials == "house" else 0
     unseen = (2 if card.special else 4) - gone[card] - view.hand.count(card)
-    return (card.worth + effect) * play.count - FOLLOW_RISK * unseen
+    return (card.worth + effect + CARD_GAIN) * play.count - FOLLOW_RISK * unseen
 
 
 def chance_of_lowest(view, draws):
