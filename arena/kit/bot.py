@@ -1,5 +1,6 @@
 """Load a Python bot's file, and read its answers."""
 
+import random
 import reprlib
 import sys
 from collections.abc import Sequence
@@ -25,6 +26,12 @@ def load_bot(path: Path, module_name: str) -> ModuleType:
     module = sys.modules[module_name] = module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def seed_globals(seed: bytes) -> None:
+    random.seed(seed)
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(list(seed))
 
 
 def choice_index(choice: object, legal: Sequence[Move], function: str = "act") -> int:

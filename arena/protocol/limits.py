@@ -29,3 +29,11 @@ class Limits:
     @property
     def reserve_seconds(self) -> float:
         return self.reserve_ms / 1000
+
+
+def idle_seconds(waited: float, cpu: float) -> float:
+    """The part of a wait that a busy host cannot explain.
+
+    A bot that wants the CPU gets a tenth of one even on a host that is loaded far past its cores.
+    """
+    return waited - 10 * cpu

@@ -1,0 +1,58 @@
+"""Find out what works on this machine."""
+
+import sys
+
+import typer
+
+from arena.cli import flags
+from arena.cli.standings import say
+from arena.cli.terminal import show_json
+from arena.errors import HostError
+
+app = typer.Typer()
+
+
+@app.command()
+def doctor(as_json: flags.Json = False) -> None:
+    """Try each sandbox, and say which limits it enforces. Exits with 1 if none isolates."""
+    from dataclasses import asdict
+
+    from arena.kit.packages import describe_runtime
+    from arena.protocol.plugin import installed_games
+    from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, cure, probe
+    from arena.sandbox.probe import find_enforced
+    from arena.store.home import home
+
+    found: dict[str, dict[str, object]] = {}
+    lines = [f"Store: {home()}", f"Games: {', '.join(installed_games())}", describe_runtime()]
+    for name in NAMES:
+        choice = SandboxChoice(name, (home(),))
+        try:
+            probe(choice)
+            enforced = find_enforced(choice.open())
+        except HostError as error:
+            found[name] = {"works": False, "problem": str(error), "cure": cure(name)}
+            lines += ["", f"{name}: does not work", f"  {error}", f"  Cure: {cure(name)}"]
+            continue
+        found[name] = {"works": True, **asdict(enforced)}
+        held = [limit for limit, holds in enforced.limits.items() if holds]
+        lines += ["", f"{name}: works", f"  CPU time is read from: {enforced.clock}"]
+        lines.append(f"  Enforces: {', '.join(held) or 'nothing'}")
+        if lacks := [limit for limit in enforced.limits if limit not in held]:
+            lines += [f"  Does not enforce: {', '.join(lacks)}", f"  Cure: {_cure_for_lack(name)}"]
+    auto = next((name for name in ISOLATING if found[name]["works"]), None)
+    lines += ["", f"--sandbox auto takes {auto}." if auto else "No sandbox isolates bots here."]
+    if as_json:
+        show_json({"store": str(home()), "auto": auto, "sandboxes": found})
+    else:
+        for line in lines:
+            say(line.strip(), indent="  " * line.startswith(" "))
+    sys.exit(0 if auto else 1)
+
+
+def _cure_for_lack(sandbox: str) -> str:
+    return {
+        "none": "Use it only for bots that you trust. For others, use docker or bubblewrap.",
+        "docker": "Use an engine that runs as root, or use bubblewrap.",
+        "bubblewrap": "Use docker, run as root, or `sudo sysctl kernel.perf_event_paranoid=2`.",
+    }[sandbox]

@@ -1,0 +1,47 @@
+"""The `arena` command.
+
+Each command imports what it needs when it runs, so that `--help` loads neither Django nor gRPC.
+"""
+
+import io
+import os
+import sys
+
+import typer
+
+from arena.cli import bots, doctor, results, tournaments
+from arena.cli.terminal import notice
+from arena.errors import ArenaError, UsageError
+
+app = typer.Typer(
+    help="Sandboxed, rated tournaments for card-game bots. Begin with `arena demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for group in (tournaments, bots, results, doctor):
+    app.add_typer(group.app)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    try:
+        app()
+    except ArenaError as error:
+        notice(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        notice(f"Error: this machine failed: {error}")
+        sys.exit(1)
+    except Exception as error:
+        if not (database := sys.modules.get("arena.store.database")):
+            raise
+        if not isinstance(error, database.DatabaseError):
+            raise
+        notice(f"Error: {database.describe_failure(error)}")
+        sys.exit(1)

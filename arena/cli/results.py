@@ -1,0 +1,171 @@
+"""Commands that show what is stored."""
+
+import textwrap
+from dataclasses import asdict
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from arena.cli import flags
+from arena.cli.standings import show_csv, show_head_to_head, show_leaderboard
+from arena.cli.terminal import notice, quoted, show, show_json, show_table
+from arena.errors import UsageError
+from arena.text import counted
+
+if TYPE_CHECKING:
+    from arena.service.replays import Record, Step
+
+app = typer.Typer()
+
+_WAYS_SHOWN = 3
+_LOG_LINES = 10
+
+
+class Method(StrEnum):
+    CONVERGED = "converged"
+    ONLINE = "online"
+
+
+@app.command()
+def ratings(
+    name: flags.LatestName = None,
+    method: Annotated[Method, Option(help="How TrueSkill is run.")] = Method.CONVERGED,
+    head_to_head: Annotated[
+        bool, Option("--head-to-head", help="Show how each pair did, however large the field.")
+    ] = False,
+    as_json: flags.Json = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+) -> None:
+    """Show a tournament's leaderboard."""
+    from arena.service.leaderboard import leaderboard
+
+    if as_json and as_csv:
+        raise UsageError("Give --json or --csv, not both.")
+    board = leaderboard(name, method.value)
+    if as_csv:
+        show_csv(board)
+        return
+    show_leaderboard(board, as_json)
+    if not as_json:
+        show_head_to_head(board, always=head_to_head)
+
+
+@app.command()
+def replay(
+    replay_id: Annotated[str, Argument(metavar="ID", help="NAME:N, a tournament's Nth game.")],
+    seat: Annotated[
+        int | None, Option(metavar="N", help="Show only what this seat saw. Seats count from 0.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Show one game, move by move."""
+    from arena.service import replays
+
+    record = replays.find_record(replay_id)
+    if seat is not None and not 0 <= seat < len(record.bots):
+        raise UsageError(f"This game has seats 0 to {len(record.bots) - 1}, and no seat {seat}.")
+    if as_json:
+        show_json(replays.as_seen_by(record, seat))
+    else:
+        _show_replay(record, replays.replay(record), seat)
+
+
+@app.command()
+def faults(
+    name: flags.LatestName = None,
+    bot: Annotated[str | None, Argument(metavar="[BOT]", help="Show one bot's, in full.")] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Show each bot's faults, with the game and move."""
+    from arena.service.faults import faults_of
+
+    found = faults_of(name, bot)
+    if as_json:
+        show_json({"faults": list(map(asdict, found))})
+        return
+    for each in dict.fromkeys(fault.bot for fault in found):
+        ways = [fault for fault in found if fault.bot == each]
+        show(each)
+        for fault in ways if bot else ways[:_WAYS_SHOWN]:
+            first = fault.games[0]
+            show(
+                f"  {fault.kind}, {counted(len(fault.games), 'game')}; "
+                f"first at move {first.move} of {first.replay}"
+            )
+            show(textwrap.indent(fault.text if bot else fault.text.partition("\n")[0], "    "))
+            if bot and fault.log.strip():
+                show("    The end of its log in that match:")
+                lines = fault.log.strip().split("\n")[-_LOG_LINES:]
+                show("\n".join(f"      {line[:200]}" for line in lines))
+        if not bot and len(ways) > _WAYS_SHOWN:
+            show(f"  and {len(ways) - _WAYS_SHOWN} more")
+    if not found:
+        show("No faults.")
+    elif not bot:
+        tournament = quoted(found[0].games[0].replay.rpartition(":")[0])
+        notice(f"`arena faults {tournament} BOT` shows one bot's tracebacks and logs.")
+
+
+@app.command()
+def logs(
+    name: flags.Name,
+    bot: Annotated[str, Argument(metavar="BOT", help="A bot in that tournament.")],
+    game: Annotated[int | None, Option(metavar="N", help="Only the lines of this game.")] = None,
+) -> None:
+    """Show what a bot printed, tagged by game and move."""
+    from arena.service.faults import logs_of
+
+    printed = False
+    for log in logs_of(name, bot, game):
+        show(log)
+        printed = True
+    if not printed:
+        notice(f"{bot} printed nothing there.")
+
+
+@app.command()
+def export(name: flags.LatestName = None) -> None:
+    """Print every game of a tournament as JSON Lines."""
+    from arena.service.replays import all_records
+
+    for record in all_records(name):
+        show_json({**vars(record), "faults": list(map(vars, record.faults))})
+
+
+def _show_replay(record: "Record", steps: list["Step"], seat: int | None) -> None:
+    names, visible = record.bots, range(len(record.bots)) if seat is None else [seat]
+    options = ", ".join(f"{key}={value}" for key, value in record.options.items())
+    show(f"{record.id}: {record.game} ({options})\n")
+    seats = [
+        [str(n), name, _hand(steps[0], n) if n in visible else "(hidden)"]
+        for n, name in enumerate(names)
+    ]
+    show_table([["Seat", "Bot", "Hand"], *seats], "<<<", folding=1)
+    show()
+    for number, step in enumerate(steps):
+        lines = [
+            f"! {names[fault.seat]} faulted ({fault.kind}), and a stand-in plays on"
+            + (f": {fault.text.splitlines()[0]}" if fault.text and fault.seat in visible else ".")
+            for fault in record.faults
+            if fault.move == number
+        ]
+        events: list[Any] = [e if seat is None else e.seen_by(seat) for e in step.events]
+        lines += [event.describe(names) for event in events]
+        before = steps[max(number - 1, 0)]
+        lines += [
+            f"    {names[n]} holds {_hand(step, n)}"
+            for n in visible
+            if step.views[n].hand != before.views[n].hand
+        ]
+        for index, line in enumerate(lines):
+            show(f"{number if number and not index else '':>4}  {line}")
+    show()
+    results = sorted(zip(record.places, names, record.points, strict=True))
+    rows = [[str(place), name, f"{points:.2g}"] for place, name, points in results]
+    show_table([["Place", "Bot", "Points"], *rows], "<<>", folding=1)
+
+
+def _hand(step: "Step", seat: int) -> str:
+    return " ".join(map(str, step.views[seat].hand)) or "nothing"

@@ -1,0 +1,96 @@
+"""Print a leaderboard."""
+
+import textwrap
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from arena.cli.terminal import WIDTH, quoted, show, show_bytes, show_json, show_table
+from arena.text import counted, spreadsheet
+
+if TYPE_CHECKING:
+    from arena.service.leaderboard import Leaderboard, Row
+
+_CSV_COLUMNS = "rank rank_low rank_high bot version rating mu sigma share share_low share_high"
+_CSV_COLUMNS += " games points tied_with_next benched"
+_FAULT_KINDS = "startup crash error illegal timeout memory protocol"
+_MOST_IN_A_GRID = 12
+
+
+def say(text: str, indent: str = "") -> None:
+    show(textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=2 * indent))
+
+
+def fault_counts(faults: dict[str, int]) -> str:
+    return ", ".join(f"{games:,} {kind}" for kind, games in faults.items())
+
+
+def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
+    if as_json:
+        show_json(asdict(board))
+        return
+    games, tables = counted(board.games, "game"), counted(board.tables, "table")
+    say(f"{board.name}: {games} of {board.game} at {tables}, sandbox {board.sandbox}")
+    show()
+    heading = ["#", "Range", "Bot", "Rating", "mu", "sigma", "Share", "95%", "Games"]
+    show_table([heading, *map(_cells, board.standings)], "<<<>>>>>>", folding=2)
+    show()
+    say("Range: the ranks that the results leave open, at 95%. Share: of the points.")
+    if any(row.tied_with_next for row in board.standings):
+        say("~ The results cannot tell this bot from the next one down.")
+    if board.luck_removed is not None:
+        say(f"Duplicate deals removed {max(board.luck_removed, 0):.0%} of the luck in the points.")
+    if faulty := [row for row in board.standings if row.faults]:
+        say(f"Games lost to faults (see `arena faults {quoted(board.name)}`):")
+        for row in faulty:
+            benched = "; benched for hanging" if row.benched else ""
+            say(f"{row.bot}: {fault_counts(row.faults)}{benched}", indent="  ")
+    if board.games < board.scheduled_games:
+        say(
+            f"Unfinished: {board.scheduled_games:,} games are scheduled. "
+            f"`arena resume {quoted(board.name)}` plays the rest."
+        )
+
+
+def _cells(row: "Row") -> list[str]:
+    return [
+        f"{row.rank}{'~' if row.tied_with_next else ''}",
+        f"{row.rank_low}-{row.rank_high}" if row.rank_low < row.rank_high else str(row.rank),
+        row.bot,
+        f"{row.rating:.2f}",
+        f"{row.mu:.2f}",
+        f"{row.sigma:.2f}",
+        f"{row.share:.1%}",
+        f"{100 * row.share_low:.1f}-{100 * row.share_high:.1f}",
+        f"{row.games:,}",
+    ]
+
+
+def show_csv(board: "Leaderboard") -> None:
+    columns, kinds = _CSV_COLUMNS.split(), _FAULT_KINDS.split()
+    rows = [
+        [getattr(row, column) for column in columns] + [row.faults.get(kind, 0) for kind in kinds]
+        for row in board.standings
+    ]
+    show_bytes(spreadsheet([columns + [f"faults_{kind}" for kind in kinds], *rows]))
+
+
+def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:
+    """Unless `always`, only if it fits in one grid."""
+    rows = board.standings
+    if len(rows) > _MOST_IN_A_GRID and not always:
+        say(f"`arena ratings {quoted(board.name)} --head-to-head` shows how each pair did.")
+        return
+    show()
+    say("Head to head: how often each row was placed above each column, in % of untied games.")
+    for start in range(0, len(rows), _MOST_IN_A_GRID):
+        columns = rows[start : start + _MOST_IN_A_GRID]
+        grid = [["", "", *(str(start + number) for number in range(1, len(columns) + 1))]]
+        for number, row in enumerate(rows, 1):
+            grid.append([str(number), row.bot, *(_percent(row, other) for other in columns)])
+        show()
+        show_table(grid, "<<" + ">" * len(columns), folding=1)
+
+
+def _percent(row: "Row", other: "Row") -> str:
+    won, lost = row.placed_above.get(other.bot, 0), other.placed_above.get(row.bot, 0)
+    return f"{100 * won / (won + lost):.0f}" if won + lost else "-"

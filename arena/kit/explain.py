@@ -1,0 +1,82 @@
+"""Turn what went wrong in a bot into a fault that its author can act on."""
+
+import errno
+import os
+import traceback
+from pathlib import Path
+
+from arena.kit.bot import IllegalMove
+from arena.kit.packages import describe_runtime
+from arena.kit.watchdog import Stopped
+from arena.protocol.envelope import Fault, FaultKind
+
+_OURS = (str(Path(__file__).parents[1]) + os.sep, "<frozen ")
+_BOT_FOLDER = str(Path.cwd()) + os.sep
+_TRACE_CHARACTERS = 3000
+_HINTS = {
+    errno.ENOENT: "Hand in a folder or zip with the bot's data files, and use relative paths.",
+    errno.EROFS: "A bot may write only in /tmp.",
+    errno.EACCES: "A bot may read its own folder, and write only in /tmp.",
+    errno.ENOSPC: "The bot filled its /tmp.",
+    errno.EAGAIN: "The bot is at its cap on processes and threads.",
+    errno.ENETUNREACH: "A bot has no network.",
+}
+
+
+class NotABot(Exception):
+    """The file loaded, and has nothing to call."""
+
+
+def explain(error: BaseException, function: object = None) -> Fault:
+    """`function` is named as the place where the error has none of its own."""
+    if isinstance(error, NotABot):
+        return Fault(FaultKind.ERROR, str(error))
+    summary = traceback.TracebackException.from_exception(error)
+    _drop_our_frames(summary)
+    place = _place(error, summary, function)
+    if isinstance(error, IllegalMove):
+        return Fault(FaultKind.ILLEGAL, f"{place}{error}")
+    if isinstance(error, Stopped):
+        hint = "Look for a loop that never ends, and keep within view.time_per_move."
+        return Fault(FaultKind.TIMEOUT, f"{place}{error} {hint}")
+
+    what = error.msg if isinstance(error, SyntaxError) else str(summary)
+    headline = f"{place}{type(error).__name__}: {what}".removesuffix(": ").splitlines()[0][:300]
+    trace = "".join(summary.format()).replace(_BOT_FOLDER, "").rstrip()
+    if len(trace) > _TRACE_CHARACTERS:
+        half = _TRACE_CHARACTERS // 2
+        trace = f"{trace[:half]}\n  ...\n{trace[-half:]}"
+    kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.ERROR
+    return Fault(kind, "\n".join(filter(None, [headline, trace, _hint(error)])))
+
+
+def _hint(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.errno in _HINTS:
+        return _HINTS[error.errno]
+    if isinstance(error, SystemExit):
+        return "A bot must not exit: it plays many games at once."
+    if isinstance(error, SyntaxError | MemoryError):
+        return ""
+    # Data that another version of a library saved can fail with any error at all.
+    return describe_runtime()
+
+
+def _drop_our_frames(summary: traceback.TracebackException | None) -> None:
+    while summary:
+        summary.stack[:] = [
+            frame for frame in summary.stack if not frame.filename.startswith(_OURS)
+        ]
+        summary = summary.__cause__ or summary.__context__
+
+
+def _place(error: BaseException, summary: traceback.TracebackException, function: object) -> str:
+    places: list[tuple[str, int | None]] = []
+    if code := getattr(function, "__code__", None):
+        places.append((code.co_filename, code.co_firstlineno))
+    places += [(frame.filename, frame.lineno) for frame in summary.stack]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    for file, line in reversed(places):
+        if file.startswith(_BOT_FOLDER):
+            return f"{file.removeprefix(_BOT_FOLDER)} line {line}: "
+    return ""

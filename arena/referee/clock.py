@@ -1,0 +1,76 @@
+"""One bot's time in one match. It is given readings, and reads no clock itself."""
+
+from arena.protocol.limits import Limits, idle_seconds
+
+# Waiting costs no CPU, so it has a reserve of its own, as large as the other and this much more.
+_EXTRA_PATIENCE_SECONDS = 5.0
+# What a busy host may add to any exchange of messages.
+_LATENCY_SECONDS = 0.25
+_BATCH_SECONDS = 1.0
+_LARGEST_BATCH = 256
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Clock:
+    def __init__(self, limits: Limits) -> None:
+        self.reserve = limits.reserve_seconds
+        self.startup_cpu = 0.0
+        self.billed_cpu = 0.0
+        self._limits = limits
+        self._patience = limits.reserve_seconds + _EXTRA_PATIENCE_SECONDS
+        self._turns = 0
+        self._batch_size = max(1, min(16, int(_BATCH_SECONDS / limits.move_seconds)))
+        self._started = False
+
+    def batch_size(self) -> int:
+        """About a second of this bot's work, so that the clock is read often enough."""
+        return self._batch_size
+
+    def allow(self, turns: int) -> None:
+        self._turns = turns
+
+    def check(self, cpu: float, waited: float) -> None:
+        """`cpu` counts from the bot's start, and `waited` from when it was last asked."""
+        limits = self._limits
+        if not self._started:
+            if max(cpu, idle_seconds(waited, cpu)) * 1000 > limits.startup_ms:
+                raise OutOfTime(
+                    f"The bot was not ready within {limits.startup_ms / 1000:g} s. "
+                    "Do less when its file is imported."
+                )
+        elif self._overrun(cpu) > self.reserve:
+            when = "" if self._turns else ", out of turn"
+            raise OutOfTime(
+                f"The bot spent its reserve of {limits.reserve_seconds:g} s{when}. It has "
+                f"{limits.move_ms} ms of CPU time a move, for all of its threads and processes."
+            )
+        elif self._idleness(cpu, waited) > self._patience:
+            raise OutOfTime(
+                "The bot kept the referee waiting without using the CPU. "
+                "Look for sleep(), a lock, or a read that never returns."
+            )
+
+    def settle(self, cpu: float, waited: float) -> None:
+        """The bot has answered."""
+        self.check(cpu, waited)
+        if self._started:
+            self.reserve -= self._overrun(cpu)
+            self._patience -= self._idleness(cpu, waited)
+            per_turn = max(cpu - self.billed_cpu, waited, 1e-6) / self._turns
+            fits = int(_BATCH_SECONDS / per_turn)
+            self._batch_size = max(1, min(fits, 4 * self._batch_size, _LARGEST_BATCH))
+        else:
+            self._started, self.startup_cpu = True, cpu
+        self.billed_cpu, self._turns = cpu, 0
+
+    def _overrun(self, cpu: float) -> float:
+        # Out of turn, the bot is lent the allowance of its next decision.
+        return max(0.0, cpu - self.billed_cpu - max(1, self._turns) * self._limits.move_seconds)
+
+    def _idleness(self, cpu: float, waited: float) -> float:
+        move = self._limits.move_seconds
+        allowed = min(self._turns * move, move + 2 * _BATCH_SECONDS) + _LATENCY_SECONDS
+        return max(0.0, idle_seconds(waited, cpu - self.billed_cpu) - allowed)

@@ -1,0 +1,178 @@
+"""One bot in one match: its process, its stream and its clock."""
+
+import contextlib
+import signal
+from collections.abc import Iterator, Sequence
+
+from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
+from arena.protocol.plugin import installed_games
+from arena.protocol.v1 import referee_pb2 as wire
+from arena.referee import messages
+from arena.referee.clock import Clock, OutOfTime
+from arena.referee.link import Link
+from arena.referee.messages import Dismissed
+from arena.referee.values import Contender, Match, Usage
+from arena.sandbox.base import Program
+from arena.sandbox.running import Running
+
+_BENCHED = "Benched: the bot hung in several matches in a row."
+# A stream ends a moment before its process is known to have.
+_EXIT_NEWS_SECONDS = 1.0
+
+
+class RemoteBot:
+    _link: Link
+    _running: Running
+
+    def __init__(self, match: Match, contender: Contender) -> None:
+        # Set once the bot is out of the match.
+        self.fault = Fault(contender.benched, _BENCHED) if contender.benched else None
+        self.ready = False
+        self.clock = Clock(match.terms.limits)
+        # Seconds since the bot was asked, while its answer is due.
+        self.waited = 0.0
+        self._match = match
+        self._contender = contender
+        self._batches = 0
+        self._decisions = 0
+        self._hung: FaultKind | None = None
+        self._cleanup = contextlib.ExitStack()
+
+    def start(self, welcome: bytes) -> None:
+        if self.fault:
+            return
+        sandbox = self._match.sandbox.open()
+        link = self._link = Link(sandbox.isolates, welcome)
+        self._cleanup.callback(link.close)
+        address = f"127.0.0.1:{link.port}"
+        if link.socket:
+            address = f"unix:{sandbox.socket_path(link.socket)}"
+        files, plugin = self._contender.files, installed_games()[self._match.terms.game]
+        kit = ("python", "-P", "-m", "arena.kit", plugin, files.entry)
+        program = Program(
+            files.folder,
+            files.command or kit + ("--reseed",) * self._match.reseed,
+            self._match.terms.limits,
+            {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: link.token},
+            link.socket,
+            packages=(plugin.partition(":")[0].partition(".")[0],),
+        )
+        self._running = sandbox.start(program)
+        self._cleanup.callback(self._running.stop)
+
+    def receive_ready(self, seconds: float) -> None:
+        with self._dismissing():
+            if (data := self._receive(seconds)) is not None:
+                messages.read_ready(data)
+                self._settle()
+                self.ready = True
+                self._link.stop_listening()
+
+    def send(self, message: wire.RefereeMessage) -> None:
+        batch = message.batch
+        self._batches += 1
+        batch.number, batch.reserve_ms = self._batches, int(self.clock.reserve * 1000)
+        self.clock.allow(len(batch.turns) + len(batch.endings))
+        self._link.send(message.SerializeToString())
+
+    def receive_answers(self, seconds: float, counts: Sequence[int]) -> list[int | Fault] | None:
+        """`None` if they have not come yet, or if the bot is out."""
+        with self._dismissing():
+            if (data := self._receive(seconds)) is not None:
+                answers = messages.read_answers(data, self._batches, counts)
+                self._settle()
+                self._decisions += len(answers)
+                return answers
+        return None
+
+    def police(self) -> None:
+        """Dismiss the bot if it is past any limit, in its turn or out of it."""
+        if not self.fault:
+            with self._dismissing():
+                self._check_limits()
+                self.clock.check(self._running.cpu_seconds(), self.waited)
+                if self._running.exit_code() is not None:
+                    raise self._death()
+
+    def finish(self, faults: Sequence[Fault]) -> Usage:
+        """End the bot, given its faults. Raises HostError if its sandbox did not last."""
+        if self._contender.benched:
+            return Usage()
+        if not self.fault:
+            self._running.past_memory()
+            self._running.check_host()
+        self.close()
+        clock = self.clock
+        on_time = self._hung or FaultKind.TIMEOUT
+        lost = sum(fault.kind in (on_time, FaultKind.TIMEOUT) for fault in faults)
+        return Usage(
+            self._decisions,
+            clock.startup_cpu,
+            clock.billed_cpu - clock.startup_cpu,
+            self._match.terms.limits.reserve_seconds - clock.reserve,
+            self._running.peak_memory,
+            self._running.log.text(),
+            on_time if 2 * lost > len(self._match.deals) else None,
+        )
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _receive(self, seconds: float) -> bytes | None:
+        # Read first: a message that came before the stream ended still counts.
+        ended = self._link.ended
+        data = self._link.receive(0 if ended else seconds)
+        if self._link.breach:
+            raise Dismissed(FaultKind.PROTOCOL, self._link.breach)
+        if data is None and ended:
+            raise self._death()
+        return data
+
+    def _settle(self) -> None:
+        self.clock.settle(self._running.cpu_seconds(), self.waited)
+        self.waited = 0.0
+
+    def _check_limits(self) -> None:
+        limits = self._match.terms.limits
+        if self._link.breach:
+            raise Dismissed(FaultKind.PROTOCOL, self._link.breach)
+        if self._running.past_memory():
+            raise Dismissed(
+                FaultKind.MEMORY,
+                f"The bot went past its {limits.memory_mb} MB of memory. "
+                "It plays hundreds of games at once, so keep less for each.",
+            )
+        if self._running.past_output():
+            raise Dismissed(
+                FaultKind.PROTOCOL, f"The bot printed more than {limits.output_mb} MB. Print less."
+            )
+
+    def _death(self) -> Dismissed:
+        code = self._running.exit_code(wait=_EXIT_NEWS_SECONDS)
+        self._check_limits()
+        if not self.ready and self._link.saw_wrong_token:
+            return Dismissed(FaultKind.PROTOCOL, "The bot did not send its token, ARENA_TOKEN.")
+        if code is None:
+            how = "closed its stream, or sent a message far past 4 MiB"
+        elif code - 128 in set(signal.Signals):
+            how = f"was killed by {signal.Signals(code - 128).name}"
+        else:
+            how = f"exited with status {code}"
+        if self.ready:
+            return Dismissed(FaultKind.CRASH, f"The bot {how}.")
+        return Dismissed(FaultKind.STARTUP, f"Before it was ready, the bot {how}.")
+
+    @contextlib.contextmanager
+    def _dismissing(self) -> Iterator[None]:
+        try:
+            yield
+        except OutOfTime as error:
+            self._hung = FaultKind.TIMEOUT if self.ready else FaultKind.STARTUP
+            self._dismiss(Fault(self._hung, str(error)))
+        except Dismissed as error:
+            self._dismiss(error.fault)
+
+    def _dismiss(self, fault: Fault) -> None:
+        self._running.check_host()
+        self.close()
+        self.fault = fault

@@ -1,0 +1,97 @@
+"""What goes into a match, and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.games.base import Result
+from arena.games.deal import Deal
+from arena.games.options import Value
+from arena.protocol.envelope import Fault, FaultKind
+from arena.protocol.limits import Limits
+from arena.sandbox.choose import SandboxChoice
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is played, and within which limits."""
+
+    game: str
+    seats: int
+    options: Mapping[str, Value]
+    limits: Limits
+
+
+@dataclass(frozen=True)
+class BotFiles:
+    folder: Path
+    # Either a Python file for the kit to load, or a command that speaks the protocol itself.
+    entry: str = ""
+    command: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contender:
+    files: BotFiles
+    random_seed: bytes
+    # A benched bot is not started, and loses every game to this kind of fault.
+    benched: FaultKind | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """One table, one block of deals, one rotation. A bot's index in `bots` is its position."""
+
+    terms: Terms
+    sandbox: SandboxChoice
+    # If there are fewer than seats, the game's stand-in takes the other positions.
+    bots: tuple[Contender, ...]
+    deals: tuple[Deal, ...]
+    rotation: int
+    # Play each game to its end before the next begins.
+    one_at_a_time: bool = False
+    # Have the kit seed the global generators before each move, so that their order cannot matter.
+    reseed: bool = False
+
+
+@dataclass(frozen=True)
+class SeatFault:
+    seat: int
+    # The first decision of the game that the seat's bot no longer had a part in, from 1.
+    move: int
+    fault: Fault
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    # The position of the bot in each seat.
+    seating: tuple[int, ...]
+    # Each an index into the legal moves.
+    moves: tuple[int, ...]
+    # With faults taken into account.
+    result: Result
+    faults: tuple[SeatFault, ...]
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one bot used in one match. Times are seconds of CPU."""
+
+    decisions: int = 0
+    startup_seconds: float = 0.0
+    play_seconds: float = 0.0
+    reserve_seconds: float = 0.0
+    peak_memory: int = 0
+    log: str = ""
+    # The kind of fault by which it lost most of its games on time, if it did.
+    hung: FaultKind | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    games: tuple[PlayedGame, ...]
+    # By position.
+    usage: tuple[Usage, ...]
+    # By the wall clock: making moves, and all else.
+    play_seconds: float
+    overhead_seconds: float

@@ -1,0 +1,103 @@
+"""Find a sandbox that works here."""
+
+import compileall
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from arena.errors import HostError, UsageError
+from arena.sandbox.base import Sandbox
+from arena.sandbox.plain import Plain
+from arena.sandbox.probe import check_start
+from arena.sandbox.runtime import package_folder
+
+ISOLATING = ("docker", "bubblewrap")
+NAMES = (*ISOLATING, "none")
+
+
+@dataclass(frozen=True)
+class SandboxChoice:
+    """A sandbox as a value, which can be sent to a worker."""
+
+    name: str
+    # Folders that no bot may see, even if they lie within the runtime.
+    hidden: tuple[Path, ...] = ()
+
+    def open(self) -> Sandbox:
+        return _open(self)
+
+
+@cache
+def _open(choice: SandboxChoice) -> Sandbox:
+    if choice.name == "none":
+        return Plain()
+    if sys.platform != "linux":
+        raise HostError("It needs Linux.")
+    # Imported here: the Docker SDK is slow to load, and neither is of use on other systems.
+    if choice.name == "docker":
+        from arena.sandbox.container import Docker
+
+        return Docker(choice.hidden)
+    from arena.sandbox.bubblewrap import Bubblewrap
+
+    return Bubblewrap(choice.hidden)
+
+
+def cure(name: str) -> str:
+    if sys.platform == "win32":
+        return "Run Arena inside WSL2 (`wsl --install`), and install bubblewrap there."
+    if sys.platform != "linux":
+        return "Run Arena inside a Linux VM, such as Lima or Multipass, with bubblewrap installed."
+    if name == "docker":
+        return (
+            "Start a Docker engine on this machine (`sudo systemctl start docker`), and join the "
+            "group docker or set DOCKER_HOST. Docker Desktop does not serve."
+        )
+    restriction = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+    if restriction.exists() and restriction.read_text().strip() == "1":
+        return (
+            "Install bubblewrap (`sudo apt install bubblewrap`), and let it make user namespaces: "
+            "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
+        )
+    return (
+        "Install bubblewrap 0.7 or later (`sudo apt install bubblewrap`), "
+        "on a system that allows user namespaces."
+    )
+
+
+def probe(choice: SandboxChoice) -> None:
+    """Raises HostError unless a program starts in this sandbox and can reach a referee."""
+    sandbox = choice.open()
+    # A read-only mount never gains .pyc files, and without them a start costs twice as much.
+    for package in ("games", "protocol", "kit"):
+        compileall.compile_dir(package_folder("arena") / package, quiet=2)
+    sandbox.sweep()
+    if sandbox.isolates:
+        check_start(sandbox)
+
+
+class NoSandbox(HostError):
+    """`auto` found none."""
+
+    def __init__(self, lacks: list[str]) -> None:
+        self.lacks = "\n".join(lacks)
+        super().__init__(
+            f"No sandbox works here.\n{self.lacks}\n"
+            "To run bots that you trust with no sandbox, add --sandbox none."
+        )
+
+
+def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
+    if wanted not in ("auto", *NAMES):
+        raise UsageError(f"There is no sandbox {wanted!r}. Choose auto, {', '.join(NAMES)}.")
+    lacks = []
+    for name in ISOLATING if wanted == "auto" else [wanted]:
+        choice = SandboxChoice(name, hidden)
+        try:
+            probe(choice)
+        except HostError as error:
+            lacks.append(f"{name}: {error} {cure(name)}")
+        else:
+            return choice
+    raise NoSandbox(lacks) if wanted == "auto" else HostError(f"Cannot use {lacks[0]}")

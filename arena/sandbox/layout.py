@@ -1,0 +1,96 @@
+"""What the inside of a Docker or bubblewrap sandbox looks like."""
+
+import sys
+import sysconfig
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.sandbox import runtime
+from arena.sandbox.base import Program
+
+BOT_FOLDER = Path("/bot")
+SOCKET_FOLDER = Path("/run/arena")
+_PACKAGES = Path("/opt/arena")
+# Not the whole of /usr: people keep projects and settings in /usr/src and /usr/local/etc.
+_SYSTEM = [
+    *(Path("/usr", name) for name in ("bin", "lib", "lib64", "libexec", "share")),
+    *(Path("/usr/local", name) for name in ("bin", "lib")),
+    *(Path("/", name) for name in ("bin", "lib", "lib64", "etc/alternatives", "etc/ld.so.cache")),
+]
+# See running.py. As process 1 it takes no signal from the program, and its end kills the rest.
+_WARDEN = """
+trap '' INT
+{ "$@" </dev/null 2>&1; echo "exit $?" >&2; } &
+while read -r line; do echo alive >&2; done
+"""
+
+
+@dataclass(frozen=True)
+class Layout:
+    # Read-only: the host's path, by its path inside. Parents come before what is in them.
+    mounts: dict[Path, Path]
+    # Folders inside the mounts that must look empty.
+    masks: list[Path]
+    environment: dict[str, str]
+    command: list[str]
+
+
+def system_links() -> dict[Path, Path]:
+    """Such as /bin to usr/bin, where this system has them."""
+    return {path: path.readlink() for path in _SYSTEM if _is_root_link(path)}
+
+
+def _is_root_link(path: Path) -> bool:
+    return path.parent == Path("/") and path.is_symlink()
+
+
+def lay_out(
+    program: Program,
+    hidden: Sequence[Path],
+    *,
+    user: int | None,
+    count_processes: bool,
+    host_runtime: bool = True,
+) -> Layout:
+    """`user` is who the program becomes. With no `host_runtime`, an image brings the Python."""
+    mounts: dict[Path, Path] = {}
+    search_path, python = [_PACKAGES], ["python3"]
+    if host_runtime:
+        interpreter = Path(sys.executable).resolve()
+        # -S: a virtual environment is not entered, and its packages come through the search path.
+        python = [str(interpreter), "-S"]
+        search_path += runtime.site_folders()
+        # Not all of Python's prefix, which may be a project or a home folder.
+        standard_library = Path(sysconfig.get_path("stdlib")).resolve()
+        shared = [path for path in _SYSTEM if path.exists() and not _is_root_link(path)]
+        for path in sorted({*shared, interpreter, standard_library.parent, *search_path[1:]}):
+            if not any(path.is_relative_to(mounted) for mounted in mounts):
+                mounts[path] = path.resolve()
+    mounts |= {_PACKAGES / folder.name: folder for folder in runtime.package_folders(program)}
+    masks = [
+        inside / folder.relative_to(source)
+        for folder in hidden
+        for inside, source in mounts.items()
+        if folder.is_dir() and folder.is_relative_to(source)
+    ]
+    mounts[BOT_FOLDER] = program.folder.resolve()
+    if program.socket:
+        mounts[SOCKET_FOLDER] = program.socket.parent
+
+    command = ["sh", "-c", _WARDEN, "warden"]
+    if user is not None:
+        command += ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups"]
+    command += ["prlimit", "--core=0", "--nofile=1024"]
+    if count_processes:
+        command.append(f"--nproc={program.limits.processes}")
+    environment = {
+        "PATH": "/usr/local/bin:/usr/bin:/bin",
+        "HOME": "/tmp",
+        "LANG": "C.UTF-8",
+        "PYTHONPATH": runtime.search_path(search_path),
+        **runtime.ENVIRONMENT,
+        **program.environment,
+    }
+    command += ["--", *runtime.with_python(program, python)]
+    return Layout(mounts, masks, environment, command)

@@ -1,0 +1,46 @@
+"""The Python that bots run on: Arena's own, with the packages installed beside it."""
+
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from arena.sandbox.base import Program
+
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "PYTHONUNBUFFERED": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    # Idle worker threads spin, and a bot pays for all of its CPU time.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "GRPC_VERBOSITY": "NONE",
+    "GRPC_ENABLE_FORK_SUPPORT": "0",
+}
+
+
+def package_folder(name: str) -> Path:
+    spec = find_spec(name)
+    assert spec and spec.origin
+    origin = Path(spec.origin).resolve()
+    return origin.parent if spec.submodule_search_locations else origin
+
+
+def package_folders(program: Program) -> list[Path]:
+    return [package_folder(name) for name in dict.fromkeys(("arena", *program.packages))]
+
+
+def site_folders() -> list[Path]:
+    named = [Path(path) for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
+    return list(dict.fromkeys(path.resolve() for path in named if path.is_dir()))
+
+
+def search_path(folders: list[Path]) -> str:
+    return os.pathsep.join(dict.fromkeys(map(str, folders)))
+
+
+def with_python(program: Program, python: list[str]) -> list[str]:
+    first, *rest = program.command
+    return [*python, *rest] if first in ("python", "python3") else [first, *rest]

@@ -1,0 +1,21 @@
+"""Take a bot out of play when it hangs in match after match."""
+
+from collections import Counter
+
+from arena.protocol.envelope import FaultKind
+
+HANGS_IN_A_ROW = 3
+
+
+class Bench:
+    """Told of matches in schedule order, so it comes out the same however they were run."""
+
+    def __init__(self) -> None:
+        # By entrant: the kind of fault that its remaining games are lost to.
+        self.benched: dict[int, FaultKind] = {}
+        self._streaks: Counter[int] = Counter()
+
+    def note(self, bot: int, hung: FaultKind | None) -> None:
+        self._streaks[bot] = self._streaks[bot] + 1 if hung else 0
+        if hung and self._streaks[bot] >= HANGS_IN_A_ROW:
+            self.benched[bot] = hung

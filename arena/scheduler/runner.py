@@ -1,0 +1,83 @@
+"""Play matches side by side, try again when the host fails, and hand them back in order."""
+
+import contextlib
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+
+from arena.errors import HostError
+from arena.referee.values import Match, Outcome
+from arena.scheduler.pool import Pool
+
+# The pauses before each new try. Together, about as long as an engine takes to restart.
+_PAUSES = (0.2, 1.0, 4.0, 10.0)
+# How far, for each worker, play may run ahead of a slow match.
+_LEAD = 64
+
+
+def play_in_order(
+    keys: range,
+    prepare: Callable[[int], Match],
+    jobs: int,
+    notify: Callable[[str], None] = lambda text: None,
+) -> Generator[tuple[int, Outcome], None, None]:
+    """`prepare` may depend on what has been handed back: a match that it changes is played anew."""
+    if not keys:
+        return
+    with contextlib.closing(Pool(min(jobs, len(keys)))) as pool:
+        sent: dict[int, tuple[Match, Future[Outcome]]] = {}
+        failures: Counter[int] = Counter()
+        for due in keys:
+            while True:
+                _keep_busy(pool, range(due, keys.stop), sent, prepare)
+                match, future = sent[due]
+                if not future.done():
+                    wait(_unfinished(sent) or [future], 1, FIRST_COMPLETED)
+                    continue
+                del sent[due]
+                if error := future.exception():
+                    _pause_or_give_up(error, failures[due], notify)
+                    failures[due] += 1
+                    for key in [key for key, (_, other) in sent.items() if _failed(other)]:
+                        del sent[key]
+                elif match == prepare(due):
+                    break
+            yield due, future.result()
+
+
+def play_all(matches: Sequence[Match], jobs: int) -> list[Outcome]:
+    played = play_in_order(range(len(matches)), matches.__getitem__, jobs)
+    return [outcome for _, outcome in played]
+
+
+def _unfinished(sent: dict[int, tuple[Match, Future[Outcome]]]) -> list[Future[Outcome]]:
+    return [future for _, future in sent.values() if not future.done()]
+
+
+def _failed(future: Future[Outcome]) -> bool:
+    return future.done() and future.exception() is not None
+
+
+def _keep_busy(
+    pool: Pool,
+    keys: range,
+    sent: dict[int, tuple[Match, Future[Outcome]]],
+    prepare: Callable[[int], Match],
+) -> None:
+    # One to spare, so that no worker waits while a result is being stored.
+    room = pool.jobs + 1 - len(_unfinished(sent))
+    for key in keys[: _LEAD * pool.jobs]:
+        if key not in sent and (room > 0 or key == keys.start):
+            match = prepare(key)
+            sent[key] = match, pool.submit(match)
+            room -= 1
+
+
+def _pause_or_give_up(error: BaseException, failures: int, notify: Callable[[str], None]) -> None:
+    if isinstance(error, BrokenExecutor):
+        error = HostError("A worker process was ended from outside.")
+    if not isinstance(error, HostError) or failures == len(_PAUSES):
+        raise error
+    notify(f"{error} No bot is blamed, and the match will be played again.")
+    time.sleep(_PAUSES[failures])

@@ -1,0 +1,93 @@
+"""The order of a tournament's matches and games, and the chance in each."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+from arena.games.deal import Deal, derive
+
+# Long matches pay for their bots' start-up. Much longer ones would strain a bot's memory.
+BLOCK_DEALS = 512
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A match's place in the schedule."""
+
+    key: int
+    table: int
+    # Entrants' numbers, by position.
+    bots: tuple[int, ...]
+    deals: range
+    rotation: int
+    # The number of each of its games in the whole tournament, from 1.
+    games: range
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Block by block, then table by table, so that adding deals renumbers nothing.
+
+    Stored tournaments depend on this order, and on how seeds are derived.
+    """
+
+    secret: bytes
+    tables: tuple[tuple[int, ...], ...]
+    # The number of deals in each block.
+    blocks: tuple[int, ...] = ()
+    # Every table plays the same deals, which pairs their results.
+    shared_deals: bool = False
+
+    @property
+    def seats(self) -> int:
+        return len(self.tables[0])
+
+    @property
+    def deals(self) -> int:
+        return self._block_starts[-1]
+
+    @property
+    def matches(self) -> int:
+        return len(self.blocks) * len(self.tables) * self.seats
+
+    @property
+    def games(self) -> int:
+        return self.deals * len(self.tables) * self.seats
+
+    @cached_property
+    def _block_starts(self) -> list[int]:
+        return list(accumulate(self.blocks, initial=0))
+
+    def with_more_deals(self, deals: int) -> "Schedule":
+        count = -(-deals // BLOCK_DEALS)
+        added = tuple((deals + block) // count for block in range(count))
+        return replace(self, blocks=self.blocks + added)
+
+    def slot(self, key: int) -> Slot:
+        rest, rotation = divmod(key, self.seats)
+        block, table = divmod(rest, len(self.tables))
+        start, size = self._block_starts[block], self.blocks[block]
+        first = (start * len(self.tables) + table * size) * self.seats + rotation + 1
+        games = range(first, first + size * self.seats, self.seats)
+        return Slot(key, table, self.tables[table], range(start, start + size), rotation, games)
+
+    def slot_of_game(self, number: int) -> Slot:
+        board, rotation = divmod(number - 1, self.seats)
+        block = bisect_right(self._block_starts, board // len(self.tables)) - 1
+        table = (board - self._block_starts[block] * len(self.tables)) // self.blocks[block]
+        return self.slot((block * len(self.tables) + table) * self.seats + rotation)
+
+    def matches_with_spent_deals(self, played: int) -> int:
+        """Of the first `played` matches, how many have deals that nobody has still to play."""
+        together = self.seats * (len(self.tables) if self.shared_deals else 1)
+        return played - played % together
+
+    def deal(self, slot: Slot, index: int) -> Deal:
+        return Deal(derive(self.secret, "deal", self._stream(slot), slot.deals[index]))
+
+    def bot_seed(self, slot: Slot, bot: int) -> bytes:
+        return derive(self.secret, "bot", self._stream(slot), slot.deals.start, slot.rotation, bot)
+
+    def _stream(self, slot: Slot) -> int:
+        return 0 if self.shared_deals else slot.table

@@ -1,0 +1,93 @@
+"""Turn the BOT of a command line into files that can play."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.errors import Refused, UsageError
+from arena.kit.local import sample_folder
+from arena.protocol.plugin import find_plugin
+from arena.store.home import DATABASE_NAME, home
+from arena.store.uploads import Staged, stage
+from arena.text import as_name
+
+SAMPLE = "sample:"
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    staged: Staged
+    is_sample: bool = False
+    # Known for a submitted bot.
+    version: int | None = None
+    owner: str | None = None
+
+
+def find_entry(game: str, bot: str, area: Path) -> Entry:
+    """`area` is where files are copied to, and must last as long as the entry is used."""
+    if _exists(bot):
+        path = Path(bot)
+        try:
+            return Entry(name_of(path), stage(path, area))
+        except Refused as error:
+            raise Refused(f"{bot}: {error}") from error
+    if bot.startswith(SAMPLE):
+        name = bot.removeprefix(SAMPLE)
+        return Entry(name, stage(sample_folder(game, name), area), is_sample=True)
+    if (home() / DATABASE_NAME).exists():
+        from arena.service.submissions import find_submitted  # Brings in Django.
+
+        if entry := find_submitted(game, bot):
+            return entry
+    samples = ", ".join(SAMPLE + name for name in sample_names(game))
+    raise UsageError(
+        f"{bot!r} is no file or folder, and no bot of that name was submitted for {game}. "
+        f"Give a path, a name from `arena bots`, or one of: {samples}."
+    )
+
+
+def _exists(bot: str) -> bool:
+    try:
+        return bool(bot) and Path(bot).exists()
+    except (OSError, ValueError):
+        return False
+
+
+def name_of(path: Path) -> str:
+    path = path.absolute() if path.is_file() else path.resolve()
+    if path.name.lower() == "bot.py" and not path.is_dir():
+        path = path.parent.resolve()
+    return as_name(path.name if path.is_dir() else path.stem) or "bot"
+
+
+def sample_names(game: str) -> list[str]:
+    """The weakest first, as far as names tell."""
+    known = ["random", "greedy", "planner"]
+    names = sorted(path.parent.name for path in find_plugin(game).samples.glob("*/bot.py"))
+    return sorted(names, key=lambda name: known.index(name) if name in known else len(known))
+
+
+def samples_to_fill(game: str, count: int, area: Path) -> list[Entry]:
+    """Sensible and quick ones: a random bot at the table adds only noise."""
+    names = sample_names(game)
+    names = [name for name in names if name in ("greedy", "planner")] or names
+    if not names:
+        raise UsageError(f"{game} has no sample bots. Give more bots of your own.")
+    return [find_entry(game, SAMPLE + names[n % len(names)], area) for n in range(count)]
+
+
+def with_distinct_names(entries: Sequence[Entry]) -> list[Entry]:
+    given = {entry.name for entry in entries}
+    named: dict[str, Entry] = {}
+    for entry in entries:
+        name, suffix = entry.name, 1
+        while name in named or (suffix > 1 and name in given):
+            suffix += 1
+            name = f"{entry.name}-{suffix}"
+        named[name] = replace(entry, name=name)
+    return list(named.values())
+
+
+def only_samples(entries: Iterable[Entry]) -> bool:
+    return all(entry.is_sample for entry in entries)

@@ -1,0 +1,23 @@
+"""Run with `python test_bot.py`, or with pytest. These games are played in this process."""
+
+from arena.kit import play_game, sample_bot
+from bot import act
+
+GAMES = 200
+
+
+def share_against(sample):
+    """This bot's share of the points, at a table with copies of a sample bot."""
+    bots = [act] + [sample_bot("$game", sample)] * $opponents
+    # A crash or an illegal move raises an error here, with your own traceback.
+    results = [play_game("$game", bots, seed=seed) for seed in range(GAMES)]
+    return sum(result.points[0] for result in results) / GAMES
+
+
+def test_it_plays_whole_games_and_wins_some():
+    assert share_against("random") > 0
+
+
+if __name__ == "__main__":
+    for sample in ("random", "greedy"):
+        print(f"Against $opponents {sample} bots: {share_against(sample):.0%} of the points")

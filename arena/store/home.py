@@ -1,0 +1,27 @@
+"""Where Arena keeps its data."""
+
+import os
+from pathlib import Path
+
+from arena.errors import HostError
+
+DEFAULT_NAME = "arena-data"
+DATABASE_NAME = "arena.sqlite3"
+
+
+def home() -> Path:
+    return Path(os.environ.get("ARENA_HOME") or DEFAULT_NAME).expanduser().resolve()
+
+
+def folder_in_home(name: str) -> Path:
+    """Made on first use."""
+    try:
+        # Private: it holds the secrets that deals come from, and everybody's source.
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home() / name).mkdir(exist_ok=True)
+    except OSError as error:
+        raise HostError(
+            f"Arena cannot keep its data in {home()}: {error.strerror}. "
+            "Set ARENA_HOME to a folder that you can write in."
+        ) from error
+    return home() / name

@@ -1,0 +1,136 @@
+"""Find the bot among the files that were handed in, and how to start it."""
+
+import codecs
+import re
+import shlex
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from arena.errors import Refused
+from arena.protocol.limits import MEGABYTE
+from arena.store.listing import Listed, reading_archive
+
+MANIFEST = "bot.toml"
+_MANIFEST_BYTES = 16 * 1024
+_DEFINES_ACT = re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE)
+_NOTEBOOK = (
+    "{} is a notebook. Copy its code into a file called bot.py, or export it with "
+    "`jupyter nbconvert --to script`, and hand in that."
+)
+
+
+@dataclass(frozen=True)
+class Launch:
+    # The bot's own folder. Files outside it are left out.
+    root: PurePosixPath
+    entry: str = ""
+    command: tuple[str, ...] = ()
+
+
+def is_utf16(start: bytes) -> bool:
+    """As Windows PowerShell and old versions of Notepad save text."""
+    return start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def read_text(file: Listed, most: int = MEGABYTE) -> str:
+    with reading_archive(), file.open() as stream:
+        data = stream.read(most)
+    text = data.decode("utf-16" if is_utf16(data) else "utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def find_launch(files: Sequence[Listed]) -> Launch:
+    manifests = [file for file in files if file.path.name.lower() == MANIFEST]
+    if not manifests:
+        entry = _find_entry(files)
+        return Launch(entry.parent, entry.name)
+
+    manifest = _shallowest(manifests)
+    root, settings = manifest.path.parent, _read_manifest(manifest)
+    if "command" in settings:
+        return Launch(root, command=_command(settings["command"]))
+    if str(settings.get("language", "python")).strip().lower() != "python":
+        raise Refused(
+            f'{MANIFEST}: language must be "python". For another language, give a command.'
+        )
+    inside = [file for file in files if file.path.is_relative_to(root)]
+    if "entry" not in settings:
+        return Launch(root, str(_find_entry(inside).relative_to(root)))
+    wanted = str(root / str(settings["entry"]).replace("\\", "/"))
+    for spelling in (str, str.casefold):
+        for file in inside:
+            if spelling(str(file.path)) == spelling(wanted):
+                return Launch(root, str(file.path.relative_to(root)))
+    raise Refused(f"{MANIFEST}: the entry {settings['entry']!r} is not in the bot's folder.")
+
+
+def _find_entry(files: Sequence[Listed]) -> PurePosixPath:
+    python = [file for file in files if file.path.suffix.lower() == ".py"]
+    candidates = [file for file in python if file.path.name.lower() == "bot.py"]
+    candidates = candidates or [file for file in python if _DEFINES_ACT.search(read_text(file))]
+    if not candidates and len(python) != 1:
+        raise Refused(_why_no_bot(files))
+    entry = _shallowest(candidates or python)
+    if re.match(r'\s*\{\s*"(cells|nbformat|metadata)"', read_text(entry, 200)):
+        raise Refused(_NOTEBOOK.format(entry.path))
+    return entry.path
+
+
+def _why_no_bot(files: Sequence[Listed]) -> str:
+    for file in files:
+        if file.path.suffix.lower() == ".ipynb":
+            return _NOTEBOOK.format(file.path)
+    if not files:
+        return "It is empty. Hand in a .py file, or a folder or zip with a bot.py."
+    return (
+        f"No bot was found in: {_some(files)}. "
+        "Hand in a .py file with `def act(view):`, or a folder or zip with a bot.py."
+    )
+
+
+def _shallowest(files: Sequence[Listed]) -> Listed:
+    depth = min(len(file.path.parts) for file in files)
+    found = [file for file in files if len(file.path.parts) == depth]
+    if len(found) > 1:
+        raise Refused(
+            f"Any of these could be the bot: {_some(found)}. "
+            "Hand in just one, or call the main file bot.py."
+        )
+    return found[0]
+
+
+def _some(files: Sequence[Listed]) -> str:
+    names = sorted(str(file.path) for file in files)
+    return ", ".join(names[:6]) + (", ..." if len(names) > 6 else "")
+
+
+def _read_manifest(file: Listed) -> dict[str, Any]:
+    if file.size > _MANIFEST_BYTES:
+        raise Refused(f"{MANIFEST} is larger than 16 KB. It needs only a line or two.")
+    try:
+        written = tomllib.loads(read_text(file))
+    except (ValueError, RecursionError) as error:
+        raise Refused(f'{MANIFEST}: {error}. Write lines such as: entry = "main.py"') from error
+    settings = {key.lower(): value for key, value in written.items()}
+    if unknown := settings.keys() - {"language", "entry", "command"}:
+        raise Refused(f"{MANIFEST}: {min(unknown)!r} is unknown. Use language, entry or command.")
+    if "command" in settings and "entry" in settings:
+        raise Refused(f"{MANIFEST} has both an entry and a command. Keep one.")
+    return settings
+
+
+def _command(given: object) -> tuple[str, ...]:
+    try:
+        words = shlex.split(given) if isinstance(given, str) else given
+    except ValueError:
+        words = None
+    if isinstance(words, list) and words and words[0] and all(map(_is_word, words)):
+        return tuple(words)
+    raise Refused(f'{MANIFEST}: write the command as a list of words, such as ["node", "bot.js"].')
+
+
+def _is_word(word: object) -> bool:
+    return isinstance(word, str) and "\0" not in word

@@ -1,0 +1,151 @@
+"""List the files of a folder or a zip that came from a stranger, leaving out the litter."""
+
+import contextlib
+import io
+import os
+import re
+import stat
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from arena.errors import Refused
+from arena.protocol.limits import MEGABYTE
+from arena.store.home import DATABASE_NAME
+
+ARCHIVE_MB = 500
+# Litter included: a virtual environment has tens of thousands.
+ENTRIES = 100_000
+_DEPTH = 30
+_NAME_BYTES = 200
+
+_LITTER = re.compile(
+    r"\..*|__macosx|__pycache__|node_modules|site-packages|thumbs\.db|desktop\.ini"
+    r"|.*~|#.*#|.*\.(pyc|pyo|swp|egg-info)|.*:zone\.identifier",
+    re.IGNORECASE | re.DOTALL,
+)
+# A folder that holds one of these is a virtual environment, or Arena's own data.
+_MARKS_LITTER = {"pyvenv.cfg", "conda-meta", DATABASE_NAME}
+_TOO_MANY = f"It has more than {ENTRIES:,} entries. Hand in only the bot's own files."
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: PurePosixPath
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def list_file(path: Path, name: str = "") -> Listed:
+    return Listed(_checked(name or path.name), path.stat().st_size, lambda: path.open("rb"))
+
+
+def list_folder(folder: Path) -> list[Listed]:
+    def fail(error: OSError) -> None:
+        raise error
+
+    listed, seen = [], 0
+    for parent, folders, files in os.walk(folder, onerror=fail):
+        if Path(parent) != folder and _MARKS_LITTER & {*folders, *files}:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not _LITTER.fullmatch(name)]
+        for name in [*folders, *(name for name in files if not _LITTER.fullmatch(name))]:
+            if (seen := seen + 1) > ENTRIES:
+                raise Refused(_TOO_MANY)
+            path = Path(parent, name)
+            relative = str(_checked(path.relative_to(folder).as_posix()))
+            _check_kind(relative, mode := path.lstat().st_mode)
+            if stat.S_ISREG(mode):
+                listed.append(list_file(path, relative))
+    return listed
+
+
+class _Archive(io.FileIO):
+    """zipfile reads an archive's whole index at once, and then builds an object for each entry."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size and size > ENTRIES * 250:
+            raise Refused(_TOO_MANY)
+        return super().read(size)
+
+
+@contextlib.contextmanager
+def list_zip(path: Path, most_mb: int = ARCHIVE_MB) -> Iterator[list[Listed]]:
+    """Its files can be opened while this is."""
+    if path.stat().st_size > most_mb * MEGABYTE:
+        raise Refused(f"The zip is larger than {most_mb} MB. Leave out what is not needed.")
+    with _Archive(path) as file:
+        with reading_archive():
+            archive = zipfile.ZipFile(file)
+        yield _members(archive)
+
+
+@contextlib.contextmanager
+def reading_archive() -> Iterator[None]:
+    try:
+        yield
+    except Refused:
+        raise
+    # A damaged zip fails in a dozen ways, most of them undocumented.
+    except Exception as error:
+        raise Refused(f"The file is damaged, or is not a zip ({error}). Make it again.") from error
+
+
+def _members(archive: zipfile.ZipFile) -> list[Listed]:
+    if len(archive.infolist()) > ENTRIES:
+        raise Refused(_TOO_MANY)
+    named = [(_checked(_member_name(info)), info) for info in archive.infolist()]
+    litter = {
+        path.parts[:depth]
+        for path, _ in named
+        for depth, part in enumerate(path.parts)
+        if depth and part in _MARKS_LITTER
+    }
+    listed = []
+    for path, info in named:
+        parts = path.parts
+        if not parts or info.filename.endswith(("/", "\\")):
+            continue
+        if any(_LITTER.fullmatch(part) or parts[:n] in litter for n, part in enumerate(parts)):
+            continue
+        _check_kind(str(path), info.external_attr >> 16)
+        if info.flag_bits & 1:
+            raise Refused("The zip is encrypted. Make it again, with no password.")
+        # The others unpack without a bound on memory.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Refused("The zip is packed in an unusual way. Make it again with Deflate.")
+        listed.append(Listed(path, info.file_size, partial(archive.open, info)))
+    return listed
+
+
+def _member_name(info: zipfile.ZipInfo) -> str:
+    if not info.flag_bits & 0x800:
+        # macOS writes UTF-8 without saying so.
+        with contextlib.suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
+def _checked(name: str) -> PurePosixPath:
+    readable = name.encode(errors="replace").decode()
+    path = PurePosixPath(unicodedata.normalize("NFC", readable).replace("\\", "/"))
+    if path.is_absolute() or any(re.fullmatch(r"\.\.[. ]*|[A-Za-z]:.*", p) for p in path.parts):
+        raise Refused(f"The path {name[:200]!r} leaves its folder. Zip the folder itself.")
+    if len(path.parts) > _DEPTH or len(str(path).encode()) > 5 * _NAME_BYTES:
+        raise Refused(f"The path {name[:200]!r} is nested too deeply. Use fewer folders.")
+    if any(len(part.encode()) > _NAME_BYTES for part in path.parts):
+        raise Refused(f"A name in {name[:200]!r} is longer than {_NAME_BYTES} bytes. Shorten it.")
+    return path
+
+
+def _check_kind(name: str, mode: int) -> None:
+    if stat.S_ISLNK(mode):
+        raise Refused(f"{name} is a link. Put the file itself in its place.")
+    # Zips from Windows give no kind.
+    if stat.S_IFMT(mode) not in (0, stat.S_IFREG, stat.S_IFDIR):
+        raise Refused(f"{name} is not an ordinary file. Remove it.")

@@ -1,0 +1,122 @@
+"""The tables of the database."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from arena.store.database import configure_django
+
+configure_django()
+
+
+class Source(models.Model):
+    """A bot's files, which lie in bots/DIGEST and never change."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    entry = models.TextField()
+    command = models.JSONField(default=list)
+
+
+class Bot(models.Model):
+    game = models.TextField()
+    name = models.TextField()
+    owner = models.TextField(default="")
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        constraints: ClassVar = [models.UniqueConstraint(fields=["game", "name"], name="bot_name")]
+
+
+class Version(models.Model):
+    """An accepted submission."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    source = models.ForeignKey(Source, models.PROTECT)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering: ClassVar = ["number"]
+        constraints: ClassVar = [models.UniqueConstraint(fields=["bot", "number"], name="version")]
+
+
+class Tournament(models.Model):
+    name = models.TextField(unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    game = models.TextField()
+    rules_version = models.PositiveIntegerField()
+    options = models.JSONField()
+    limits = models.JSONField()
+    sandbox = models.TextField()
+    # These four are a Schedule.
+    secret = models.BinaryField()
+    tables = models.JSONField()
+    blocks = models.JSONField()
+    shared_deals = models.BooleanField(default=False)
+
+
+class Entrant(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    number = models.PositiveIntegerField()
+    name = models.TextField()
+    source = models.ForeignKey(Source, models.PROTECT)
+    # The number of the submitted version, if it was one.
+    version = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        ordering: ClassVar = ["number"]
+
+
+class Match(models.Model):
+    """Stored in schedule order, so a tournament's keys always run from 0 without a gap."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="matches")
+    key = models.PositiveIntegerField()
+    decisions = models.PositiveIntegerField()
+    # See packing.py.
+    results = models.BinaryField()
+    moves = models.BinaryField()
+
+    class Meta:
+        ordering: ClassVar = ["key"]
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["tournament", "key"], name="match")
+        ]
+
+
+class Part(models.Model):
+    """One entrant's part in one match."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="parts")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="parts")
+    cpu_seconds = models.FloatField()
+    peak_memory = models.BigIntegerField()
+    # The kind of fault by which it lost most games on time, or empty.
+    hung = models.TextField()
+    log = models.BinaryField()
+
+
+class Fault(models.Model):
+    """The games of one match that one entrant lost in one way."""
+
+    part = models.ForeignKey(Part, models.CASCADE, related_name="faults")
+    kind = models.TextField()
+    text = models.TextField()
+    count = models.PositiveIntegerField()
+    # Pairs of a game's number in the tournament, and a move's in that game.
+    games = models.JSONField()
+
+
+class Leaderboard(models.Model):
+    """Worked out from the matches, and kept only to be shown quickly."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="leaderboards")
+    method = models.TextField()
+    # Says what it was worked out from, and by which release.
+    basis = models.TextField()
+    content = models.JSONField()
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=["tournament", "method"], name="leaderboard")
+        ]

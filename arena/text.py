@@ -1,0 +1,42 @@
+"""Keep users' text as text, wherever it goes."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+# Control characters but for tab and newline, lone surrogates, and marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+NAME_LENGTH = 80
+
+
+def printable(text: str) -> str:
+    """With anything that a terminal would obey written out, as in `\\x1b`."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_name(text: str) -> str:
+    """One printable line, spelled the same on every system."""
+    return printable(" ".join(unicodedata.normalize("NFC", text).split()))[:NAME_LENGTH]
+
+
+def counted(number: int, noun: str) -> str:
+    plural = "" if number == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{plural}"
+
+
+def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV in which no text is a formula."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_cell, row) for row in rows)
+    text = out.getvalue()
+    # Excel reads UTF-8 only after a byte order mark. Other readers are better off without one.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return "'" * bool(_FORMULA.match(value)) + printable(value)
