@@ -5,14 +5,11 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from arena.cli.terminal import WIDTH, quoted, show, show_bytes, show_json, show_table
-from arena.text import counted, spreadsheet
+from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.service.leaderboard import Leaderboard, Row
 
-_CSV_COLUMNS = "rank rank_low rank_high bot version rating mu sigma share share_low share_high"
-_CSV_COLUMNS += " games points tied_with_next benched"
-_FAULT_KINDS = "startup crash error illegal timeout memory protocol"
 _MOST_IN_A_GRID = 12
 
 
@@ -66,12 +63,9 @@ def _cells(row: "Row") -> list[str]:
 
 
 def show_csv(board: "Leaderboard") -> None:
-    columns, kinds = _CSV_COLUMNS.split(), _FAULT_KINDS.split()
-    rows = [
-        [getattr(row, column) for column in columns] + [row.faults.get(kind, 0) for kind in kinds]
-        for row in board.standings
-    ]
-    show_bytes(spreadsheet([columns + [f"faults_{kind}" for kind in kinds], *rows]))
+    from arena.web.standings_csv import standings_csv
+
+    show_bytes(standings_csv(board))
 
 
 def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:

@@ -1,6 +1,7 @@
 """Kongkang's views, moves and events to and from the messages of kongkang.proto."""
 
 from functools import lru_cache
+from pathlib import Path
 
 from arena.games import kongkang
 from arena.games.base import Event, Move
@@ -122,4 +123,5 @@ PLUGIN = Plugin(
         decode_event=_EVENTS.decode_if_known,
     ),
     bundled_samples("kongkang"),
+    viewer=Path(kongkang.__file__).with_name("viewer.js"),
 )

@@ -29,6 +29,8 @@ class Plugin:
     codec: Codec
     # Holds one folder per sample bot.
     samples: Path
+    # The script that draws its replays, with a .css of the same name. See docs/report.md.
+    viewer: Path | None = None
 
 
 def bundled_samples(game: str) -> Path:

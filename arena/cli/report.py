@@ -1,0 +1,54 @@
+"""Commands that write pages for a browser."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from arena.cli import flags
+from arena.cli.terminal import show
+from arena.errors import UsageError
+
+app = typer.Typer()
+
+
+@app.command()
+def report(
+    name: flags.Name,
+    folder: Annotated[
+        Path, Argument(metavar="FOLDER", help="A new or empty folder, or an earlier report.")
+    ],
+    replay: Annotated[
+        list[int] | None,
+        Option(metavar="N", min=1, max=10**12, help="Show this game too. May be repeated."),
+    ] = None,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="The pages' heading.  [default: NAME]")
+    ] = None,
+) -> None:
+    """Write a tournament as public pages that open from a folder."""
+    from arena.web.report import write_report
+
+    write_report(name, folder, title, replay or ())
+    show(f"Open {(folder / 'index.html').resolve().as_uri()}")
+
+
+@app.command()
+def save_replay(
+    replay_id: Annotated[str, Argument(metavar="ID", help="NAME:N, a tournament's Nth game.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="The page to write, such as game.html.")],
+    fault_text: Annotated[
+        bool, Option("--fault-text", help="Include tracebacks, which quote the bots' source.")
+    ] = False,
+) -> None:
+    """Save one game, with the replay viewer, as a single page."""
+    from arena.service.replays import find_record
+    from arena.web.viewer import single_file_replay
+
+    if file.is_dir() or file.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{file} is no name for a page. Give a file that ends in .html.")
+    if not file.parent.is_dir():
+        raise UsageError(f"There is no folder {file.parent}. Make it, or choose another.")
+    file.write_text(single_file_replay(find_record(replay_id), fault_text), encoding="utf-8")
+    show(f"Open {file.resolve().as_uri()}")

@@ -1,0 +1,86 @@
+// Draws a Kongkang table for the replay viewer. A card is its printed form: "7" or "toll".
+(() => {
+  "use strict";
+  const { element, labelled, icon, counted, name, card, gap, hand, hiddenHand, spot, pile } = Arena;
+  const ROUNDS = 3;
+  const MOST_BANANAS_DRAWN = 15;
+  const BANANA = [
+    "M17.5 4.5C19 12 13 17.5 2 16c1.5 4 7 6 12 4.5 6.5-2 9.5-10 6-16z",
+    "M17.2 1.8h2.6l.4 3h-2.8z",
+  ];
+  const SPECIALS = {
+    snatch: "M20 20v-5a6 6 0 0 0-6-6H4m5-5L4 9l5 5",
+    toll: "M12 2v9M8 7l4 4 4-4M3 14h18c0 5-4 7-9 7s-9-2-9-7z",
+    peek: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0zm10-2.5a2.5 2.5 0 1 0 .01 0z",
+    burden: "M7 9h10l3 12H4zm5-6a3 3 0 1 0 .01 0z",
+    shed: "M4 6h16M9 6V3h6v3M6 6l1 15h10l1-15M12 10v7",
+    skip: "m4 5 7 7-7 7m9-14 7 7-7 7",
+  };
+
+  const worth = (text) => (text in SPECIALS ? 10 : Number(text));
+  const banana = () => icon("banana", ...BANANA);
+  const find = ({ events }, ...kinds) => events.findLast((event) => kinds.includes(event.kind));
+
+  function face(text, fresh = false) {
+    const marks = fresh ? " fresh" : "";
+    if (!(text in SPECIALS)) return card(text, `worth-${text}${marks}`, text);
+    const parts = [icon("sign", SPECIALS[text]), element("span", "kind", text)];
+    return card(text, `special${marks}`, parts);
+  }
+
+  // After a declaration the views are already of the next round. Linger on the one that ended.
+  function standing(scene) {
+    const at = scene.events.findIndex((event) => event.kind === "showdown");
+    if (at < 0) return scene.view;
+    const payout = scene.events[at + 1];
+    const { bananas, pot } = payout?.kind === "bananas_moved" ? payout : scene.earlier().view;
+    return { ...scene.earlier().view, bananas, pot };
+  }
+
+  function visibleHand(scene, number) {
+    const peek = find(scene, "peeked");
+    const peeked = peek?.target === number ? peek.cards : null;
+    return find(scene, "showdown")?.hands[number] ?? scene.views[number]?.hand ?? peeked;
+  }
+
+  function seat(scene, number) {
+    const cards = visibleHand(scene, number);
+    const taken = find(scene, "drew", "burdened");
+    const fresh = taken?.seat === number ? cards?.lastIndexOf(taken.card) : null;
+    const bananas = standing(scene).bananas[number];
+    const before = scene.earlier();
+    const gain = before ? bananas - before.view.bananas[number] : 0;
+    return {
+      facts: [
+        cards && element("span", "", `total ${cards.reduce((sum, text) => sum + worth(text), 0)}`),
+        gain !== 0 && element("b", gain > 0 ? "gain" : "loss", gain > 0 ? `+${gain}` : `−${-gain}`),
+        labelled(element("b", "bananas", banana(), bananas), counted(bananas, "banana")),
+      ],
+      cards: cards
+        ? hand(cards.map((text, at) => face(text, at === fresh)))
+        : hiddenHand(scene.view.hand_sizes[number]),
+    };
+  }
+
+  function chain(scene) {
+    if (!scene.view.chain) return spot(hand([gap()]), "No chain");
+    let laid = scene;
+    while (!find(laid, "played", "followed")) laid = laid.earlier();
+    const { card: text, count } = find(laid, "played", "followed");
+    const cards = Array.from({ length: count }, () => face(text, laid === scene));
+    return spot(hand(cards), "Begun by ", name(scene.bots[scene.view.chain.starter]));
+  }
+
+  function centre(scene) {
+    const { round, deck, pot } = standing(scene);
+    const status = element("div", "status", `Round ${round} of ${ROUNDS}`);
+    if (find(scene, "showdown")) {
+      const winner = name(scene.bots[find(scene, "showdown").winner]);
+      return [status, element("div", "showdown", element("b", "", "Showdown"), winner, "takes the pot")];
+    }
+    const heap = Array.from({ length: Math.min(pot, MOST_BANANAS_DRAWN) }, banana);
+    return [status, pile("Deck", deck), chain(scene), spot(element("div", "pot", heap), `Pot ${pot}`)];
+  }
+
+  Arena.game = { seat, centre };
+})();

@@ -1,0 +1,1 @@
+"""Pages: the static report and the replay viewer."""

@@ -1,0 +1,58 @@
+"""Fill in a template, with no running site."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from django.template import Context, Engine
+
+from arena.protocol.plugin import find_plugin
+from arena.store.database import configure_django
+
+TEMPLATES = Path(__file__).parent / "templates"
+ASSETS = Path(__file__).parent / "static" / "arena"
+
+# Users' text is escaped, so only a template can write these tags.
+_ASSET_TAG = re.compile(r'<(?:link rel="\w+" href|script src)="inline:([\w./-]+)">(?:</script>)?')
+
+
+@cache
+def _engine() -> Engine:
+    configure_django()
+    return Engine(dirs=[str(TEMPLATES)])
+
+
+def render(template: str, context: Mapping[str, Any]) -> str:
+    """`template` is named as in "arena/base.html". `context["assets"]` is the URL of ASSETS."""
+    return _engine().get_template(template).render(Context(dict(context)))
+
+
+def render_single_file(template: str, context: Mapping[str, Any], game: str | None = None) -> str:
+    """With its styles and scripts inside it. A page with the replay viewer names its `game`."""
+    files = asset_files(game)
+
+    def inline(tag: re.Match[str]) -> str:
+        path = files[tag[1]]
+        text = path.read_text(encoding="utf-8")
+        if path.suffix == ".svg":
+            return f'<link rel="icon" href="data:image/svg+xml,{quote(text)}">'
+        return f"<style>{text}</style>" if path.suffix == ".css" else f"<script>{text}</script>"
+
+    page = render(template, {**context, "assets": "inline:", "game_assets": "inline:game/"})
+    return _ASSET_TAG.sub(inline, page)
+
+
+def game_files(game: str) -> dict[str, Path]:
+    """The game's own viewer, by its names under the URL `game_assets`."""
+    script = find_plugin(game).viewer
+    return {"viewer.js": script, "viewer.css": script.with_suffix(".css")} if script else {}
+
+
+def asset_files(game: str | None) -> dict[str, Path]:
+    """Every file that a page may link to, with the game's own under game/."""
+    own = game_files(game) if game else {}
+    shared = {path.name: path for path in ASSETS.glob("[!.]*")}
+    return shared | {f"game/{name}": path for name, path in own.items()}

@@ -1,0 +1,17 @@
+"""A leaderboard for a spreadsheet."""
+
+from arena.service.leaderboard import Leaderboard
+from arena.text import spreadsheet
+
+_COLUMNS = "rank rank_low rank_high bot version rating mu sigma share share_low share_high"
+_COLUMNS += " games points tied_with_next benched"
+_FAULT_KINDS = "startup crash error illegal timeout memory protocol"
+
+
+def standings_csv(board: Leaderboard) -> bytes:
+    columns, kinds = _COLUMNS.split(), _FAULT_KINDS.split()
+    rows = [
+        [getattr(row, column) for column in columns] + [row.faults.get(kind, 0) for kind in kinds]
+        for row in board.standings
+    ]
+    return spreadsheet([columns + [f"faults_{kind}" for kind in kinds], *rows])

@@ -1,0 +1,210 @@
+// Steps through a replay. What is on the table is drawn by `Arena.game`.
+(() => {
+  "use strict";
+  const { element, name, game } = Arena;
+  const MOVE_MS = 1400;
+  const byId = (id) => document.getElementById(id);
+  const replay = JSON.parse(byId("replay").textContent);
+  const { bots, movers, faults } = replay;
+  const seats = [...bots.keys()];
+  const last = movers.length - 1;
+  // The watcher after the last seat sees everything.
+  const EVERYONE = bots.length;
+
+  // By watcher, then by move.
+  const frames = [...seats, EVERYONE].map((bit) => {
+    let frame = {};
+    return replay.changes.map((changes) => {
+      const seen = Object.entries(changes).filter(([mask]) => (mask >> bit) & 1);
+      return (frame = Object.assign({}, frame, ...seen.map(([, fields]) => fields)));
+    });
+  });
+
+  let move = 0;
+  let watcher = null;
+  let playing = false;
+  let nextMove, nextAddress;
+
+  const sees = (seat) => watcher === EVERYONE || watcher === seat;
+
+  function sceneAt(at) {
+    const frame = frames[watcher][at];
+    return {
+      bots,
+      options: replay.options,
+      mover: movers[at],
+      move: frame.$move,
+      events: frame.$events,
+      view: frames[watcher === EVERYONE ? 0 : watcher][at],
+      views: seats.map((seat) => (sees(seat) ? frames[seat][at] : null)),
+      earlier: () => (at ? sceneAt(at - 1) : null),
+    };
+  }
+
+  function inWords(at) {
+    const told = frames[watcher][at].$words;
+    const quiet = `{${movers[at]}} ${game.quietMove ?? "moves"}.`;
+    const sentences = at ? (told.length ? told : [quiet]) : ["The cards are dealt.", ...told];
+    const parts = sentences.join(" ").split(/\{(\d+)\}/);
+    const failures = faults
+      .filter((fault) => fault.move === at)
+      .map(({ seat, kind }) =>
+        element("span", "fault", name(bots[seat]), ` faulted (${kind}), and a stand-in plays on. `),
+      );
+    return [...failures, ...parts.map((part, n) => (n % 2 ? name(bots[part]) : part))];
+  }
+
+  function drawSeat(scene, seat) {
+    const { facts, cards } = game.seat(scene, seat);
+    const fault = faults.find((each) => each.seat === seat && each.move <= move);
+    const won = move === last && replay.points[seat] > 0;
+    const title = element("h2", "", name(bots[seat]));
+    title.title = `Seat ${seat}: ${bots[seat]}`;
+    const header = element(
+      "header",
+      "",
+      title,
+      fault && element("span", "tag bad", "stand-in"),
+      won && element("span", "tag good", "won"),
+      element("span", "facts", facts),
+    );
+    const lit = move === last ? won : seat === scene.mover;
+    return element("section", `seat seat-${seat}${lit ? " lit" : ""}`, header, cards);
+  }
+
+  function drawResult() {
+    const order = [...seats].sort((a, b) => replay.places[a] - replay.places[b]);
+    const lines = order.map((seat) =>
+      element(
+        "li",
+        replay.points[seat] > 0 ? "winner" : "",
+        element("b", "", replay.places[seat]),
+        name(bots[seat]),
+        faults.some((fault) => fault.seat === seat) && element("span", "tag bad", "faulted"),
+      ),
+    );
+    return element("section", "result", element("h2", "", "Result"), element("ul", "", lines));
+  }
+
+  function drawTable() {
+    const scene = sceneAt(move);
+    const centre = element("div", "centre", move === last ? drawResult() : game.centre?.(scene));
+    byId("table").className = game.centre ? `felt seats-${bots.length}` : "felt";
+    byId("table").replaceChildren(centre, ...seats.map((seat) => drawSeat(scene, seat)));
+  }
+
+  function listMoves() {
+    const items = movers.map((_, at) => {
+      const words = element("span", "", inWords(at));
+      // A traceback may print a hand.
+      for (const { seat, text, move: when } of faults) {
+        if (when === at && text && sees(seat)) words.append(element("code", "", text));
+      }
+      const button = element("button", "", element("span", "muted", at), words);
+      button.tabIndex = -1;
+      button.onclick = () => go(at);
+      return element("li", "", button);
+    });
+    byId("moves").replaceChildren(...items);
+  }
+
+  function markMove() {
+    const list = byId("moves");
+    const before = list.querySelector("[aria-current]");
+    const current = list.children[move].firstChild;
+    if (before) {
+      before.removeAttribute("aria-current");
+      before.tabIndex = -1;
+    }
+    current.setAttribute("aria-current", "step");
+    current.tabIndex = 0;
+    if (document.activeElement === before) current.focus({ preventScroll: true });
+    // Not scrollIntoView, which would move the whole page too.
+    list.scrollTop = current.offsetTop - list.clientHeight / 3;
+  }
+
+  function showControls() {
+    const fragment = `#move=${move}${watcher === EVERYONE ? "" : `&seat=${watcher}`}`;
+    byId("scrub").value = move;
+    byId("play").textContent = playing ? "Pause" : "Play";
+    byId("link").textContent = `Move ${move} of ${last}`;
+    byId("link").href = fragment;
+    // Browsers limit how often the address may change.
+    clearTimeout(nextAddress);
+    nextAddress = setTimeout(() => history.replaceState(null, "", fragment), 150);
+  }
+
+  function go(to, keepPlaying = false) {
+    move = Math.max(0, Math.min(to, last));
+    playing = keepPlaying && move < last;
+    drawTable();
+    // Speech cannot keep up with play.
+    byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
+    byId("caption").replaceChildren(element("p", "", inWords(move)));
+    markMove();
+    showControls();
+    clearTimeout(nextMove);
+    const sentences = Math.max(frames[watcher][move].$words.length, 1);
+    const wait = (MOVE_MS * sentences) / byId("speed").value;
+    if (playing) nextMove = setTimeout(go, wait, move + 1, true);
+  }
+
+  function watch(seat, at = move, keepPlaying = playing) {
+    if (seat !== watcher) {
+      watcher = seat;
+      byId("seat").value = seat === EVERYONE ? "" : seat;
+      listMoves();
+    }
+    go(at, keepPlaying);
+  }
+
+  const seatNamed = (text) => seats.find((seat) => String(seat) === text) ?? EVERYONE;
+
+  function followAddress() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    watch(seatNamed(asked.get("seat")), parseInt(asked.get("move"), 10) || 0, false);
+  }
+
+  function changeSpeed(by) {
+    const speed = byId("speed");
+    speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + by, speed.length - 1));
+  }
+
+  const buttons = {
+    first: () => go(0),
+    back: () => go(move - 1),
+    play: () => go(move === last ? 0 : move, !playing),
+    forward: () => go(move + 1),
+    last: () => go(last),
+  };
+  const keys = {
+    Home: buttons.first,
+    ArrowLeft: buttons.back,
+    PageUp: buttons.back,
+    " ": buttons.play,
+    ArrowRight: buttons.forward,
+    PageDown: buttons.forward,
+    End: buttons.last,
+    v: () => watch((watcher + 1) % frames.length),
+    V: () => keys.v(),
+    "+": () => changeSpeed(1),
+    "=": () => changeSpeed(1),
+    "-": () => changeSpeed(-1),
+  };
+
+  for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
+  byId("scrub").max = last;
+  byId("scrub").oninput = (event) => go(Number(event.target.value));
+  byId("seat").onchange = (event) => watch(seatNamed(event.target.value));
+  addEventListener("hashchange", followAddress);
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    // Leave a control the keys that work it.
+    const fields = "textarea, input:not(#scrub)";
+    const taken = target.closest(key === " " ? `${fields}, select, button:not(#moves *)` : fields);
+    if (taken || event.altKey || event.ctrlKey || event.metaKey || !keys[key]) return;
+    event.preventDefault();
+    keys[key]();
+  });
+  followAddress();
+})();

@@ -1,0 +1,92 @@
+"""A game as the replay viewer takes it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from arena.games.base import Event, Move
+from arena.protocol.plugin import find_plugin
+from arena.service.replays import Record, Step, replay
+from arena.web.rendering import render_single_file
+
+Frame = dict[str, Any]
+
+
+def single_file_replay(
+    record: Record, with_fault_text: bool = False, only_of: str | None = None
+) -> str:
+    context = viewer_context(record, with_fault_text, only_of)
+    return render_single_file("arena/replay.html", context, record.game)
+
+
+def viewer_context(
+    record: Record, with_fault_text: bool = False, only_of: str | None = None
+) -> dict[str, Any]:
+    """For parts/viewer.html. A fault's text quotes source: `only_of` keeps it to one bot's."""
+    drawn = find_plugin(record.game).viewer is not None
+    steps = replay(record)
+    readable = [with_fault_text and only_of in (None, bot) for bot in record.bots]
+    return {
+        "replay_id": record.id,
+        "game": record.game,
+        "drawn": drawn,
+        "replay": {
+            "bots": record.bots,
+            "options": record.options,
+            "places": record.places,
+            "points": record.points,
+            "faults": [
+                vars(fault) | {"text": fault.text if readable[fault.seat] else None}
+                for fault in record.faults
+            ],
+            "movers": [step.seat for step in steps],
+            "changes": list(_changes(steps, drawn)),
+        },
+    }
+
+
+def _changes(steps: list[Step], drawn: bool) -> Iterator[dict[int, Frame]]:
+    """For each step, the fields that changed, keyed by a bit mask of those who see them so.
+
+    The watchers are the seats and, after them, one who sees every event whole.
+    """
+    watchers = [*range(len(steps[0].views)), None]
+    before: list[Frame] = [{} for _ in watchers]
+    for step in steps:
+        frames = [_frame(step, seat, drawn) for seat in watchers]
+        changes: dict[int, Frame] = defaultdict(dict)
+        for old, new in zip(before, frames, strict=True):
+            for key, value in new.items():
+                if key not in old or old[key] != value:
+                    alike = [key in frame and frame[key] == value for frame in frames]
+                    changes[sum(same << bit for bit, same in enumerate(alike))][key] = value
+        yield changes
+        before = frames
+
+
+def _frame(step: Step, seat: int | None, drawn: bool) -> Frame:
+    events = [event if seat is None else event.seen_by(seat) for event in step.events]
+    # The page puts the names in, so each is sent once and is never read as anything else.
+    names = [f"{{{number}}}" for number in range(len(step.views))]
+    frame: Frame = {"$words": [event.describe(names) for event in events]}
+    if drawn:
+        frame["$events"] = _compact(events)
+        frame["$move"] = _compact(step.move) if seat in (None, step.seat) else None
+    if seat is not None:
+        view = step.views[seat]
+        frame |= _fields(view) if drawn else {"picture": str(view)}
+    return frame
+
+
+def _fields(value: Any) -> Frame:
+    return {field.name: _compact(getattr(value, field.name)) for field in fields(value)}
+
+
+def _compact(value: Any) -> Any:
+    """JSON's values. What has a printed form of its own, as a card does, is sent as that."""
+    if isinstance(value, Move | Event):
+        return {"kind": value.kind, **_fields(value)}
+    if is_dataclass(value):
+        return str(value) if "__str__" in vars(type(value)) else _fields(value)
+    return list(map(_compact, value)) if isinstance(value, list | tuple) else value
