@@ -2,14 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 PROTO_OUT ?= .
+# Without .pyc files, every command and worker compiles Arena again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench proto lock sandbox
+.PHONY: demo test soak lint bench proto lock sandbox
 
 demo: .venv/installed sandbox
 	$(BIN)/arena demo
 
 test: .venv/installed-dev sandbox
 	$(BIN)/pytest -n 2 --dist worksteal
+
+soak: .venv/installed-dev sandbox
+	$(BIN)/pytest -m soak
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

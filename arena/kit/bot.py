@@ -35,6 +35,10 @@ def seed_globals(seed: bytes) -> None:
 
 
 def choice_index(choice: object, legal: Sequence[Move], function: str = "act") -> int:
+    # Nearly always it is one of these very objects, and comparing dataclasses is slow.
+    for index, move in enumerate(legal):
+        if move is choice:
+            return index
     if isinstance(choice, Move) and choice in legal:
         return legal.index(choice)
     shown = ", ".join(map(repr, legal[:6])) + (", ..." if len(legal) > 6 else "")

@@ -67,9 +67,16 @@ class OneofCodec(Generic[T]):
             kind: [(field.name, conversions.get(field.name)) for field in fields(cls)]
             for kind, cls in self._classes.items()
         }
-        self.encode: Callable[[T], bytes] = lru_cache(_CACHE_SIZE)(self._encode)
+        self._encode_equal: Callable[[T], bytes] = lru_cache(_CACHE_SIZE)(self._encode)
         self.decode: Callable[[bytes], T] = lru_cache(_CACHE_SIZE)(self._decode)
         self.decode_if_known: Callable[[bytes], T | None] = lru_cache(_CACHE_SIZE)(self._if_known)
+
+    def encode(self, value: T) -> bytes:
+        # Kept on the object too: hashing a dataclass is slow, and one goes to many seats or games.
+        data: bytes | None = getattr(value, "_encoded", None)
+        if data is None:
+            object.__setattr__(value, "_encoded", data := self._encode_equal(value))
+        return data
 
     def _encode(self, value: T) -> bytes:
         body = {}

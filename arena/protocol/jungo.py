@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from arena.games import jungo
 from arena.games.base import Event, Move
-from arena.games.jungo.cards import DECK, Cards, Combination
+from arena.games.jungo.cards import DECK, Cards, Combination, digits
 from arena.games.jungo.observation import Observation
 from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
 from arena.protocol.plugin import Codec, Plugin, bundled_samples
 from arena.protocol.v1 import jungo_pb2 as wire
 
-_CARDS = {int("".join(map(str, card.values))): card for card in DECK}
-# Keyed by values, which hash several times faster than the cards that hold them.
-_CODES = {card.values: code for code, card in _CARDS.items()}
-
+_CARDS = {digits(card): card for card in DECK}
 
 _seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
 _draw_pile = field_encoder(wire.View, "draw_pile")
@@ -26,12 +24,12 @@ _DISCARDS = packed_prefixes(wire.View, "discards")
 
 
 def _encode_cards(cards: Cards) -> bytes:
-    return bytes([_CODES[card.values] for card in cards])
+    return bytes(map(digits, cards))
 
 
 def _decode_cards(codes: Sequence[int]) -> Cards:
     # A repeated field is much quicker to slice than to iterate.
-    return tuple([_CARDS[code] for code in codes[:]])
+    return tuple(map(_CARDS.__getitem__, codes[:]))
 
 
 @lru_cache(4096)
@@ -102,7 +100,7 @@ _EVENTS = OneofCodec[Event](
         jungo.GameEnded,
     ),
     {
-        "card": Conversion(lambda card: _CODES[card.values], _CARDS.__getitem__),
+        "card": Conversion(digits, _CARDS.__getitem__),
         # No event is about no cards, so an empty list stands for hidden ones.
         "cards": Conversion(
             lambda cards: list(_encode_cards(cards)), lambda codes: _decode_cards(codes) or None
@@ -122,4 +120,5 @@ PLUGIN = Plugin(
         decode_event=_EVENTS.decode_if_known,
     ),
     bundled_samples("jungo"),
+    viewer=Path(jungo.__file__).with_name("viewer.js"),
 )

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from arena.games.base import Game, Result
+from arena.games.base import Result
 from arena.games.options import Options
 from arena.protocol.envelope import Fault
-from arena.protocol.plugin import Codec
+from arena.protocol.plugin import Plugin
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee.values import Match, PlayedGame, SeatFault
 
@@ -26,16 +26,21 @@ def penalise(result: Result, faulted: Collection[int]) -> Result:
 
 
 class LiveGame:
-    def __init__(self, match: Match, number: int, game: Game, options: Options) -> None:
+    def __init__(self, match: Match, number: int, plugin: Plugin, options: Options) -> None:
         deal = match.deals[number]
         self.number = number
         self.seating = seating = deal.seating(match.terms.seats, match.rotation)
         self._bots = len(match.bots)
-        self._stand_in = game.stand_in
-        self._state = game.start(len(seating), options, deal)
+        self._codec = plugin.codec
+        self._stand_in = plugin.game.stand_in
+        self._state = plugin.game.start(len(seating), options, deal)
         self._moves: list[int] = []
         self._faults: dict[int, SeatFault] = {}
-        self._events_told = [0] * len(seating)
+        self._events_encoded = 0
+        # By seat: the events that it has yet to be sent.
+        self._news: list[list[bytes]] = [[] for _ in seating]
+        self._view = b""
+        self._legal: list[bytes] = []
 
     def advance(self) -> int | None:
         """Let the stand-in move. Gives the position of the bot to ask, or `None` at the end."""
@@ -43,9 +48,11 @@ class LiveGame:
         while state.result is None:
             seat = state.seat
             if seat not in self._faults and self.seating[seat] < self._bots:
+                self._encode_turn(seat)
                 return self.seating[seat]
             legal = state.legal()
             self.take(legal.index(self._stand_in(state.observe(seat), legal)))
+        self._encode_events()
         return None
 
     def take(self, answer: int | Fault) -> None:
@@ -61,27 +68,27 @@ class LiveGame:
         if self._state.result is None:
             self._faults.setdefault(seat, SeatFault(seat, len(self._moves) + 1, fault))
 
-    def add_turn(self, batch: wire.Batch, codec: Codec) -> int:
+    def add_turn(self, batch: wire.Batch) -> int:
         """Gives the number of legal moves."""
-        state = self._state
-        seat, legal = state.seat, state.legal()
+        seat = self._state.seat
         batch.turns.add(
             game=self.number,
             seat=seat,
-            view=codec.encode_view(state.observe(seat)),
-            legal=list(map(codec.encode_move, legal)),
-            events=self._news(seat, codec),
+            view=self._view,
+            legal=self._legal,
+            events=self._news[seat],
             move=len(self._moves) + 1,
         )
-        return len(legal)
+        self._news[seat].clear()
+        return len(self._legal)
 
-    def add_ending(self, batch: wire.Batch, codec: Codec, position: int) -> None:
+    def add_ending(self, batch: wire.Batch, position: int) -> None:
         seat, result = self.seating.index(position), self._result()
         batch.endings.add(
             game=self.number,
             seat=seat,
-            view=codec.encode_view(self._state.observe(seat)),
-            events=self._news(seat, codec),
+            view=self._codec.encode_view(self._state.observe(seat)),
+            events=self._news[seat],
             places=result.places,
             points=result.points,
             reason=result.reason,
@@ -95,7 +102,15 @@ class LiveGame:
         assert self._state.result
         return penalise(self._state.result, self._faults)
 
-    def _news(self, seat: int, codec: Codec) -> list[bytes]:
-        events, encode = self._state.events, codec.encode_event
-        told, self._events_told[seat] = self._events_told[seat], len(events)
-        return [encode(event.seen_by(seat)) for event in events[told:]]
+    def _encode_turn(self, seat: int) -> None:
+        """Done straight after the move, while this game is still in the processor's cache."""
+        self._view = self._codec.encode_view(self._state.observe(seat))
+        self._legal = list(map(self._codec.encode_move, self._state.legal()))
+        self._encode_events()
+
+    def _encode_events(self) -> None:
+        events, encode = self._state.events, self._codec.encode_event
+        for event in events[self._events_encoded :]:
+            for seat, news in enumerate(self._news):
+                news.append(encode(event.seen_by(seat)))
+        self._events_encoded = len(events)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arena.errors import HostError
 from arena.protocol.envelope import Fault
-from arena.protocol.plugin import Codec, find_plugin
+from arena.protocol.plugin import find_plugin
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee import messages
 from arena.referee.live import LiveGame
@@ -25,8 +25,8 @@ def play_match(match: Match) -> Outcome:
     try:
         with open_room(match, welcomes) as room:
             all_ready = time.monotonic()
-            games = [LiveGame(match, n, plugin.game, options) for n in range(len(match.deals))]
-            referee = _Referee(room, plugin.codec)
+            games = [LiveGame(match, n, plugin, options) for n in range(len(match.deals))]
+            referee = _Referee(room)
             for together in [[game] for game in games] if match.one_at_a_time else [games]:
                 referee.play(together)
             played = tuple(game.played() for game in games)
@@ -38,9 +38,8 @@ def play_match(match: Match) -> Outcome:
 
 
 class _Referee:
-    def __init__(self, room: Room, codec: Codec) -> None:
+    def __init__(self, room: Room) -> None:
         self._room = room
-        self._codec = codec
         # By position: the games that wait for that bot, and those whose end it has yet to hear.
         self._turns: list[list[LiveGame]] = [[] for _ in room.bots]
         self._endings: list[list[LiveGame]] = [[] for _ in room.bots]
@@ -83,9 +82,9 @@ class _Referee:
             message, size = wire.RefereeMessage(), bot.clock.batch_size()
             batch = message.batch
             for game in ended[:size]:
-                game.add_ending(batch, self._codec, position)
+                game.add_ending(batch, position)
             del ended[:size]
             asked = waiting[len(answers) :][: size - len(batch.endings)]
-            move_counts = [game.add_turn(batch, self._codec) for game in asked]
+            move_counts = [game.add_turn(batch) for game in asked]
             answers += self._room.ask(bot, message, move_counts) or []
         return bot.fault if bot.fault and len(answers) < len(waiting) else answers

@@ -4,7 +4,7 @@ import contextlib
 import os
 import secrets
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import psutil
@@ -28,6 +28,10 @@ def _hierarchies() -> dict[str, tuple[Path, Path]]:
         for name in {"cgroup": options.split(","), "cgroup2": [_UNIFIED]}.get(kind, []):
             found[name] = point, root
     return found
+
+
+# Gauges are read twenty times a second, and joining paths would be half of the cost.
+_file_in = lru_cache(256)(Path.joinpath)
 
 
 def _numbers(path: Path) -> dict[str, int]:
@@ -98,7 +102,7 @@ class Cgroup:
                 self._file(file).write_text(str(value))
 
     def _file(self, name: str) -> Path:
-        return self.folders[name.partition(".")[0]] / name
+        return _file_in(self.folders[name.partition(".")[0]], name)
 
     def caps_memory(self) -> bool:
         return self._file("memory.stat").exists()

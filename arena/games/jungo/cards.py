@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 _NUMBERS = tuple((value,) for value in range(1, 9))
 _DOUBLES = ((1, 2), (3, 4), (5, 6), (7, 8))
@@ -22,6 +23,10 @@ class Card:
                 "(1, 2), (3, 4), (5, 6) or (7, 8)."
             )
         object.__setattr__(self, "values", _FACES[face])
+        object.__setattr__(self, "_digits", int("".join(map(str, face))))
+
+    def __hash__(self) -> int:
+        return self._digits  # type: ignore[attr-defined, no-any-return]
 
     def __str__(self) -> str:
         return "/".join(map(str, self.values))
@@ -33,6 +38,9 @@ class Card:
 Cards = tuple[Card, ...]
 
 DECK: Cards = tuple(map(Card, _NUMBERS)) * 8 + tuple(map(Card, _DOUBLES)) * 2
+
+# A card as one number, 5 or 56, at a fraction of the cost of looking it up.
+digits: "attrgetter[int]" = attrgetter("_digits")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,10 @@
+# A runtime for bots, in place of the host's Python. See docs/sandboxes.md.
+#   docker build --build-arg PACKAGES="scipy" -t arena-bots .
+#   export ARENA_DOCKER_IMAGE=arena-bots
+# The base needs Python 3.11 or later with pip, and util-linux. Arena mounts its own kit.
+ARG BASE=python:3.12-slim
+FROM ${BASE}
+ARG PACKAGES=
+COPY requirements.lock /opt/requirements.lock
+RUN PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install --no-cache-dir \
+    -c /opt/requirements.lock grpcio protobuf numpy ${PACKAGES}

@@ -1,0 +1,2 @@
+def act(view):
+    view.legal.count(None)

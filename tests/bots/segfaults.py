@@ -1,0 +1,5 @@
+import ctypes
+
+
+def act(view):
+    return ctypes.string_at(0)

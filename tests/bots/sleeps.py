@@ -1,0 +1,5 @@
+import time
+
+
+def act(view):
+    time.sleep(300)

@@ -1,0 +1,7 @@
+import time
+
+
+def act(view):
+    deadline = time.monotonic() + 300
+    while time.monotonic() < deadline:
+        pass

@@ -1,0 +1,203 @@
+import csv
+import io
+import json
+import re
+
+import pytest
+from rich.cells import cell_len
+
+from tests.support import BOTS, FIRST_MOVE, finish
+
+SAMPLES = ["sample:random", "sample:greedy", "sample:planner"]
+ODD_NAME = "=บอท \N{OTTER} [red]\x1b[2J with a name that is far too long for any column"
+
+
+@pytest.fixture(scope="module")
+def spring(shared_arena):
+    chatty = 'def act(view):\n    print("\\x1b[31mhand", len(view.hand))\n    return view.legal[0]'
+    bots = [*SAMPLES, shared_arena.write(f"{ODD_NAME}.py", chatty), BOTS / "raises.py"]
+    flags = ["--name", "spring", "--deals", 12, "--seats", 5, "--option", "max_turns=90"]
+    return shared_arena.json("tournament", "jungo", *bots, *flags, "--seed", 1)
+
+
+def row_of(board, start):
+    return next(row for row in board["standings"] if row["bot"].startswith(start))
+
+
+def test_the_json_is_as_documented(spring):
+    assert {key: spring[key] for key in ("name", "game", "tables", "games")} == {
+        "name": "spring",
+        "game": "jungo",
+        "tables": 1,
+        "games": 60,
+    }
+    rows = spring["standings"]
+    assert (rows[0]["bot"], rows[-1]["bot"]) == ("planner", "raises")
+    assert [row["faults"] for row in rows[:-1]] == [{}] * 4
+    assert rows[-1]["faults"] == {"error": 60} and rows[-1]["points"] == 0
+    for row in rows:
+        assert row["rank_low"] <= row["rank"] <= row["rank_high"] and row["games"] == 60
+        assert row["rating"] == pytest.approx(row["mu"] - 3 * row["sigma"], abs=1e-4)
+
+
+def test_stored_ratings_are_the_same_and_can_be_had_by_either_method(shared_arena, spring):
+    assert shared_arena.json("ratings") == shared_arena.json("resume", "spring") == spring
+    online = shared_arena.json("ratings", "spring", "--method", "online")
+    assert row_of(online, "planner")["mu"] != row_of(spring, "planner")["mu"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_leaderboard_fits_80_columns_on_any_terminal(shared_arena, spring, encoding):
+    text = shared_arena("ratings", PYTHONIOENCODING=encoding).stdout
+    assert max(map(cell_len, text.splitlines())) <= 80
+    assert "\x1b" not in text and "raises: 60 error" in text and "Head to head" in text
+    assert ("บอท" in text) == (encoding == "utf-8")
+
+
+def test_the_csv_holds_no_formula(shared_arena, spring):
+    text = shared_arena("ratings", "--csv", PYTHONIOENCODING="cp1252").stdout
+    rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+    assert [float(row["mu"]) for row in rows] == [row["mu"] for row in spring["standings"]]
+    assert any(row["bot"].startswith("'=บอท") for row in rows)
+    assert rows[-1]["faults_error"] == "60"
+
+
+def test_the_export_has_every_game_and_adds_up_to_the_standings(shared_arena, spring):
+    games = list(map(json.loads, shared_arena("export", "spring").stdout.splitlines()))
+    assert [game["id"] for game in games] == [f"spring:{n}" for n in range(1, 61)]
+    assert sum(len(game["moves"]) for game in games) == spring["decisions"]
+    for row in spring["standings"]:
+        points = sum(game["points"][game["bots"].index(row["bot"])] for game in games)
+        assert points == pytest.approx(row["points"])
+    assert len({game["deal"] for game in games[:5]}) == 1
+    assert {game["bots"].index("planner") for game in games[:5]} == {0, 1, 2, 3, 4}
+
+
+def test_a_replay_shows_all_hands_or_what_one_seat_saw(shared_arena, spring):
+    whole = shared_arena.json("replay", "spring:7")
+    seen = shared_arena.json("replay", "spring:7", "--seat", 2)
+    assert whole["steps"][-1]["events"][-1]["kind"] == "game_ended"
+    assert all(whole["steps"][0]["hands"]) and seen["deal"] is seen["moves"] is None
+    for step in seen["steps"]:
+        assert [hand is not None for hand in step["hands"]] == [n == 2 for n in range(5)]
+        assert step["move"] is None or step["seat"] == 2
+        draws = [event for event in step["events"] if event["kind"] == "drew"]
+        assert all((event["card"] is None) == (event["seat"] != 2) for event in draws)
+    assert "raises faulted (error)" in shared_arena("replay", "spring:7").stdout
+    assert shared_arena("replay", "spring:7", "--seat", 2).stdout.count("(hidden)") == 4
+
+
+def test_faults_and_logs_name_their_game_and_move(shared_arena, spring):
+    [fault] = shared_arena.json("faults", "spring")["faults"]
+    assert (fault["bot"], fault["kind"], len(fault["games"])) == ("raises", "error", 60)
+    first = fault["games"][0]
+    game = shared_arena.json("replay", first["replay"])
+    assert game["bots"][game["steps"][first["move"]]["seat"]] == "raises"
+    assert "raises.py line 6" in shared_arena("faults", "spring", "raises").stdout
+
+    name = row_of(spring, "=")["bot"]
+    lines = shared_arena("logs", "spring", name, "--game", 1).stdout.splitlines()
+    moves = [n for n, s in enumerate(game["steps"]) if n and game["bots"][s["seat"]] == name]
+    assert [re.sub(r"\d+$", "", line) for line in lines] == [
+        f"[spring:1 move {n}] \\x1b[31mhand " for n in moves
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["tournament", "chess", *SAMPLES], "jungo, kongkang"),
+        (["tournament", "jungo", "sample:greedy"], "--fill"),
+        (["tournament", "jungo"], "arena submit"),
+        (["tournament", "jungo", "missing.py", *SAMPLES], "'missing.py' is no file"),
+        (["tournament", "jungo", "sample:best", *SAMPLES], "greedy, planner, random"),
+        (["tournament", "jungo", *SAMPLES, "--seats", 6], "3 to 5 seats"),
+        (["tournament", "jungo", *SAMPLES, "--option", "colour=red"], "max_turns"),
+        (["tournament", "jungo", *SAMPLES, "--option", "max_turns=0"], "from 1 to"),
+        (["tournament", "jungo", *SAMPLES, "--option", "max_turns"], "KEY=VALUE"),
+        (["tournament", "jungo", *SAMPLES, "--sandbox", "jail"], "bubblewrap"),
+        (["tournament", "jungo", *SAMPLES, "--time", "soon"], "20m"),
+        (["tournament", "jungo", *SAMPLES, "--name", "spring"], "arena resume spring"),
+        (["ratings", "autumn"], "The latest are: spring"),
+        (["replay", "spring"], "NAME:N"),
+        (["replay", "spring:61"], "1 to 60"),
+        (["replay", "spring:1", "--seat", 5], "0 to 4"),
+    ],
+)
+def test_a_wrong_command_line_is_told_its_cure(shared_arena, spring, arguments, told):
+    result = shared_arena(*arguments, status=2)
+    assert told in result.stderr and "Playing" not in result.stderr and not result.stdout
+
+
+@pytest.fixture(scope="module")
+def repeatable(shared_arena):
+    def run(sandbox, jobs, **environment):
+        bots = [BOTS / "uses_global_chance.py", BOTS / "exits.py", "sample:random"]
+        flags = ["--deals", 24, "--seed", 5, "--sandbox", sandbox, "--jobs", jobs]
+        home = shared_arena.folder / f"{sandbox}-{jobs}"
+        return shared_arena.json(
+            "tournament", "kongkang", *bots, *flags, ARENA_HOME=str(home), **environment
+        )
+
+    return run, run("none", 1, ARENA_TRANSPORT="tcp")
+
+
+def test_a_seed_fixes_the_standings_for_any_jobs_sandbox_and_transport(repeatable, sandbox):
+    run, over_tcp = repeatable
+    board = run(sandbox, 3)
+    assert board == {**over_tcp, "sandbox": sandbox}
+    assert row_of(board, "uses")["faults"] == {}
+
+
+def test_deals_can_be_added_and_unseeded_deals_are_secret(arena):
+    bot = arena.write("mine/bot.py")
+    flags = ["--deals", 1, "--seats", 3, "--fill"]
+    first = arena.json("tournament", "jungo", bot, bot, *flags)
+    assert {row["bot"] for row in first["standings"]} == {"mine", "mine-2", "greedy"}
+    before = arena("export").stdout
+    assert arena.json("resume", first["name"], "--add-deals", 2)["games"] == 9
+    assert arena("export").stdout.startswith(before)
+    arena("tournament", "jungo", bot, bot, *flags)
+    deals = {arena.json("replay", f"jungo-{n}:1")["deal"] for n in (1, 2)}
+    assert len(deals) == 2 and {len(deal) for deal in deals} == {32}
+
+
+def test_a_dry_run_announces_the_design_and_stores_nothing(arena):
+    bots = [arena.write(f"{n}.py", FIRST_MOVE) for n in range(7)]
+    result = arena("tournament", "jungo", *bots, "--tables", 2, "--deals", 9, "--dry-run", "--json")
+    plan = json.loads(result.stdout)
+    assert (plan["tables"], plan["games"], plan["unmet_pairs"]) == (2, 72, 9)
+    assert plan["seconds"] > 0 and "too few for every pair to meet" in result.stderr
+    assert not arena.home.exists()
+
+
+def test_with_no_sandbox_only_samples_run_and_the_cure_is_given(arena):
+    bare = {"PATH": str(arena.folder), "DOCKER_HOST": f"unix://{arena.folder}/none"}
+    bare["ARENA_SANDBOX"] = "auto"
+    demo = arena("demo", **bare)
+    assert "plain processes" in demo.stderr and "bubblewrap" in demo.stderr
+    assert re.findall(r"games of (\w+) at 1 table, sandbox none", demo.stdout) == [
+        "jungo",
+        "kongkang",
+    ]
+    refused = arena("tournament", "jungo", arena.write("mine.py"), "--fill", status=1, **bare)
+    assert "--sandbox none" in refused.stderr
+    assert arena("doctor", status=1, **bare).stdout.count("Cure:") == 3
+
+
+def test_compare_finds_the_better_bot_and_shows_where(arena):
+    flags = ["--seed", 1, "--seats", 3, "--max-deals", 64]
+    result = arena.json("compare", "jungo", "sample:planner", "sample:greedy", *flags)
+    assert (result["verdict"], result["games"]) == ("better", 2 * 64 * 3)
+    assert 0 < result["gain_low"] < result["gain"] < result["gain_high"]
+    example = result["differences"][0]
+    new, old = (arena.json("replay", example[key]) for key in ("new_replay", "old_replay"))
+    seat = new["bots"].index("planner")
+    assert (new["deal"], old["bots"][seat]) == (old["deal"], "greedy")
+    assert (new["points"][seat], old["points"][seat]) == (1, 0)
+
+
+def test_help_imports_neither_django_nor_grpc(arena):
+    imported = finish(arena.start("--help", PYTHONPROFILEIMPORTTIME="1")).stderr
+    assert " typer\n" in imported
+    assert not re.search(r" (django|grpc|numpy)\n", imported)

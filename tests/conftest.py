@@ -1,0 +1,55 @@
+import os
+from functools import cache
+
+import pytest
+
+from arena.errors import HostError
+from arena.sandbox.choose import ISOLATING, NAMES, choose_sandbox
+from tests.support import Arena
+
+
+@cache
+def _problem(name):
+    try:
+        choose_sandbox(name, ())
+    except HostError as error:
+        return str(error)
+    return None
+
+
+def _working(name):
+    if problem := _problem(name):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+    return name
+
+
+@pytest.fixture(params=NAMES)
+def sandbox(request):
+    return _working(request.param)
+
+
+@pytest.fixture(params=ISOLATING)
+def isolating(request):
+    return _working(request.param)
+
+
+@pytest.fixture(scope="session")
+def quick_sandbox():
+    """For tests that are not about a sandbox, and whose bots are harmless."""
+    return "none" if _problem("bubblewrap") else "bubblewrap"
+
+
+@pytest.fixture
+def arena(tmp_path, quick_sandbox):
+    return Arena(tmp_path, quick_sandbox)
+
+
+@pytest.fixture(scope="module")
+def shared_arena(tmp_path_factory, quick_sandbox):
+    return Arena(tmp_path_factory.mktemp("shared"), quick_sandbox)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"sandbox", "isolating"} & set(item.fixturenames):
+            item.add_marker("sandboxes")

@@ -1,0 +1,48 @@
+from dataclasses import replace
+
+from arena.protocol.envelope import FaultKind
+from arena.scheduler.bench import Bench
+from arena.scheduler.schedule import BLOCK_DEALS, Schedule
+
+SCHEDULE = Schedule(bytes(32), ((0, 1, 2), (0, 1, 3))).with_more_deals(5).with_more_deals(2)
+SLOTS = [SCHEDULE.slot(key) for key in range(SCHEDULE.matches)]
+
+
+def test_every_game_has_one_number_and_is_found_by_it():
+    assert sorted(n for slot in SLOTS for n in slot.games) == list(range(1, 2 * 7 * 3 + 1))
+    assert all(SCHEDULE.slot_of_game(n) == slot for slot in SLOTS for n in slot.games)
+
+
+def test_deals_are_split_evenly_and_adding_more_renumbers_nothing():
+    longer = SCHEDULE.with_more_deals(2 * BLOCK_DEALS + 1)
+    assert longer.blocks == (5, 2, 341, 342, 342)
+    assert [longer.slot(slot.key) for slot in SLOTS] == SLOTS
+
+
+def test_a_deal_is_played_by_one_table_once_in_each_rotation():
+    played = {}
+    for slot in SLOTS:
+        for index in range(len(slot.deals)):
+            played.setdefault(SCHEDULE.deal(slot, index), []).append((slot.table, slot.rotation))
+    assert sorted(played.values()) == [[(t, 0), (t, 1), (t, 2)] for t in (0, 1) for _ in range(7)]
+
+
+def test_bots_seeds_differ_by_bot_table_block_and_rotation():
+    seeds = {SCHEDULE.bot_seed(slot, bot) for slot in SLOTS for bot in slot.bots}
+    assert len(seeds) == 3 * len(SLOTS)
+
+
+def test_shared_deals_are_the_same_at_every_table_and_stay_secret_longer():
+    shared = replace(SCHEDULE, shared_deals=True)
+    assert shared.deal(SLOTS[0], 4) == shared.deal(SLOTS[3], 4)
+    assert [schedule.matches_with_spent_deals(5) for schedule in (SCHEDULE, shared)] == [3, 0]
+
+
+def test_only_hangs_in_a_row_bench_a_bot():
+    bench, hang = Bench(), FaultKind.TIMEOUT
+    for hung in (hang, hang, None, hang, hang):
+        bench.note(7, hung)
+    assert bench.benched == {}
+    bench.note(7, hang)
+    bench.note(7, None)
+    assert bench.benched == {7: hang}

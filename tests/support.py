@@ -1,0 +1,163 @@
+"""Run Arena as a user does, or play one match as a worker does."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+import uuid
+import zipfile
+from pathlib import Path
+from unittest import mock
+
+import psutil
+import pytest
+
+from arena.cli.main import main
+from arena.games.deal import Deal
+from arena.protocol.limits import Limits
+from arena.referee.match import play_match
+from arena.referee.values import Contender, Match, Terms
+from arena.sandbox.choose import SandboxChoice
+from arena.store.uploads import stage, staging_area
+
+BOTS = Path(__file__).with_name("bots")
+FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
+
+
+class Arena:
+    """The command, with a store and a working folder of its own."""
+
+    def __init__(self, folder, sandbox):
+        self.folder = folder
+        self.home = folder / "store"
+        self.environment = {"ARENA_HOME": str(self.home), "ARENA_SANDBOX": sandbox}
+
+    def start(self, *arguments, **environment):
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "arena", *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **self.environment, **environment},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+
+    def __call__(self, *arguments, status=0, **environment):
+        """In this process, which spares the imports, unless it needs an environment of its own."""
+        if environment:
+            return finish(self.start(*arguments, **environment), status)
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        with (
+            self.selected(),
+            mock.patch.multiple(
+                sys, argv=["arena", *map(str, arguments)], stdin=None, stdout=out, stderr=err
+            ),
+            pytest.raises(SystemExit) as ended,
+        ):
+            main()
+        out, err = (stream.buffer.getvalue().decode() for stream in (out, err))
+        assert ended.value.code == status, out + err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    @contextlib.contextmanager
+    def selected(self):
+        with mock.patch.dict(os.environ, self.environment), contextlib.chdir(self.folder):
+            yield
+
+    def json(self, *arguments, status=0, **environment):
+        return json.loads(self(*arguments, "--json", status=status, **environment).stdout)
+
+    def write(self, name, source=FIRST_MOVE):
+        return write(self.folder / name, source)
+
+
+def finish(process, status=0):
+    try:
+        out, err = (data.decode(errors="replace") for data in process.communicate(timeout=600))
+    finally:
+        process.kill()
+    assert "Traceback" not in err, err
+    assert process.returncode == status, out + err
+    return subprocess.CompletedProcess(process.args, status, out, err)
+
+
+def write(path, source=FIRST_MOVE):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())
+    return path
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def raw_bot(folder, behaviour):
+    """A bot that speaks the protocol itself, and breaks it in the named way."""
+    write(folder / "raw.py", (BOTS / "raw.py").read_bytes())
+    write(folder / "bot.toml", f'command = ["python", "raw.py", "{behaviour}"]')
+    return folder
+
+
+def play(sandbox, *bots, deals=4, game="jungo", hidden=(), **limits):
+    """A bot is a path, or the name of a file in tests/bots. Stand-ins take the other seats."""
+    with staging_area() as area:
+        paths = [BOTS / f"{bot}.py" if isinstance(bot, str) else bot for bot in bots]
+        contenders = [Contender(stage(path, area).files, bytes(16)) for path in paths]
+        return play_match(
+            Match(
+                Terms(game, 4, {}, Limits(**limits)),
+                SandboxChoice(sandbox, hidden),
+                tuple(contenders),
+                tuple(map(Deal.numbered, range(deals))),
+                rotation=0,
+            )
+        )
+
+
+def faults(outcome, position=0):
+    return [
+        found.fault
+        for game in outcome.games
+        for found in game.faults
+        if game.seating[found.seat] == position
+    ]
+
+
+def kinds(outcome, position=0):
+    return [fault.kind for fault in faults(outcome, position)]
+
+
+def unique_word():
+    return f"mark{uuid.uuid4().hex}"
+
+
+def processes_with(word):
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            if word in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "It did not come to pass."
+        time.sleep(0.02)
+    return value
