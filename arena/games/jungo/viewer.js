@@ -59,5 +59,11 @@
     ];
   }
 
-  Arena.game = { seat, centre, quietMove: "slots in the next card" };
+  function retell(scene, sentences) {
+    if (scene.mover !== null && !sentences.length) return [`{${scene.mover}} slots in the next card.`];
+    const dealtAgain = happened(scene, "game_ended") && scene.view.phase !== "over";
+    return dealtAgain ? [...sentences, "The cards are dealt again."] : sentences;
+  }
+
+  Arena.game = { seat, centre, retell };
 })();

@@ -4,9 +4,11 @@
   const { element, labelled, icon, counted, name, card, gap, hand, hiddenHand, spot, pile } = Arena;
   const ROUNDS = 3;
   const MOST_BANANAS_DRAWN = 15;
+  // Two fruits and their stalk.
   const BANANA = [
-    "M17.5 4.5C19 12 13 17.5 2 16c1.5 4 7 6 12 4.5 6.5-2 9.5-10 6-16z",
-    "M17.2 1.8h2.6l.4 3h-2.8z",
+    "M18 6C14 10 8 10.5 1.5 8.5l-.5 2C6 16.5 17 16 20 7z",
+    "M18.5 6C18 13 12 17.5 4 18.5l.2 2C15 24 25 17 21 6z",
+    "M17.5 6.5 19 1.5l3 .7-.6 4.8z",
   ];
   const SPECIALS = {
     snatch: "M20 20v-5a6 6 0 0 0-6-6H4m5-5L4 9l5 5",
@@ -18,6 +20,8 @@
   };
 
   const worth = (text) => (text in SPECIALS ? 10 : Number(text));
+  const total = (cards) => cards.reduce((sum, text) => sum + worth(text), 0);
+  const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
   const banana = () => icon("banana", ...BANANA);
   const find = ({ events }, ...kinds) => events.findLast((event) => kinds.includes(event.kind));
 
@@ -52,8 +56,8 @@
     const gain = before ? bananas - before.view.bananas[number] : 0;
     return {
       facts: [
-        cards && element("span", "", `total ${cards.reduce((sum, text) => sum + worth(text), 0)}`),
-        gain !== 0 && element("b", gain > 0 ? "gain" : "loss", gain > 0 ? `+${gain}` : `−${-gain}`),
+        cards && element("span", "", `total ${total(cards)}`),
+        gain !== 0 && element("b", gain > 0 ? "gain" : "loss", signed(gain)),
         labelled(element("b", "bananas", banana(), bananas), counted(bananas, "banana")),
       ],
       cards: cards
@@ -82,5 +86,25 @@
     return [status, pile("Deck", deck), chain(scene), spot(element("div", "pot", heap), `Pot ${pot}`)];
   }
 
-  Arena.game = { seat, centre };
+  // The table shows every total, so the words need only say what changed.
+  function retell(scene, sentences) {
+    const held = scene.earlier()?.view.bananas;
+    return scene.events.flatMap((event, at) => {
+      if (event.kind === "round_started") return `{${event.starter}} starts round ${event.round}.`;
+      if (event.kind === "showdown") {
+        const winner = event.winner === event.declarer ? "" : ` {${event.winner}}`;
+        const lowest = total(event.hands[event.winner]);
+        return `{${event.declarer}} declares, and${winner} takes the pot with a total of ${lowest}.`;
+      }
+      if (event.kind !== "bananas_moved") return sentences[at];
+      if (scene.events[at - 1].kind === "round_started") return `The antes make a pot of ${event.pot}.`;
+      if (scene.events[at + 1]?.kind === "bananas_moved") return [];
+      const changes = event.bananas.flatMap((now, number) =>
+        now === held[number] ? [] : `{${number}} ${signed(now - held[number])}`,
+      );
+      return `Bananas: ${changes.join(", ")}.`;
+    });
+  }
+
+  Arena.game = { seat, centre, retell };
 })();

@@ -2,7 +2,7 @@
 (() => {
   "use strict";
   const { element, name, game } = Arena;
-  const MOVE_MS = 1400;
+  const SENTENCE_MS = 1400;
   const byId = (id) => document.getElementById(id);
   const replay = JSON.parse(byId("replay").textContent);
   const { bots, movers, faults } = replay;
@@ -41,11 +41,16 @@
     };
   }
 
+  // In these, {2} stands for the name of seat 2.
+  function sentences(at) {
+    const described = frames[watcher][at].$words;
+    const told = game.retell?.(sceneAt(at), described) ?? described;
+    if (at === 0) return ["The cards are dealt.", ...told];
+    return told.length ? told : [`{${movers[at]}} moves.`];
+  }
+
   function inWords(at) {
-    const told = frames[watcher][at].$words;
-    const quiet = `{${movers[at]}} ${game.quietMove ?? "moves"}.`;
-    const sentences = at ? (told.length ? told : [quiet]) : ["The cards are dealt.", ...told];
-    const parts = sentences.join(" ").split(/\{(\d+)\}/);
+    const parts = sentences(at).join(" ").split(/\{(\d+)\}/);
     const failures = faults
       .filter((fault) => fault.move === at)
       .map(({ seat, kind }) =>
@@ -144,8 +149,7 @@
     markMove();
     showControls();
     clearTimeout(nextMove);
-    const sentences = Math.max(frames[watcher][move].$words.length, 1);
-    const wait = (MOVE_MS * sentences) / byId("speed").value;
+    const wait = (SENTENCE_MS * sentences(move).length) / byId("speed").value;
     if (playing) nextMove = setTimeout(go, wait, move + 1, true);
   }
 

@@ -1,0 +1,220 @@
+import re
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.protocol.plugin import find_plugin
+from arena.service.replays import GameFault, replay
+from arena.web.viewer import single_file_replay
+from tests.web.examples import MARKUP, SECRET, data_of, record_of
+
+GAMES = ["jungo", "kongkang"]
+# Steps to the end, and gives each seat's face-up cards at every move.
+ALL_HANDS = """() => [...document.querySelectorAll("#moves button")].map((button) => {
+  document.body.hidden = true;  // Spares a layout for every move.
+  button.click();
+  document.body.hidden = false;
+  return [...document.querySelectorAll(".seat")].map((seat) =>
+    [...seat.querySelector(".hand").querySelectorAll(".card")].map((card) =>
+      card.matches(".back") ? null : card.ariaLabel.replace(" or ", "/")));
+})"""
+# The seats and cards that leave their place or the window, or cover the middle of the table.
+MISPLACED = """() => {
+  const box = (node) => node.getBoundingClientRect();
+  const within = (a, b) => a.left >= b.left - 1 && a.right <= b.right + 1 && a.bottom <= b.bottom;
+  const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1
+    && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const places = [...document.querySelectorAll(".seat, .centre")];
+  return places.filter((place) => !within(box(place), box(document.querySelector("#table")))
+    || box(place).right > innerWidth
+    || places.some((other) => other !== place && meet(box(place), box(other)))
+    || [...place.querySelectorAll(".card")].some((card) => !within(box(card), box(place)))
+  ).map((place) => place.className);
+}"""
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    def show(record, fragment="", **flags):
+        file = tmp_path / "game.html"
+        file.write_text(single_file_replay(record, **flags), encoding="utf-8")
+        page.goto(file.as_uri() + fragment)
+
+    return show
+
+
+@pytest.fixture(params=GAMES)
+def opened(request, played, page):
+    """Opens a replay of the report, and gives its data."""
+    file = played.folder / request.param / "replays" / "1.html"
+    page.goto(file.as_uri())
+    return data_of(file.read_text("utf-8"))
+
+
+def expect_move(page, move):
+    expect(page.locator("#link")).to_contain_text(f"Move {move} of")
+    expect(page.locator("#moves [aria-current] > .muted")).to_have_text(str(move))
+
+
+def test_buttons_keys_slider_and_list_move_through_the_game(page, opened):
+    last = len(opened["movers"]) - 1
+    for button, move in [("#forward", 1), ("#last", last), ("#back", last - 1), ("#first", 0)]:
+        page.click(button)
+        expect_move(page, move)
+    for key, move in [("ArrowLeft", 0), ("ArrowRight", 1), ("End", last), ("Home", 0)]:
+        page.keyboard.press(key)
+        expect_move(page, move)
+    page.locator("#scrub").fill("5")
+    page.keyboard.press("ArrowRight")
+    expect_move(page, 6)
+    page.locator("#moves button").nth(3).click()
+    expect_move(page, 3)
+    mover = opened["bots"][opened["movers"][3]]
+    expect(page.locator("#caption")).to_contain_text(mover)
+    expect(page.locator(".lit h2")).to_have_text(mover)
+
+
+def test_it_plays_pauses_and_stops_at_the_result(page, opened):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    page.keyboard.press("Space")
+    page.clock.run_for(5000)
+    page.click("#play")
+    paused_at = int(page.input_value("#scrub"))
+    page.clock.run_for(5000)
+    assert int(page.input_value("#scrub")) == paused_at > 0
+    page.keyboard.press("Home")
+    page.keyboard.type("+++ ")
+    page.clock.run_for(5000)
+    assert int(page.input_value("#scrub")) > 2 * paused_at
+    expect(page.locator(".result")).to_have_count(0)
+    page.clock.run_for(200_000)
+    expect(page.locator("#play")).to_have_text("Play")
+    winners = [bot for bot, won in zip(opened["bots"], opened["points"], strict=True) if won]
+    expect(page.locator(".result .winner bdi")).to_have_text(winners)
+
+
+def test_a_link_leads_to_a_move_and_a_seat(page, opened):
+    page.locator("#scrub").fill("4")
+    page.keyboard.type("vv")
+    expect(page).to_have_url(re.compile("#move=4&seat=1$"))
+    expect(page.locator("#link")).to_have_attribute("href", "#move=4&seat=1")
+    page.reload()
+    expect_move(page, 4)
+    expect(page.locator("#seat")).to_have_value("1")
+    page.goto(page.url.partition("#")[0] + "#move=-x&seat=99")
+    expect_move(page, 0)
+    expect(page.locator("#seat")).to_have_value("")
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("jungo", {"wins_needed": 2, "max_turns": 25}), ("kongkang", {})]
+)
+def test_every_move_shows_the_true_hands_and_a_seat_only_what_it_knows(page, show, game, options):
+    record = record_of(game, 4, **options)
+    show(record)
+    for watcher in (None, 1):
+        page.select_option("#seat", "" if watcher is None else str(watcher))
+        for step, drawn in zip(replay(record), page.evaluate(ALL_HANDS), strict=True):
+            hands = [view.hand for view in step.views]
+            known = {0, 1, 2, 3} if watcher is None else {watcher}
+            for event in step.events:
+                if event.kind == "showdown":
+                    hands, known = event.hands, {0, 1, 2, 3}
+                elif event.kind == "peeked" and event.seat == watcher:
+                    known.add(event.target)
+            assert drawn == [
+                [str(card) if seat in known else None for card in hand]
+                for seat, hand in enumerate(hands)
+            ]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_drawn_card_is_shown_and_named_only_to_its_seat(page, show, game):
+    record = record_of(game, 3)
+    move, step = next(
+        (n, step) for n, step in enumerate(replay(record)) if n and step.move.kind == "draw"
+    )
+    show(record, f"#move={move}&seat={step.seat}")
+    expect(page.locator("#caption")).to_contain_text(f"draws {step.events[-1].card}.")
+    expect(page.locator(".lit .fresh")).to_have_count(1)
+    page.select_option("#seat", str((step.seat + 1) % 3))
+    expect(page.locator("#caption")).to_contain_text("draws a card.")
+    expect(page.locator("#moves [aria-current]")).to_contain_text("draws a card.")
+    expect(page.locator(".lit .card:not(.back)")).to_have_count(0)
+
+
+def test_bananas_are_counted_and_their_moves_told(page, show):
+    record = record_of("kongkang", 3)
+    steps = replay(record)
+    move = next(
+        n for n, step in enumerate(steps) if n and step.move.kind == "follow" and step.events[1:]
+    )
+    show(record, f"#move={move}")
+    before, after = steps[move - 1].views[0], steps[move].views[0]
+    expect(page.locator(".bananas")).to_have_text(list(map(str, after.bananas)))
+    expect(page.locator(".centre")).to_contain_text(f"Pot {after.pot}")
+    seat = steps[move].seat
+    gain = after.bananas[seat] - before.bananas[seat]
+    expect(page.locator("#caption")).to_contain_text(f"{record.bots[seat]} +{gain}")
+
+
+@pytest.mark.parametrize(("game", "options"), [("jungo", {"max_turns": 70}), ("kongkang", {})])
+def test_every_table_fits_a_desktop_and_a_phone(page, show, game, options):
+    for seats in find_plugin(game).game.seats:
+        record = record_of(game, seats, hoarding=True, **options)
+        sizes = [max(step.views[0].hand_sizes) for step in replay(record)]
+        assert max(sizes) > 20 or (game, seats) != ("jungo", 3)
+        page.goto("about:blank")
+        show(record, f"#move={sizes.index(max(sizes))}")
+        for width in (1280, 340):
+            page.set_viewport_size({"width": width, "height": 720})
+            assert page.evaluate(MISPLACED) == []
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_fault_is_marked_from_its_move_and_its_text_stays_text(page, show):
+    faults = [GameFault(1, 3, "error", MARKUP), GameFault(2, 5, "timeout", SECRET)]
+    record = replace(record_of("kongkang", 3), faults=faults)
+    show(record, "#move=2", with_fault_text=True, only_of="otter")
+    expect(page.locator(".seat .tag")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".seat-1 .tag")).to_have_text("stand-in")
+    expect(page.locator("#caption")).to_contain_text("otter faulted (error)")
+    expect(page.locator("#moves code")).to_have_text([MARKUP])
+    assert SECRET not in page.content()
+    page.select_option("#seat", "0")
+    expect(page.locator("#moves code")).to_have_count(0)
+
+
+def test_a_saved_replay_needs_no_other_file(page, played, tmp_path):
+    lost = played.json("faults", "kongkang")["faults"][0]["games"][0]["replay"]
+    file, requests = tmp_path / "game.html", []
+    played("save-replay", lost, file, "--fault-text")
+    assert SECRET in file.read_text("utf-8")
+    played("save-replay", lost, file)
+    assert SECRET not in file.read_text("utf-8")
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(file.as_uri())
+    page.keyboard.press("End")
+    expect(page.locator(".result li").last).to_have_text("3otterfaulted")
+    expect(page.locator("#table")).to_have_css("display", "grid")
+    assert requests == [file.as_uri()]
+
+
+def test_a_game_with_no_viewer_is_shown_as_text(page, show, monkeypatch):
+    record = record_of("jungo", 3, max_turns=5)
+    monkeypatch.setattr("arena.protocol.jungo.PLUGIN", replace(find_plugin("jungo"), viewer=None))
+    show(record, "#move=2")
+    pictures = [str(view) for view in replay(record)[2].views]
+    assert page.locator(".seat pre").all_text_contents() == pictures
+    page.select_option("#seat", "2")
+    assert page.locator(".seat pre").all_text_contents() == pictures[2:]
+
+
+def test_cards_keep_still_for_those_who_ask(page, show):
+    show(record_of("jungo", 3, max_turns=5), "#move=1")
+    expect(page.locator(".fresh .face").first).to_have_css("animation-name", "land")
+    page.emulate_media(reduced_motion="reduce")
+    expect(page.locator(".fresh .face").first).to_have_css("animation-name", "none")
