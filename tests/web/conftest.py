@@ -36,7 +36,7 @@ def browser():
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         # Django takes Playwright's event loop for a sign that it is being called from async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture

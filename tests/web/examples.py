@@ -41,7 +41,8 @@ def record_of(game, seats, hoarding=False, **options):
     state, moves = rules.start(seats, chosen, deal), []
     while not state.result:
         legal = state.legal()
-        wanted = [move for move in legal if move.kind != "declare"] or legal
+        # A round that is declared at once shows little.
+        wanted = [move for move in legal if move.kind != "declare" or len(moves) > 90] or legal
         hoards = hoarding and state.seat == 0
         moves.append(legal.index(wanted[-1] if hoards else chance.choice(wanted)))
         state.apply(legal[moves[-1]])

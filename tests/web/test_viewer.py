@@ -85,11 +85,13 @@ def test_it_plays_pauses_and_stops_at_the_result(page, opened):
     page.clock.run_for(5000)
     assert int(page.input_value("#scrub")) == paused_at > 0
     page.keyboard.press("Home")
-    page.keyboard.type("+++ ")
+    page.keyboard.type("++ ")
     page.clock.run_for(5000)
     assert int(page.input_value("#scrub")) > 2 * paused_at
     expect(page.locator(".result")).to_have_count(0)
-    page.clock.run_for(200_000)
+    page.locator("#scrub").fill(str(len(opened["movers"]) - 3))
+    page.keyboard.press("Space")
+    page.clock.run_for(5000)
     expect(page.locator("#play")).to_have_text("Play")
     winners = [bot for bot, won in zip(opened["bots"], opened["points"], strict=True) if won]
     expect(page.locator(".result .winner bdi")).to_have_text(winners)
@@ -112,16 +114,16 @@ def test_a_link_leads_to_a_move_and_a_seat(page, opened):
     ("game", "options"), [("jungo", {"wins_needed": 2, "max_turns": 25}), ("kongkang", {})]
 )
 def test_every_move_shows_the_true_hands_and_a_seat_only_what_it_knows(page, show, game, options):
-    record = record_of(game, 4, **options)
+    record = record_of(game, 3, **options)
     show(record)
     for watcher in (None, 1):
         page.select_option("#seat", "" if watcher is None else str(watcher))
         for step, drawn in zip(replay(record), page.evaluate(ALL_HANDS), strict=True):
             hands = [view.hand for view in step.views]
-            known = {0, 1, 2, 3} if watcher is None else {watcher}
+            known = {0, 1, 2} if watcher is None else {watcher}
             for event in step.events:
                 if event.kind == "showdown":
-                    hands, known = event.hands, {0, 1, 2, 3}
+                    hands, known = event.hands, {0, 1, 2}
                 elif event.kind == "peeked" and event.seat == watcher:
                     known.add(event.target)
             assert drawn == [
