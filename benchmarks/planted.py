@@ -1,0 +1,80 @@
+"""Bots of known skill, playing boards on the real engines in this process."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.games.base import Game
+from arena.games.deal import Deal, derive
+from arena.kit.local import Act, play_deal, sample_bot
+from arena.kit.view import View
+from arena.protocol.plugin import find_plugin
+from arena.rating.results import Results
+
+SEATS = 4
+_ARRAYS = ("tables", "boards", "bots", "places", "points", "faulted")
+
+
+@dataclass(frozen=True)
+class Planted:
+    """A sample bot that makes a random move `blunders` percent of the time."""
+
+    sample: str
+    blunders: int = 0
+
+
+# Faults at once in every game, which leaves its seat to the game's stand-in.
+CRASHER = Planted("crasher")
+
+
+def play(
+    game: str, field: Sequence[Planted], tables: Sequence[Sequence[int]], deals: int, seed: str
+) -> Results:
+    """Every table plays `deals` boards of its own. Equal seeds give equal deals."""
+    rules = find_plugin(game).game
+    options = rules.choose_options()
+    acts = [_act(rules, bot) for bot in field]
+    rows = []
+    for board in range(deals * len(tables)):
+        table = board % len(tables)
+        deal = Deal(derive(b"", seed, board))
+        for rotation in range(SEATS):
+            bots = [tables[table][position] for position in deal.seating(SEATS, rotation)]
+            chance = derive(deal.seed, "bots", rotation, *bots)
+            result, _ = play_deal(rules, options, deal, [acts[bot] for bot in bots], chance)
+            faulted = np.array([field[bot] == CRASHER for bot in bots])
+            order = np.where(faulted, SEATS + 1, result.places)
+            places = (1 + (order < order[:, None]).sum(axis=1)).astype(np.uint8)
+            rows.append((table, board, bots, places, np.where(faulted, 0, result.points), faulted))
+    return Results(len(field), *map(np.array, zip(*rows, strict=True)))
+
+
+def take(results: Results, games: NDArray[np.int64] | slice) -> Results:
+    return replace(results, **{name: getattr(results, name)[games] for name in _ARRAYS})
+
+
+def pool(runs: Sequence[Results]) -> Results:
+    """Tournaments of one field, as one."""
+    arrays = {name: np.concatenate([getattr(run, name) for run in runs]) for name in _ARRAYS}
+    arrays["boards"] = np.arange(len(arrays["boards"])) // SEATS
+    arrays["tables"] = np.unique(np.sort(arrays["bots"]), axis=0, return_inverse=True)[1].ravel()
+    return Results(runs[0].bot_count, **arrays)
+
+
+_sample = cache(sample_bot)
+
+
+def _act(rules: Game, bot: Planted) -> Act:
+    if bot == CRASHER:
+        return lambda view: rules.stand_in(view, view.legal)
+    sample = _sample(rules.name, bot.sample)
+
+    def act(view: View) -> object:
+        if len(view.legal) == 1 or view.random.random() < bot.blunders / 100:
+            return view.random.choice(view.legal)
+        return sample(view)
+
+    return act
