@@ -30,13 +30,13 @@ def new(
     """Write a working bot, with a test, to start from."""
     import sys
 
-    from arena.service.starter import write_starter
+    from arena.service.starter import starter_files, write_files
 
     if language.lower() != "python":
         raise UsageError(
             f"There is no starter in {language!r}. Choose python, or see docs/protocol.md."
         )
-    show(f"Wrote {' and '.join(map(str, write_starter(game, folder)))}.")
+    show(f"Wrote {' and '.join(map(str, write_files(folder, starter_files(game))))}.")
     flag = "" if sys.platform == "linux" else " --sandbox none"
     show(f"Next:  arena check {game} {quoted(folder)}{flag}")
     show(f"Then:  arena tournament {game} {quoted(folder)} --fill{flag}")
@@ -54,17 +54,27 @@ def check(
     as_json: flags.Json = False,
 ) -> None:
     """Play trial games, and report faults, time and memory. Stores nothing."""
+    from arena.service.brief import find_brief
     from arena.service.entries import find_entry
     from arena.service.setting import find_venue, make_terms
     from arena.service.trial import try_bot
     from arena.store.uploads import staging_area
 
-    terms = make_terms(game, seats, flags.parse_options(option), move_ms, memory_mb)
+    game = make_terms(game).game
     with staging_area() as area:
         try:
-            entry = find_entry(terms.game, bot, area)
+            entry = find_entry(game, bot, area)
+            beside = [Path(bot).parent] if bot.lower().endswith(".py") else []
+            brief = find_brief(entry.staged.files.folder, *beside)
         except Refused as error:
             raise _refusal(bot, error, as_json) from None
+        if brief.game:
+            if brief.game.lower() != game:
+                raise UsageError(f"This bot's contest.toml is for {brief.game}. Name that game.")
+            notice("\n".join(["Checking by the settings in contest.toml.", *brief.differences()]))
+        options = {**brief.options, **flags.parse_options(option)}
+        limits = move_ms or brief.move_ms, memory_mb or brief.memory_mb
+        terms = make_terms(game, seats or brief.seats, options, *limits)
         venue = find_venue(sandbox, notice, only_samples=entry.is_sample)
         trial = try_bot(entry.staged.files, terms, venue.sandbox)
     _report(entry.name, trial, terms, as_json, f"{entry.name} passed")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from arena.cli.terminal import notice
 from arena.errors import UsageError
 
 Game = Annotated[str, Argument(metavar="GAME", help="The game. `arena doctor` lists them.")]
@@ -42,6 +43,33 @@ MemoryMb = Annotated[
 GameOptions = Annotated[
     list[str] | None,
     Option("--option", metavar="KEY=VALUE", help="An option of the game. May be repeated."),
+]
+
+MOST_DEALS = 10_000_000
+Deals = Annotated[
+    int | None,
+    Option(metavar="N", min=1, max=MOST_DEALS, help="Deals at each table, in each rotation."),
+]
+Tables = Annotated[
+    int | None, Option(metavar="N", min=1, max=1_000_000, help="The most tables to play.")
+]
+
+
+def _refuse_seed(seed: int | None) -> None:
+    if seed is not None:
+        raise UsageError("A contest takes no --seed: a bot could guess it, and know every hand.")
+
+
+def _note_limit(limit: int | None) -> None:
+    if limit is not None:
+        notice("A contest plays by its own limits. Change those with `arena contest set`.")
+
+
+ContestName = Annotated[str, Argument(metavar="NAME", help="The contest.")]
+RefusedSeed = Annotated[int | None, Option(hidden=True, callback=_refuse_seed)]
+ContestsOwn = Annotated[int | None, Option(hidden=True, callback=_note_limit)]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="For a CSV in an old encoding, such as cp874.")
 ]
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}

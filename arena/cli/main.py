@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from arena.cli import bots, doctor, report, results, tournaments
+from arena.cli import bots, contest, doctor, marking, report, results, tournaments
 from arena.cli.terminal import notice
 from arena.errors import ArenaError, UsageError
 
@@ -22,6 +22,11 @@ app = typer.Typer(
 )
 for group in (tournaments, bots, results, report, doctor):
     app.add_typer(group.app)
+
+contests = typer.Typer(help="Hold a class contest, from roster to gradebook.", no_args_is_help=True)
+for group in (contest, marking):
+    contests.add_typer(group.app)
+app.add_typer(contests, name="contest")
 
 
 def main() -> None:

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _DEMO_DEALS = 200
-_MOST_DEALS = 10_000_000
 
 
 @app.command()
@@ -66,16 +65,11 @@ def tournament(
         Argument(metavar="[BOT]...", help=f"{flags.BOT_HELP} By default, every submitted bot."),
     ] = None,
     seats: flags.Seats = None,
-    deals: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=_MOST_DEALS, help="Deals at each table, in each rotation."),
-    ] = None,
+    deals: flags.Deals = None,
     time_budget: Annotated[
         str | None, Option("--time", metavar="20m", help="Play as many deals as fit in this time.")
     ] = None,
-    tables: Annotated[
-        int | None, Option(metavar="N", min=1, max=1_000_000, help="The most tables to play.")
-    ] = None,
+    tables: flags.Tables = None,
     fill: Annotated[bool, Option("--fill", help="Give empty seats to sample bots.")] = False,
     owners_apart: Annotated[
         bool, Option("--owners-apart", help="Never seat two bots of one owner together.")
@@ -125,7 +119,8 @@ def tournament(
         schedule, budget = Schedule(tournaments.make_secret(seed), design.tables), None
         if dry_run or seconds is not None:
             notice("Timing a few short matches.")
-            pace = planning.measure_pace(terms, field, venue, design)
+            with venue.staffed(terms) as staffed:
+                pace = planning.measure_pace(terms, field, staffed, design)
             if seconds is not None:
                 budget = planning.TimeBudget(seconds, started, pace, design)
                 deals = budget.all_deals() if dry_run else budget.first_deals()
@@ -153,7 +148,7 @@ def resume(
     memory_mb: flags.MemoryMb = None,
     add_deals: Annotated[
         int,
-        Option(metavar="N", min=0, max=_MOST_DEALS, help="Play this many more at each table."),
+        Option(metavar="N", min=0, max=flags.MOST_DEALS, help="Play this many more at each table."),
     ] = 0,
     as_json: flags.Json = False,
 ) -> None:
@@ -187,7 +182,8 @@ def compare(
         Option(metavar="POINTS", min=0.1, max=50, help="The least gain in % share that matters."),
     ] = 2.0,
     max_deals: Annotated[
-        int | None, Option(metavar="N", min=1, max=_MOST_DEALS, help="Give up after this many.")
+        int | None,
+        Option(metavar="N", min=1, max=flags.MOST_DEALS, help="Give up after this many."),
     ] = None,
     seats: flags.Seats = None,
     seed: flags.Seed = None,
@@ -212,7 +208,7 @@ def compare(
         field += [] if against else entries.samples_to_fill(terms.game, places, area)
         venue = setting.find_venue(sandbox, notice, jobs, only_samples=entries.only_samples(field))
         secret = tournaments.make_secret(seed)
-        with progress_bar() as progress:
+        with progress_bar() as progress, venue.staffed(terms) as venue:
             result = comparison.compare(
                 terms, field, venue, progress, secret, smallest_gain / 100, max_deals
             )

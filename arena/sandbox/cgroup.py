@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -31,7 +32,7 @@ def _hierarchies() -> dict[str, tuple[Path, Path]]:
 
 
 # Gauges are read twenty times a second, and joining paths would be half of the cost.
-_file_in = lru_cache(256)(Path.joinpath)
+_file_in: Callable[[Path, str], Path] = lru_cache(256)(Path.joinpath)
 
 
 def _numbers(path: Path) -> dict[str, int]:

@@ -20,30 +20,35 @@ _playing = threading.Lock()
 
 
 class Pool:
+    """Workers are started when there is work for them, also after `close`."""
+
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
-        self._open()
+        self._executor: ProcessPoolExecutor | None = None
 
-    def _open(self) -> None:
+    def _open(self) -> ProcessPoolExecutor:
         # gRPC does not survive a fork.
         spawn = multiprocessing.get_context("spawn")
         self._watched, self._lifeline = spawn.Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(self.jobs, spawn, _prepare_worker, (self._watched,))
+        return self._executor
 
     def submit(self, match: Match) -> Future[Outcome]:
-        with _holding_interrupts():
-            try:
-                return self._executor.submit(_play, match)
-            except BrokenProcessPool:
-                self.close()
-                self._open()
-                return self._executor.submit(_play, match)
+        executor = self._executor or self._open()
+        try:
+            with _holding_interrupts():
+                return executor.submit(_play, match)
+        except BrokenProcessPool:
+            self.close()
+            return self.submit(match)
 
     def close(self) -> None:
         """Give up what is being played, and wait until the workers have cleaned up."""
-        self._lifeline.close()
-        self._executor.shutdown(cancel_futures=True)
-        self._watched.close()
+        if executor := self._executor:
+            self._executor = None
+            self._lifeline.close()
+            executor.shutdown(cancel_futures=True)
+            self._watched.close()
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """Play matches side by side, try again when the host fails, and hand them back in order."""
 
-import contextlib
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
@@ -17,20 +16,18 @@ _LEAD = 64
 
 
 def play_in_order(
-    keys: range,
+    keys: Sequence[int],
     prepare: Callable[[int], Match],
-    jobs: int,
+    pool: Pool,
     notify: Callable[[str], None] = lambda text: None,
-) -> Generator[tuple[int, Outcome], None, None]:
+) -> Generator[Outcome, None, None]:
     """`prepare` may depend on what has been handed back: a match that it changes is played anew."""
-    if not keys:
-        return
-    with contextlib.closing(Pool(min(jobs, len(keys)))) as pool:
-        sent: dict[int, tuple[Match, Future[Outcome]]] = {}
-        failures: Counter[int] = Counter()
-        for due in keys:
+    sent: dict[int, tuple[Match, Future[Outcome]]] = {}
+    failures: Counter[int] = Counter()
+    try:
+        for index, due in enumerate(keys):
             while True:
-                _keep_busy(pool, range(due, keys.stop), sent, prepare)
+                _keep_busy(pool, keys[index : index + _LEAD * pool.jobs], sent, prepare)
                 match, future = sent[due]
                 if not future.done():
                     wait(_unfinished(sent) or [future], 1, FIRST_COMPLETED)
@@ -43,12 +40,14 @@ def play_in_order(
                         del sent[key]
                 elif match == prepare(due):
                     break
-            yield due, future.result()
+            yield future.result()
+    finally:
+        if sent:
+            pool.close()
 
 
-def play_all(matches: Sequence[Match], jobs: int) -> list[Outcome]:
-    played = play_in_order(range(len(matches)), matches.__getitem__, jobs)
-    return [outcome for _, outcome in played]
+def play_all(matches: Sequence[Match], pool: Pool) -> list[Outcome]:
+    return list(play_in_order(range(len(matches)), matches.__getitem__, pool))
 
 
 def _unfinished(sent: dict[int, tuple[Match, Future[Outcome]]]) -> list[Future[Outcome]]:
@@ -61,14 +60,14 @@ def _failed(future: Future[Outcome]) -> bool:
 
 def _keep_busy(
     pool: Pool,
-    keys: range,
+    keys: Sequence[int],
     sent: dict[int, tuple[Match, Future[Outcome]]],
     prepare: Callable[[int], Match],
 ) -> None:
     # One to spare, so that no worker waits while a result is being stored.
     room = pool.jobs + 1 - len(_unfinished(sent))
-    for key in keys[: _LEAD * pool.jobs]:
-        if key not in sent and (room > 0 or key == keys.start):
+    for key in keys:
+        if key not in sent and (room > 0 or key == keys[0]):
             match = prepare(key)
             sent[key] = match, pool.submit(match)
             room -= 1

@@ -36,8 +36,8 @@ class Schedule:
     tables: tuple[tuple[int, ...], ...]
     # The number of deals in each block.
     blocks: tuple[int, ...] = ()
-    # Every table plays the same deals, which pairs their results.
-    shared_deals: bool = False
+    # By table: which run of deals it plays. By default each has its own.
+    streams: tuple[int, ...] = ()
 
     @property
     def seats(self) -> int:
@@ -80,14 +80,17 @@ class Schedule:
 
     def matches_with_spent_deals(self, played: int) -> int:
         """Of the first `played` matches, how many have deals that nobody has still to play."""
-        together = self.seats * (len(self.tables) if self.shared_deals else 1)
+        shared = len(set(self.streams)) < len(self.streams)
+        together = self.seats * (len(self.tables) if shared else 1)
         return played - played % together
 
     def deal(self, slot: Slot, index: int) -> Deal:
-        return Deal(derive(self.secret, "deal", self._stream(slot), slot.deals[index]))
+        return Deal(derive(self.secret, "deal", self.stream(slot.table), slot.deals[index]))
 
     def bot_seed(self, slot: Slot, bot: int) -> bytes:
-        return derive(self.secret, "bot", self._stream(slot), slot.deals.start, slot.rotation, bot)
+        return derive(
+            self.secret, "bot", self.stream(slot.table), slot.deals.start, slot.rotation, bot
+        )
 
-    def _stream(self, slot: Slot) -> int:
-        return 0 if self.shared_deals else slot.table
+    def stream(self, table: int) -> int:
+        return self.streams[table] if self.streams else table

@@ -63,7 +63,7 @@ def compare(
     # The number of deals that it takes to see a gain grows with the square of its smallness.
     needed = sequential.MAX_BOARDS * max(1, (sequential.SMALLEST_GAIN / smallest_gain) ** 2)
     opponents = range(2, len(entries))
-    schedule = Schedule(secret, ((0, *opponents), (1, *opponents)), shared_deals=True)
+    schedule = Schedule(secret, ((0, *opponents), (1, *opponents)), streams=(0, 0))
     schedule = schedule.with_more_deals(sequential.next_look(0, most_deals or int(needed)) or 1)
     name = create_tournament(terms, entries, schedule, venue.sandbox.name, stem="compare")
     more = 0

@@ -22,6 +22,8 @@ class Entry:
     # Known for a submitted bot.
     version: int | None = None
     owner: str | None = None
+    # The key of its team, in a contest.
+    team: int | None = None
 
 
 def find_entry(game: str, bot: str, area: Path) -> Entry:

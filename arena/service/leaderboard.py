@@ -99,7 +99,7 @@ def _work_out(
             faults=faults[standing.bot],
             benched=standing.bot in bench.benched,
             version=entrants[standing.bot].version,
-            digest=entrants[standing.bot].source_id,
+            digest=entrants[standing.bot].source_id or "",
             placed_above={
                 other.name: games
                 for other, games in zip(entrants, standings.head_to_head[standing.bot], strict=True)

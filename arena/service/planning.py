@@ -87,14 +87,16 @@ def measure_pace(terms: Terms, entries: Sequence[Entry], venue: Venue, design: D
         bots = tuple(Contender(entry.staged.files, bytes(16)) for entry in seated)
         return Match(terms, venue.sandbox, bots, fresh_deals(deals), rotation=0)
 
-    outcomes = play_all([pilot(number, _FIRST_PILOT_DEALS) for number in range(count)], jobs)
+    outcomes = play_all(
+        [pilot(number, _FIRST_PILOT_DEALS) for number in range(count)], venue.workers
+    )
     # A bot that hangs is soon benched, so its pace says nothing of the whole.
     timed = {n: outcome for n, outcome in enumerate(outcomes) if not _hung(outcome)}
     timed = timed or dict(enumerate(outcomes))
     # Small batches overstate the cost of a game, so quick tables play again, for longer.
     fits = {n: int(_PILOT_SECONDS / _per_game(outcome)) for n, outcome in timed.items()}
     longer = {n: pilot(n, min(deals, BLOCK_DEALS)) for n, deals in fits.items() if deals > 16}
-    timed |= dict(zip(longer, play_all(list(longer.values()), jobs), strict=True))
+    timed |= dict(zip(longer, play_all(list(longer.values()), venue.workers), strict=True))
     return Pace(
         sum(outcome.overhead_seconds for outcome in timed.values()),
         sum(map(_per_game, timed.values())),

@@ -1,7 +1,8 @@
 """Check what a user asked for: the terms of play, and where it is to happen."""
 
+import contextlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import psutil
@@ -11,6 +12,7 @@ from arena.protocol.limits import MEGABYTE, Limits
 from arena.protocol.plugin import find_plugin
 from arena.referee.values import Terms
 from arena.sandbox.choose import NoSandbox, SandboxChoice, choose_sandbox
+from arena.scheduler.pool import Pool
 from arena.store.home import home
 
 DEFAULT_SEATS = 4
@@ -50,6 +52,21 @@ class Venue:
     sandbox: SandboxChoice
     notify: Notify
     jobs: int | None = None
+    pool: Pool | None = None
+
+    @contextlib.contextmanager
+    def staffed(self, terms: Terms) -> Iterator["Venue"]:
+        """With a pool of workers. Held round several tournaments, it is started only once."""
+        if self.pool:
+            yield self
+        else:
+            with contextlib.closing(Pool(self.jobs_for(terms))) as pool:
+                yield replace(self, pool=pool)
+
+    @property
+    def workers(self) -> Pool:
+        assert self.pool, "Use `staffed` first."
+        return self.pool
 
     def jobs_for(self, terms: Terms) -> int:
         """By default one a core, but no more than fit in memory with every bot at its cap."""

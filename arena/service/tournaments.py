@@ -3,19 +3,18 @@
 import contextlib
 import secrets
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from itertools import count
 
 from django.db import DatabaseError, transaction
-from filelock import Timeout
 
 from arena.errors import HostError, UsageError
 from arena.games.deal import derive
 from arena.protocol.envelope import FaultKind
 from arena.protocol.limits import Limits
 from arena.protocol.plugin import find_plugin
-from arena.referee.values import Contender, Match, Terms
+from arena.referee.values import BotFiles, Contender, Match, Terms
 from arena.scheduler.bench import Bench
 from arena.scheduler.runner import play_in_order
 from arena.scheduler.schedule import Schedule
@@ -24,8 +23,8 @@ from arena.service.setting import Notify, Venue, find_venue
 from arena.service.stored import find_tournament, schedule_of
 from arena.service.submissions import staged_source, store_source
 from arena.store import models
-from arena.store.database import describe_failure, lock, open_store
-from arena.store.matches import save_match
+from arena.store.database import describe_failure, exclusively, open_store
+from arena.store.matches import copy_match, save_match
 from arena.text import as_name
 
 _SECRET_BYTES = 32
@@ -46,6 +45,8 @@ def check_name(name: str) -> None:
             f"A tournament cannot be called {name!r}. Use up to 80 printable characters."
         )
     open_store()
+    if models.Contest.objects.filter(name=name).exists():
+        raise UsageError(f"There is a contest called {name} already. Choose another name.")
     if models.Tournament.objects.filter(name=name).exists():
         raise UsageError(
             f"There is a tournament called {name} already. Choose another --name, "
@@ -60,15 +61,14 @@ def create_tournament(
     sandbox: str,
     name: str | None = None,
     stem: str = "",
+    **fields: object,
 ) -> str:
     """Store all that is needed to play it. With no `name`, it is `stem` or the game, numbered."""
     open_store()
     sources = [store_source(entry.staged) for entry in entries]
     with transaction.atomic():
         if name is None:
-            taken = set(models.Tournament.objects.values_list("name", flat=True))
-            numbered = (f"{stem or terms.game}-{number}" for number in count(1))
-            name = next(candidate for candidate in numbered if candidate not in taken)
+            name = _free_name(stem or terms.game)
         check_name(name)
         tournament = models.Tournament.objects.create(
             name=name,
@@ -80,7 +80,8 @@ def create_tournament(
             secret=schedule.secret,
             tables=schedule.tables,
             blocks=schedule.blocks,
-            shared_deals=schedule.shared_deals,
+            streams=schedule.streams,
+            **fields,
         )
         models.Entrant.objects.bulk_create(
             models.Entrant(
@@ -89,10 +90,18 @@ def create_tournament(
                 name=entry.name,
                 source=source,
                 version=entry.version,
+                team_id=entry.team,
             )
             for number, (entry, source) in enumerate(zip(entries, sources, strict=True))
         )
     return name
+
+
+def _free_name(stem: str) -> str:
+    alike = models.Tournament.objects.filter(name__startswith=f"{stem}-")
+    taken = {*alike.values_list("name", flat=True)}
+    taken |= {*models.Contest.objects.values_list("name", flat=True)}
+    return next(name for n in count(alike.count() + 1) if (name := f"{stem}-{n}") not in taken)
 
 
 def terms_of(tournament: models.Tournament) -> Terms:
@@ -109,7 +118,7 @@ def terms_of(tournament: models.Tournament) -> Terms:
 def venue_to_resume(name: str, fallback: str | None, notify: Notify, jobs: int | None) -> Venue:
     """The stored sandbox, or `fallback` if that one no longer works."""
     try:
-        return find_venue(find_tournament(name).sandbox, notify, jobs)
+        return find_venue(find_tournament(name).sandbox or "auto", notify, jobs)
     except HostError as error:
         if not fallback:
             raise HostError(f"{error} Or go on under another, with --sandbox.") from error
@@ -124,13 +133,19 @@ def is_finished(name: str) -> bool:
 
 def play_tournament(name: str, venue: Venue, progress: Progress, more_deals: int = 0) -> None:
     """Add deals, if asked, and play every match that is not stored yet."""
-    with _only_runner(find_tournament(name)) as tournament:
+    tournament = find_tournament(name)
+    with exclusively(f"tournament-{tournament.pk}", tournament.name):
+        tournament.refresh_from_db()
         schedule = schedule_of(tournament).with_more_deals(more_deals)
         tournament.blocks, tournament.sandbox = schedule.blocks, venue.sandbox.name
         tournament.save(update_fields=["blocks", "sandbox"])
-        again = f"Nothing is lost: `arena resume {shlex.quote(name)}` carries on."
+        command = (
+            "the same command" if tournament.contest_id else f"`arena resume {shlex.quote(name)}`"
+        )
+        again = f"Nothing is lost: {command} carries on."
         try:
-            _play(tournament, schedule, venue, progress)
+            with venue.staffed(terms_of(tournament)) as staffed:
+                _play(tournament, schedule, staffed, progress)
         except DatabaseError as error:
             raise HostError(f"{describe_failure(error)}\n{again}") from error
         except (HostError, OSError) as error:
@@ -141,19 +156,6 @@ def play_tournament(name: str, venue: Venue, progress: Progress, more_deals: int
         finally:
             with contextlib.suppress(HostError):
                 venue.sandbox.open().sweep()
-
-
-@contextlib.contextmanager
-def _only_runner(tournament: models.Tournament) -> Iterator[models.Tournament]:
-    try:
-        held = lock(f"tournament-{tournament.pk}").acquire(timeout=0)
-    except Timeout:
-        raise HostError(
-            f"Another command is playing {tournament.name}. Wait for it, or stop it first."
-        ) from None
-    with held:
-        tournament.refresh_from_db()
-        yield tournament
 
 
 def load_bench(tournament: models.Tournament) -> Bench:
@@ -170,12 +172,7 @@ def _play(
 ) -> None:
     terms, bench = terms_of(tournament), load_bench(tournament)
     entrants = list(tournament.entrants.select_related("source"))
-    files = [staged_source(entrant.source).files for entrant in entrants]
-    for entrant, bot_files in zip(entrants, files, strict=True):
-        if not bot_files.folder.is_dir():
-            raise HostError(
-                f"The files of {entrant.name} are gone from {bot_files.folder}. Restore a backup."
-            )
+    files = list(map(_files_of, entrants))
 
     def prepare(key: int) -> Match:
         slot = schedule.slot(key)
@@ -187,16 +184,47 @@ def _play(
         return Match(terms, venue.sandbox, tuple(bots), tuple(deals), slot.rotation)
 
     missing = range(tournament.matches.count(), schedule.matches)
+    unchanged = _unchanged_matches(tournament, schedule)
     games = sum(len(schedule.slot(key).games) for key in range(missing.start))
     progress(games, schedule.games)
-    matches = play_in_order(missing, prepare, venue.jobs_for(terms), venue.notify)
-    with contextlib.closing(matches):
-        for key, outcome in matches:
-            slot = schedule.slot(key)
-            save_match(tournament, entrants, slot, outcome)
-            for bot, usage in zip(slot.bots, outcome.usage, strict=True):
-                bench.note(bot, usage.hung)
-                if usage.hung and bot in bench.benched:
+    to_play = [key for key in missing if key not in unchanged]
+    outcomes = play_in_order(to_play, prepare, venue.workers, venue.notify)
+    with contextlib.closing(outcomes):
+        for slot in map(schedule.slot, missing):
+            if slot.key in unchanged:
+                hangs = copy_match(tournament, entrants, slot)
+            else:
+                outcome = next(outcomes)
+                save_match(tournament, entrants, slot, outcome)
+                hangs = [usage.hung for usage in outcome.usage]
+            for bot, hung in zip(slot.bots, hangs, strict=True):
+                bench.note(bot, hung)
+                if hung and bot in bench.benched:
                     venue.notify(f"{entrants[bot].name} keeps hanging, and is benched.")
             games += len(slot.games)
             progress(games, schedule.games)
+
+
+def _files_of(entrant: models.Entrant) -> BotFiles:
+    if not entrant.source:
+        raise UsageError("A bot of this tournament has been deleted, so it cannot go on.")
+    files = staged_source(entrant.source).files
+    if not files.folder.is_dir():
+        raise HostError(
+            f"The files of {entrant.name} are gone from {files.folder}. Restore a backup."
+        )
+    return files
+
+
+def _unchanged_matches(tournament: models.Tournament, schedule: Schedule) -> set[int]:
+    """A revision gives other deals to every table that is to be played again."""
+    if not tournament.revises:
+        return set()
+    earlier = schedule_of(tournament.revises)
+    slots = map(schedule.slot, range(min(tournament.revises.matches.count(), schedule.matches)))
+    return {
+        slot.key
+        for slot in slots
+        if slot == earlier.slot(slot.key)
+        and schedule.stream(slot.table) == earlier.stream(slot.table)
+    }

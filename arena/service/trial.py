@@ -27,6 +27,7 @@ class Trial:
     # CPU time.
     startup_seconds: float
     move_ms: float
+    game_seconds: float
     reserve_seconds: float
     peak_memory: int
     log: str
@@ -51,9 +52,11 @@ def try_bot(files: BotFiles, terms: Terms, sandbox: SandboxChoice) -> Trial:
     deals = fresh_deals(_MOST_GAMES)
     match = Match(terms, sandbox, bots, deals[:_GAMES_ALONE], rotation=0, reseed=True)
     alone = outcome = play_match(replace(match, one_at_a_time=True))
-    if not _faults(alone):
+    if 2 * len(_faults(alone)) <= _GAMES_ALONE:
         fits = int(_SECONDS * _GAMES_ALONE / max(alone.play_seconds, 1e-3))
         outcome = play_match(replace(match, deals=deals[: max(_GAMES_ALONE, fits)]))
+    if _faults(alone) and not _faults(outcome):
+        outcome = alone
     faults, usage = _faults(outcome), outcome.usage[0]
     trial = Trial(
         games=len(outcome.games),
@@ -63,6 +66,7 @@ def try_bot(files: BotFiles, terms: Terms, sandbox: SandboxChoice) -> Trial:
         warnings=(),
         startup_seconds=usage.startup_seconds,
         move_ms=1000 * usage.play_seconds / max(usage.decisions, 1),
+        game_seconds=usage.play_seconds / len(outcome.games),
         reserve_seconds=usage.reserve_seconds,
         peak_memory=max(usage.peak_memory, alone.usage[0].peak_memory),
         log=usage.log,

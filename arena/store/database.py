@@ -1,6 +1,8 @@
 """Open the store: make it, or bring it up to date."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import django
 from django.apps import apps
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from arena.errors import HostError
 from arena.store.home import DATABASE_NAME, folder_in_home, home
@@ -32,6 +34,18 @@ def open_store() -> None:
 def lock(name: str) -> FileLock:
     """Shared by every process that uses this store, and let go when its holder dies."""
     return FileLock(folder_in_home("locks") / name)
+
+
+@contextlib.contextmanager
+def exclusively(name: str, what: str) -> Iterator[None]:
+    try:
+        held = lock(name).acquire(timeout=0)
+    except Timeout:
+        raise HostError(
+            f"Another command is playing {what}. Wait for it, or stop it first."
+        ) from None
+    with held:
+        yield
 
 
 def describe_failure(error: DatabaseError) -> str:

@@ -21,10 +21,10 @@ ARCHIVE_MB = 500
 # Litter included: a virtual environment has tens of thousands.
 ENTRIES = 100_000
 _DEPTH = 30
-_NAME_BYTES = 200
+_NAME_BYTES = 255
 
 _LITTER = re.compile(
-    r"\..*|__macosx|__pycache__|node_modules|site-packages|thumbs\.db|desktop\.ini"
+    r"\.(?![. ]*$).*|__macosx|__pycache__|node_modules|site-packages|thumbs\.db|desktop\.ini"
     r"|.*~|#.*#|.*\.(pyc|pyo|swp|egg-info)|.*:zone\.identifier",
     re.IGNORECASE | re.DOTALL,
 )
@@ -38,10 +38,14 @@ class Listed:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
+    # Why it must not be used. Not raised here: in a class's download, it concerns one student.
+    problem: str = ""
 
 
 def list_file(path: Path, name: str = "") -> Listed:
-    return Listed(_checked(name or path.name), path.stat().st_size, lambda: path.open("rb"))
+    relative, status = _as_path(name or path.name), path.lstat() if name else path.stat()
+    problem = _path_problem(relative) or _kind_problem(relative, status.st_mode)
+    return Listed(relative, status.st_size, lambda: path.open("rb"), problem)
 
 
 def list_folder(folder: Path) -> list[Listed]:
@@ -58,10 +62,8 @@ def list_folder(folder: Path) -> list[Listed]:
             if (seen := seen + 1) > ENTRIES:
                 raise Refused(_TOO_MANY)
             path = Path(parent, name)
-            relative = str(_checked(path.relative_to(folder).as_posix()))
-            _check_kind(relative, mode := path.lstat().st_mode)
-            if stat.S_ISREG(mode):
-                listed.append(list_file(path, relative))
+            if not stat.S_ISDIR(path.lstat().st_mode):
+                listed.append(list_file(path, path.relative_to(folder).as_posix()))
     return listed
 
 
@@ -99,11 +101,11 @@ def reading_archive() -> Iterator[None]:
 def _members(archive: zipfile.ZipFile) -> list[Listed]:
     if len(archive.infolist()) > ENTRIES:
         raise Refused(_TOO_MANY)
-    named = [(_checked(_member_name(info)), info) for info in archive.infolist()]
+    named = [(_as_path(_member_name(info)), info) for info in archive.infolist()]
     litter = {
         path.parts[:depth]
         for path, _ in named
-        for depth, part in enumerate(path.parts)
+        for depth, part in enumerate(path.parts[:_DEPTH])
         if depth and part in _MARKS_LITTER
     }
     listed = []
@@ -111,15 +113,16 @@ def _members(archive: zipfile.ZipFile) -> list[Listed]:
         parts = path.parts
         if not parts or info.filename.endswith(("/", "\\")):
             continue
-        if any(_LITTER.fullmatch(part) or parts[:n] in litter for n, part in enumerate(parts)):
+        start = enumerate(parts[:_DEPTH])
+        if ".." not in parts and any(_LITTER.fullmatch(p) or parts[:n] in litter for n, p in start):
             continue
-        _check_kind(str(path), info.external_attr >> 16)
+        problem = _path_problem(path) or _kind_problem(path, info.external_attr >> 16)
         if info.flag_bits & 1:
-            raise Refused("The zip is encrypted. Make it again, with no password.")
+            problem = "The zip is encrypted. Make it again, with no password."
         # The others unpack without a bound on memory.
-        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refused("The zip is packed in an unusual way. Make it again with Deflate.")
-        listed.append(Listed(path, info.file_size, partial(archive.open, info)))
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            problem = "The zip is packed in an unusual way. Make it again with Deflate."
+        listed.append(Listed(path, info.file_size, partial(archive.open, info), problem))
     return listed
 
 
@@ -131,21 +134,26 @@ def _member_name(info: zipfile.ZipInfo) -> str:
     return info.filename
 
 
-def _checked(name: str) -> PurePosixPath:
+def _as_path(name: str) -> PurePosixPath:
     readable = name.encode(errors="replace").decode()
-    path = PurePosixPath(unicodedata.normalize("NFC", readable).replace("\\", "/"))
-    if path.is_absolute() or any(re.fullmatch(r"\.\.[. ]*|[A-Za-z]:.*", p) for p in path.parts):
-        raise Refused(f"The path {name[:200]!r} leaves its folder. Zip the folder itself.")
-    if len(path.parts) > _DEPTH or len(str(path).encode()) > 5 * _NAME_BYTES:
-        raise Refused(f"The path {name[:200]!r} is nested too deeply. Use fewer folders.")
+    return PurePosixPath(unicodedata.normalize("NFC", readable).replace("\\", "/"))
+
+
+def _path_problem(path: PurePosixPath) -> str:
+    shown = repr(str(path)[:200])
+    if path.is_absolute() or any(re.fullmatch(r"\.[. ]+|[A-Za-z]:.*", part) for part in path.parts):
+        return f"The path {shown} leaves its folder. Zip the folder itself."
+    if len(path.parts) > _DEPTH or len(str(path).encode()) > 4 * _NAME_BYTES:
+        return f"The path {shown} is nested too deeply. Use fewer folders."
     if any(len(part.encode()) > _NAME_BYTES for part in path.parts):
-        raise Refused(f"A name in {name[:200]!r} is longer than {_NAME_BYTES} bytes. Shorten it.")
-    return path
+        return f"A name in {shown} is longer than {_NAME_BYTES} bytes. Shorten it."
+    return ""
 
 
-def _check_kind(name: str, mode: int) -> None:
+def _kind_problem(path: PurePosixPath, mode: int) -> str:
     if stat.S_ISLNK(mode):
-        raise Refused(f"{name} is a link. Put the file itself in its place.")
+        return f"{path} is a link. Put the file itself in its place."
     # Zips from Windows give no kind.
-    if stat.S_IFMT(mode) not in (0, stat.S_IFREG, stat.S_IFDIR):
-        raise Refused(f"{name} is not an ordinary file. Remove it.")
+    if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
+        return f"{path} is not an ordinary file. Remove it."
+    return ""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from django.db import transaction
 
-from arena.protocol.envelope import Fault
+from arena.protocol.envelope import Fault, FaultKind
 from arena.rating.results import Results
 from arena.referee.values import Outcome
 from arena.scheduler.schedule import Schedule, Slot
@@ -43,6 +43,25 @@ def save_match(
             models.Fault(part=part, kind=fault.kind, text=fault.text, count=len(games), games=games)
             for fault, games in _faults(outcome, slot, position).items()
         )
+
+
+@transaction.atomic
+def copy_match(
+    tournament: models.Tournament, entrants: Sequence[models.Entrant], slot: Slot
+) -> list[FaultKind | None]:
+    """From the tournament that this one revises. Gives how each position hung, if it did."""
+    match = models.Match.objects.get(tournament=tournament.revises, key=slot.key)
+    parts = {part.entrant.number: part for part in match.parts.select_related("entrant")}
+    match.pk, match.tournament = None, tournament
+    match.save()
+    for number, part in parts.items():
+        faults = list(part.faults.all())
+        part.pk, part.match, part.entrant = None, match, entrants[number]
+        part.save()
+        for fault in faults:
+            fault.pk, fault.part = None, part
+        models.Fault.objects.bulk_create(faults)
+    return [FaultKind(parts[bot].hung) if parts[bot].hung else None for bot in slot.bots]
 
 
 def _faults(outcome: Outcome, slot: Slot, position: int) -> dict[Fault, list[tuple[int, int]]]:

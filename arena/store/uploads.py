@@ -53,6 +53,8 @@ def stage(upload: Path, area: Path) -> Staged:
 
 
 def stage_files(files: Sequence[Listed], area: Path) -> Staged:
+    if problem := next((file.problem for file in files if file.problem), None):
+        raise Refused(problem)
     if len(files) > FILES:
         raise Refused(f"It has {len(files):,} files, past the limit of {FILES:,}. Leave some out.")
     if (size := sum(file.size for file in files) / MEGABYTE) > UNPACKED_MB:
@@ -79,7 +81,7 @@ def _copy(file: Listed, target: Path) -> str:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("xb") as copy:
-            for chunk in _chunks(file):
+            for chunk in read_chunks(file):
                 digest.update(chunk)
                 copy.write(chunk)
     except (FileExistsError, NotADirectoryError) as error:
@@ -89,7 +91,7 @@ def _copy(file: Listed, target: Path) -> str:
     return digest.hexdigest()
 
 
-def _chunks(file: Listed) -> Iterator[bytes]:
+def read_chunks(file: Listed) -> Iterator[bytes]:
     with reading_archive(), file.open() as stream:
         chunk = stream.read(MEGABYTE)
         # Python cannot read source in UTF-16.

@@ -1,17 +1,20 @@
 """Put a report's files in a folder, in place of an earlier report's and of nothing else."""
 
+import contextlib
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from arena.errors import UsageError
 
-# Lists the files that the report wrote, and so may replace.
-MANIFEST = ".arena-report"
+# With the kind of report after it. Lists the files that it wrote, and so may replace.
+_MANIFEST = ".arena-"
 
 
-def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
-    earlier = _earlier_files(folder)
+def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report") -> None:
+    """One kind never replaces another, so that private pages do not land in a public folder."""
+    manifest = folder / f"{_MANIFEST}{kind}"
+    earlier = _earlier_files(manifest)
     for name in sorted(earlier | files.keys()):
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
@@ -20,18 +23,22 @@ def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
             raise UsageError(f"{path} is not part of the earlier report. Move it, and try again.")
     folder.mkdir(parents=True, exist_ok=True)
     # Listed first, so that a run that is cut short can be run again.
-    _list(folder, earlier | files.keys())
+    _list(manifest, earlier | files.keys())
     for name in earlier:
         (folder / name).unlink(missing_ok=True)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    _list(folder, files)
+    for emptied in {(folder / name).parent for name in earlier - files.keys()}:
+        with contextlib.suppress(OSError):
+            emptied.rmdir()
+    _list(manifest, files)
 
 
-def _earlier_files(folder: Path) -> set[str]:
-    if (folder / MANIFEST).is_file():
-        return set((folder / MANIFEST).read_text("utf-8", "replace").split())
+def _earlier_files(manifest: Path) -> set[str]:
+    folder = manifest.parent
+    if manifest.is_file():
+        return set(manifest.read_text("utf-8", "replace").split())
     if file := next((path for path in (folder, *folder.parents) if path.is_file()), None):
         raise UsageError(f"{file} is a file. Give a new or empty folder for the report.")
     if folder.exists() and any(folder.iterdir()):
@@ -41,5 +48,5 @@ def _earlier_files(folder: Path) -> set[str]:
     return set()
 
 
-def _list(folder: Path, names: Iterable[str]) -> None:
-    (folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
+def _list(manifest: Path, names: Iterable[str]) -> None:
+    manifest.write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")

@@ -35,7 +35,7 @@ def write_report(
     for name, template, context in _pages(board, records):
         root = "../" * name.count("/")
         context |= {
-            "title": as_name(title or "") or board.name,
+            "title": as_name(title or tournament),
             "assets": f"{root}assets/",
             "game_assets": f"{root}assets/game/",
             "home_url": f"{root}index.html",

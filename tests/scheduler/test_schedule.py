@@ -33,7 +33,7 @@ def test_bots_seeds_differ_by_bot_table_block_and_rotation():
 
 
 def test_shared_deals_are_the_same_at_every_table_and_stay_secret_longer():
-    shared = replace(SCHEDULE, shared_deals=True)
+    shared = replace(SCHEDULE, streams=(0, 0))
     assert shared.deal(SLOTS[0], 4) == shared.deal(SLOTS[3], 4)
     assert [schedule.matches_with_spent_deals(5) for schedule in (SCHEDULE, shared)] == [3, 0]
 

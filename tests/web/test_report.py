@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 
-from arena.web.folder import MANIFEST
 from arena.web.rendering import render, render_single_file
 from arena.web.standings import heat_map_context, leaderboard_context
 from tests.web.examples import EMAIL, FORMULA, MARKUP, SECRET, data_of, field_of
@@ -122,7 +121,7 @@ def test_another_file_is_not_overwritten_by_a_new_page(played, earlier):
 
 def test_an_edited_list_of_files_deletes_nothing_outside_the_folder(played, earlier, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
-    (earlier / MANIFEST).write_text("../thesis.txt\n")
+    (earlier / ".arena-report").write_text("../thesis.txt\n")
     assert "leads out of" in played("report", "jungo", earlier, status=2).stderr
     assert (tmp_path / "thesis.txt").exists()
 

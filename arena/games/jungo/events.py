@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from arena.games.base import Event
 from arena.games.jungo.cards import Card, Cards, spell
@@ -31,10 +32,15 @@ class Drew(Event):
     card: Card | None
 
     def seen_by(self, seat: int) -> "Drew":
-        return self if seat == self.seat else Drew(self.seat, None)
+        return self if seat == self.seat else _unseen_draw(self.seat)
 
     def describe(self, names: Sequence[str]) -> str:
         return f"{names[self.seat]} draws {self.card or 'a card'}."
+
+
+@cache
+def _unseen_draw(seat: int) -> Drew:
+    return Drew(seat, None)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,14 @@ from arena.kit import play_game, sample_bot
 from bot import act
 
 GAMES = 200
+OPTIONS = $options
 
 
 def share_against(sample):
     """This bot's share of the points, at a table with copies of a sample bot."""
     bots = [act] + [sample_bot("$game", sample)] * $opponents
     # A crash or an illegal move raises an error here, with your own traceback.
-    results = [play_game("$game", bots, seed=seed) for seed in range(GAMES)]
+    results = [play_game("$game", bots, seed, OPTIONS) for seed in range(GAMES)]
     return sum(result.points[0] for result in results) / GAMES
 
 

@@ -11,6 +11,25 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Contest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField(unique=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('game', models.TextField()),
+                ('seats', models.PositiveIntegerField()),
+                ('options', models.JSONField()),
+                ('limits', models.JSONField()),
+                ('time_zone', models.TextField()),
+                ('deadline', models.DateTimeField(null=True)),
+                ('team_size', models.PositiveIntegerField(null=True)),
+                ('real_names', models.BooleanField(default=False)),
+                ('thresholds', models.JSONField(default=list)),
+                ('marking_secret', models.BinaryField()),
+                ('marking_deals', models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Entrant',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -41,23 +60,6 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('entry', models.TextField()),
                 ('command', models.JSONField(default=list)),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Tournament',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField(unique=True)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('game', models.TextField()),
-                ('rules_version', models.PositiveIntegerField()),
-                ('options', models.JSONField()),
-                ('limits', models.JSONField()),
-                ('sandbox', models.TextField()),
-                ('secret', models.BinaryField()),
-                ('tables', models.JSONField()),
-                ('blocks', models.JSONField()),
-                ('shared_deals', models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
@@ -99,12 +101,92 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='entrant',
             name='source',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='store.source'),
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to='store.source'),
+        ),
+        migrations.CreateModel(
+            name='StaffBot',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('contest', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='staff_bots', to='store.contest')),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='store.source')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Team',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField(default='')),
+                ('alias', models.TextField()),
+                ('extension', models.DateTimeField(null=True)),
+                ('disqualified', models.TextField(default='')),
+                ('override', models.FloatField(null=True)),
+                ('override_reason', models.TextField(default='')),
+                ('contest', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='teams', to='store.contest')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Student',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('student_id', models.TextField(default='')),
+                ('name', models.TextField(default='')),
+                ('email', models.TextField(default='')),
+                ('other_ids', models.JSONField(default=list)),
+                ('left', models.BooleanField(default=False)),
+                ('contest', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='students', to='store.contest')),
+                ('team', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='students', to='store.team')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.AddField(
+            model_name='entrant',
+            name='team',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='entrants', to='store.team'),
+        ),
+        migrations.CreateModel(
+            name='Tournament',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField(unique=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('game', models.TextField()),
+                ('rules_version', models.PositiveIntegerField()),
+                ('options', models.JSONField()),
+                ('limits', models.JSONField()),
+                ('sandbox', models.TextField()),
+                ('secret', models.BinaryField()),
+                ('tables', models.JSONField()),
+                ('blocks', models.JSONField()),
+                ('streams', models.JSONField()),
+                ('sealed', models.BooleanField(default=False)),
+                ('contest', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='tournaments', to='store.contest')),
+                ('revises', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='store.tournament')),
+            ],
         ),
         migrations.AddField(
             model_name='match',
             name='tournament',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='matches', to='store.tournament'),
+        ),
+        migrations.CreateModel(
+            name='Marking',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('basis', models.TextField()),
+                ('contest', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='markings', to='store.contest')),
+                ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to='store.source')),
+                ('team', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='markings', to='store.team')),
+                ('tournament', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, to='store.tournament')),
+            ],
         ),
         migrations.CreateModel(
             name='Leaderboard',
@@ -120,6 +202,34 @@ class Migration(migrations.Migration):
             model_name='entrant',
             name='tournament',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='entrants', to='store.tournament'),
+        ),
+        migrations.AddField(
+            model_name='contest',
+            name='final',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='store.tournament'),
+        ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('file_name', models.TextField()),
+                ('handed_in', models.DateTimeField(null=True)),
+                ('marked_late', models.BooleanField(default=False)),
+                ('by_teacher', models.BooleanField(default=False)),
+                ('origin', models.TextField(default='')),
+                ('refusal', models.TextField(default='')),
+                ('warnings', models.JSONField(default=list)),
+                ('log', models.TextField(default='')),
+                ('game_seconds', models.FloatField(default=0)),
+                ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to='store.source')),
+                ('student', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='uploads', to='store.student')),
+                ('team', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='store.team')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
         ),
         migrations.CreateModel(
             name='Version',

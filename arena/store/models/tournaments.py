@@ -1,12 +1,8 @@
-"""The tables of the database."""
+"""Bots, tournaments and their results."""
 
 from typing import ClassVar
 
 from django.db import models
-
-from arena.store.database import configure_django
-
-configure_django()
 
 
 class Source(models.Model):
@@ -52,16 +48,23 @@ class Tournament(models.Model):
     secret = models.BinaryField()
     tables = models.JSONField()
     blocks = models.JSONField()
-    shared_deals = models.BooleanField(default=False)
+    streams = models.JSONField()
+    # Its deals may be played again elsewhere, so none of its games may be shown.
+    sealed = models.BooleanField(default=False)
+    # Matches that would be the same as in this earlier tournament are copied from it.
+    revises = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    contest = models.ForeignKey("Contest", models.CASCADE, null=True, related_name="tournaments")
 
 
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     number = models.PositiveIntegerField()
     name = models.TextField()
-    source = models.ForeignKey(Source, models.PROTECT)
+    # Null once its author's data has been deleted.
+    source = models.ForeignKey(Source, models.PROTECT, null=True)
     # The number of the submitted version, if it was one.
     version = models.PositiveIntegerField(null=True)
+    team = models.ForeignKey("Team", models.SET_NULL, null=True, related_name="entrants")
 
     class Meta:
         ordering: ClassVar = ["number"]

@@ -1,0 +1,1 @@
+"""A class contest: rosters, deadlines, the final and marks."""

@@ -1,0 +1,205 @@
+"""Find the students in a class list: from Canvas, from Moodle, or typed by hand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from arena.contest.people import Person, squash
+from arena.contest.sheets import HEADING_ROWS, SHEET_MB, Rows, Sheet, read_sheet
+from arena.errors import Refused, UsageError
+from arena.text import as_name
+
+# For each field, its headings with only letters and digits left, the most trusted first.
+_HEADINGS = {
+    "id": "id studentid idnumber studentnumber studentno studentcode userid matriculationnumber "
+    "matrikelnummer idnummer sid รหัสนักศึกษา รหัสนักเรียน รหัสนิสิต",
+    "name": "fullname studentname student name names vollstandigername nomcomplet nombrecompleto "
+    "ชื่อนามสกุล ชื่อสกุล",
+    "first": "firstname firstnames givenname givennames forename first vorname prenom nombre ชื่อ",
+    "last": "lastname surname familyname last nachname nom nomdefamille apellidos นามสกุล",
+    "email": "email emailaddress mail studentemail emailadresse adressedecourriel courriel อีเมล",
+    "team": "team teamname teams group groupname groups teamnumber teamno gruppe gruppen groupe "
+    "grupo กลุ่ม",
+    "login": "sisuserid sisloginid loginid login username",
+    "participant": "identifier",
+}
+_MEANINGS = {
+    squash(heading): (field, trust)
+    for field, headings in _HEADINGS.items()
+    for trust, heading in enumerate(headings.split())
+}
+_EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
+# Rows of Canvas's, and totals under a typed list.
+_NO_STUDENT = re.compile(
+    r"points possible|student, test|test student|manual posting|(grand )?totals?\b.*|\d+ students"
+    r"|#.*",
+    re.IGNORECASE,
+)
+_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ClassList:
+    sheet: Sheet
+    # The number of the headings' row, or -1.
+    heading: int
+    # By field, the columns that hold it.
+    columns: dict[str, list[int]]
+    # By the number of its row.
+    people: dict[int, Person]
+
+    @property
+    def headings(self) -> list[str]:
+        return self.sheet.rows[self.heading] if self.heading >= 0 else []
+
+    def describe(self) -> str:
+        """How the file was understood."""
+        names = self.headings
+        parts = [
+            f"{field} from {names[columns[0]]!r}"
+            if names
+            else f"{field} from column {columns[0] + 1}"
+            for field, columns in self.columns.items()
+            if field not in ("login", "participant")
+        ]
+        form = f"CSV in {self.sheet.encoding}" if self.sheet.encoding else "a workbook"
+        return f"Read as {form}: {', '.join(parts)}."
+
+
+def open_class_list(path: Path, encoding: str | None = None) -> ClassList:
+    if not path.exists() or path.is_dir():
+        raise UsageError(f"There is no file {path}. Give a class list, as CSV or XLSX.")
+    with path.open("rb") as file:
+        return read_class_list(file.read(SHEET_MB * 2**20 + 1), encoding)
+
+
+def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
+    sheet = read_sheet(data, lambda rows: _merit(_layout(rows)), encoding)
+    heading, columns = _layout(sheet.rows)
+    if not columns:
+        raise Refused(
+            "No row of headings was found. Put one above the students, with at least one of: "
+            "Name (or First name and Last name), ID, Email. Add Team if they work in teams."
+        )
+    for field, found in columns.items():
+        rivals = [n for n in found if sheet.rows[heading][n] == sheet.rows[heading][found[0]]]
+        if heading >= 0 and len(rivals) > 1 and field != "login":
+            name = sheet.rows[heading][found[0]]
+            raise Refused(f"Two columns are headed {name!r}. Remove or rename one.")
+    people = dict(_people(sheet.rows, heading, columns))
+    if not people:
+        raise Refused("There are no students under the headings. Export the list again.")
+    return ClassList(sheet, heading, columns, people)
+
+
+def distinct_people(class_list: ClassList) -> list[Person]:
+    """A row that is there twice counts once. Rows that cannot be told apart are refused."""
+    people: dict[Person, int] = {}
+    owners: dict[str, int] = {}
+    for row, person in class_list.people.items():
+        keys = {key for key in (person.id, person.email and person.email.casefold()) if key}
+        if person in people and keys:
+            continue
+        for key in keys or {person.participant or person.name or ""}:
+            if key in owners:
+                raise Refused(
+                    f"Rows {owners[key] + 1} and {row + 1} both have {key!r}. Remove one, "
+                    "or give each student an ID or Email of their own."
+                )
+            owners[key] = row
+        people[person] = row
+    return list(people)
+
+
+def _layout(rows: Rows) -> tuple[int, dict[str, list[int]]]:
+    # Reversed: a title that reads like a heading comes above the real one.
+    candidates = [(n, _columns(row)) for n, row in enumerate(rows[:HEADING_ROWS])][::-1]
+    best = max(candidates, key=_merit, default=(-1, {}))
+    return best if best[1] else (-1, _columns_by_content(rows))
+
+
+def _merit(layout: tuple[int, dict[str, list[int]]]) -> int:
+    return len(layout[1]) + 10 * (layout[0] >= 0 and bool(layout[1]))
+
+
+def _columns(row: list[str]) -> dict[str, list[int]]:
+    known = [(_MEANINGS.get(squash(cell)), n) for n, cell in enumerate(row)]
+    columns: dict[str, list[int]] = {}
+    for (field, _), column in sorted((meaning, n) for meaning, n in known if meaning):
+        columns.setdefault(field, []).append(column)
+    # Beside a surname, "Name" is the first name. Beside a first name, it is the surname.
+    halves = {"first", "last"} - columns.keys()
+    if len(halves) == 1 and "name" in columns and squash(row[columns["name"][0]]) == "name":
+        columns[halves.pop()] = columns.pop("name")
+    return columns if columns.keys() - {"team", "participant"} else {}
+
+
+def _columns_by_content(rows: Rows) -> dict[str, list[int]]:
+    """With no headings, only where there is no doubt: an email or id, and at most one text."""
+    filled = [row for row in rows[:HEADING_ROWS] if any(row)]
+    columns: dict[str, list[int]] = {}
+    for column in range(max(map(len, filled), default=0)):
+        cells = [row[column] if column < len(row) else "" for row in filled]
+        if all(_EMAIL.fullmatch(cell) for cell in cells):
+            columns.setdefault("email", []).append(column)
+        elif all(re.fullmatch(r"[A-Za-z]{0,2}\d{3,}", cell) for cell in cells):
+            columns.setdefault("id", []).append(column)
+        elif any(cells):
+            columns.setdefault("name", []).append(column)
+    sure = columns.keys() - {"name"} and all(len(found) == 1 for found in columns.values())
+    return columns if sure else {}
+
+
+def _people(
+    rows: Rows, heading: int, columns: dict[str, list[int]]
+) -> Iterator[tuple[int, Person]]:
+    width = len(rows[heading]) if heading >= 0 else 0
+    for number in range(heading + 1, len(rows)):
+        row = rows[number]
+        if not any(row) or (heading >= 0 and row == rows[heading]):
+            continue
+        if width and any(row[width:]):
+            raise Refused(
+                f"Row {number + 1} has more cells than there are headings. "
+                'Put a name with a comma in quotes, as in "Last, First".'
+            )
+        person = _person(
+            {field: [row[n] for n in found if n < len(row)] for field, found in columns.items()}
+        )
+        label = person.name or person.id or ""
+        if _NO_STUDENT.fullmatch(label) or _NO_STUDENT.fullmatch(next(filter(None, row))):
+            continue
+        if person.id and re.fullmatch(r"\d([.,]\d+)?E\+\d+", person.id, re.IGNORECASE):
+            raise Refused(
+                f"Row {number + 1} has the id {person.id}: a spreadsheet has rounded it. "
+                "Export the list again, and do not save it from a spreadsheet."
+            )
+        if label or person.email or person.other_ids:
+            yield number, person
+
+
+def _person(cells: dict[str, list[str]]) -> Person:
+    def cell(field: str) -> str:
+        return next(iter(cells.get(field, [])), "")
+
+    halves = f"{cell('first')} {cell('last')}"
+    name = halves if cell("first") and cell("last") else _first_then_last(cell("name")) or halves
+    email = _EMAIL.search(cell("email").removeprefix("mailto:")[:300])
+    others = [*cells.get("id", [])[1:], *cells.get("login", [])]
+    person = Person(
+        id=as_name(cell("id")) or None,
+        name=as_name(name) or None,
+        email=as_name(email[0]) if email else None,
+        team=as_name(cell("team")) or None,
+        other_ids=tuple(as_name(other) for other in others if other),
+    )
+    # Moodle's number belongs to one assignment, and is no id of the student's.
+    if number := re.fullmatch(r"\D+(\d+)", cell("participant")):
+        return replace(person, participant=number[1])
+    return person if person.id else replace(person, id=as_name(cell("participant")) or None)
+
+
+def _first_then_last(name: str) -> str:
+    last, comma, first = name.rpartition(",")
+    return f"{first} {last}" if comma and not _SUFFIX.fullmatch(first.strip()) else name

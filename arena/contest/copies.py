@@ -1,0 +1,100 @@
+"""Notice bots that are alike in all but names, comments and layout. A hint, and no verdict."""
+
+import contextlib
+import io
+import keyword
+import re
+import tokenize
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from arena.contest.teams import active_teams, counting_upload, team_label
+from arena.kit.local import sample_folder
+from arena.service.entries import sample_names
+from arena.service.starter import starter_files
+from arena.store import models
+from arena.store.uploads import stored_folder
+
+# Code is compared as the set of its runs of this many tokens, so moving a function hides nothing.
+_RUN = 6
+_ALIKE = 0.75
+# Two bots with fewer runs of their own than this can be alike by chance.
+_LEAST_RUNS = 20
+_MOST_CHARACTERS = 200_000
+
+Runs = frozenset[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Likeness:
+    team: str
+    # Another team, a sample or the starter.
+    like: str
+    # From 0 to 1.
+    share: float
+
+
+def find_copies(contest: models.Contest) -> list[Likeness]:
+    given = {
+        f"sample:{name}": _runs(_sources(sample_folder(contest.game, name)))
+        for name in sample_names(contest.game)
+    }
+    given["the starter"] = _runs([starter_files(contest.game)["bot.py"]])
+    bots = []
+    for each in active_teams(contest):
+        accepted = [upload for upload in each.uploads.all() if upload.source_id]
+        if upload := counting_upload(each) or next(reversed(accepted), None):
+            bots.append((team_label(each), _runs(_sources(stored_folder(upload.source_id or "")))))
+
+    found = []
+    for team, runs in bots:
+        shares = {name: _overlap(runs, other) for name, other in given.items()}
+        if shares[closest := max(shares, key=shares.__getitem__)] >= _ALIKE:
+            found.append(Likeness(team, closest, shares[closest]))
+    # What everybody was given says nothing of who worked with whom.
+    own = [(team, runs.difference(*given.values())) for team, runs in bots]
+    for (team, runs), (other, theirs) in combinations(own, 2):
+        if (
+            min(len(runs), len(theirs)) >= _LEAST_RUNS
+            and (share := _overlap(runs, theirs)) >= _ALIKE
+        ):
+            found.append(Likeness(team, other, share))
+    return sorted(found, key=lambda likeness: -likeness.share)
+
+
+def _overlap(one: Runs, other: Runs) -> float:
+    """Of the shorter, so that padding hides nothing; a scrap counts as longer than it is."""
+    sizes = sorted([len(one), len(other)])
+    return round(len(one & other) / max(sizes[0], min(sizes[1], 4 * _LEAST_RUNS), 1), 2)
+
+
+def _sources(folder: Path) -> Iterator[str]:
+    left = _MOST_CHARACTERS
+    for path in sorted(folder.rglob("*.[pP][yY]")):
+        if path.is_file() and not path.name.startswith("test_"):
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                yield (text := file.read(left))
+            left -= len(text)
+
+
+def _runs(sources: Iterable[str]) -> Runs:
+    tokens = [token for source in sources for token in _tokens(source)]
+    return frozenset(zip(*(tokens[start:] for start in range(_RUN)), strict=False))
+
+
+def _tokens(source: str) -> list[str]:
+    kept, line_start = [""], True
+    with contextlib.suppress(tokenize.TokenError, SyntaxError, ValueError):
+        for kind, text, *_ in tokenize.generate_tokens(io.StringIO(source).readline):
+            if kind == tokenize.NAME:
+                # Attributes are Arena's or Python's, and a copier cannot rename those.
+                kept.append(text if keyword.iskeyword(text) or kept[-1] == "." else "name")
+            elif kind == tokenize.NUMBER:
+                kept.append("number")
+            elif kind == tokenize.OP or (kind == tokenize.STRING and not line_start):
+                kept.append(re.sub("['\"]", "", text))
+            if kind not in (tokenize.COMMENT, tokenize.NL, tokenize.INDENT, tokenize.DEDENT):
+                line_start = kind == tokenize.NEWLINE
+    return [token for token in kept if token not in ("", ",")]

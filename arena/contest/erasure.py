@@ -1,0 +1,56 @@
+"""Delete a student's data."""
+
+import shutil
+import zlib
+
+from django.db import connection, transaction
+from django.db.models import ProtectedError
+
+from arena.contest.teams import republish_names
+from arena.store import models
+from arena.store.uploads import stored_folder
+
+
+def erase_student(student: models.Student) -> bool:
+    """With the last member goes the team's work too, and then this is true.
+
+    Their games stay in other teams' results, under no name and with no source, log or traceback.
+    """
+    team, contest = student.team, student.contest
+    with transaction.atomic():
+        # A platform's file names hold the student's name.
+        student.uploads.update(file_name="(deleted)", origin="")
+        student.delete()
+        alone = not team.students.exists()
+        digests = _erase_team(team) if alone else set()
+        unused = [digest for digest in digests if _erase_source(digest)]
+        republish_names(contest)
+    for digest in unused:
+        shutil.rmtree(stored_folder(digest), ignore_errors=True)
+    # Until then, SQLite keeps deleted rows in its free pages and its journal.
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return alone
+
+
+def _erase_team(team: models.Team) -> set[str]:
+    digests = {digest for digest in team.uploads.values_list("source", flat=True) if digest}
+    models.Tournament.objects.filter(marking__team=team).delete()
+    models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
+    models.Part.objects.filter(entrant__team=team).update(log=zlib.compress(b""))
+    models.Fault.objects.filter(part__entrant__team=team).update(text="")
+    team.entrants.update(name=f"(deleted {team.pk})", source=None)
+    team.delete()
+    return digests
+
+
+def _erase_source(digest: str) -> bool:
+    """False if somebody else handed in the very same files."""
+    if models.Marking.objects.filter(source=digest).exists():
+        return False
+    try:
+        models.Source.objects.filter(digest=digest).delete()
+    except ProtectedError:
+        return False
+    return True

@@ -1,0 +1,164 @@
+"""The final: a round robin of the bots that count, and every team's marking games."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from django.utils import timezone
+
+from arena.contest import marks
+from arena.contest.contests import contest_terms, staff_entries
+from arena.contest.teams import active_teams, counting_upload, due, published_names, team_label
+from arena.contest.uploads import check_upload, record_upload
+from arena.errors import Refused, UsageError
+from arena.scheduler.schedule import Schedule
+from arena.service import planning
+from arena.service.entries import Entry, with_distinct_names
+from arena.service.setting import Venue
+from arena.service.stored import schedule_of
+from arena.service.tournaments import create_tournament, make_secret, play_tournament, terms_of
+from arena.store import models
+from arena.store.database import exclusively
+from arena.store.uploads import stage, staging_area
+from arena.text import as_name, counted
+
+# Told what is being counted, how many are done, and how many there are.
+Stages = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Size:
+    """`None` leaves it to the earlier final, or else to the size of the field."""
+
+    deals: int | None = None
+    tables: int | None = None
+
+
+def play_final(contest: models.Contest, size: Size, venue: Venue, progress: Stages) -> None:
+    """Plays only what is missing or has changed, so it can be run again at any time."""
+    with _playing(contest, venue) as venue:
+        contest.refresh_from_db()
+        teams, field = active_teams(contest), _field(contest)
+        now = timezone.now()
+        if waiting := [team for team in teams if (deadline := due(team)) and deadline > now]:
+            venue.notify(
+                f"The time of {counted(len(waiting), 'team')} has not run out. "
+                "Play the final again when it has."
+            )
+        if not _revise(contest, field, size):
+            _begin(contest, field, size, venue)
+        assert contest.final
+        play_tournament(contest.final.name, venue, partial(progress, "games of the final"))
+        for done, team in enumerate(teams):
+            progress("teams marked", done, len(teams))
+            marks.mark_team(team, venue)
+        progress("teams marked", len(teams), len(teams))
+
+
+def regrade(team: models.Team, fix: Path | None, venue: Venue, progress: Stages) -> None:
+    """Play one team's games again, with a fix if there is one, and nobody else's."""
+    contest = team.contest
+    with _playing(contest, venue) as venue:
+        if fix:
+            _take_fix(team, fix, venue)
+        if not counting_upload(team) or team.disqualified:
+            raise UsageError(
+                f"{team_label(team)} is disqualified, or has no bot that counts. "
+                "Undo that, give an extension, or name a fixed bot."
+            )
+        marks.mark_team(team, venue, afresh=True)
+        if contest.final and _revise(contest, _field(contest), Size(), only=team.pk):
+            play_tournament(contest.final.name, venue, partial(progress, "games of the final"))
+        elif contest.final:
+            venue.notify("The field has changed since the final. Play it again to show that.")
+
+
+@contextlib.contextmanager
+def _playing(contest: models.Contest, venue: Venue) -> Iterator[Venue]:
+    terms = contest_terms(contest)
+    with exclusively(f"contest-{contest.pk}", contest.name), venue.staffed(terms) as staffed:
+        yield staffed
+
+
+def _take_fix(team: models.Team, fix: Path, venue: Venue) -> None:
+    if not fix.exists():
+        raise UsageError(f"There is no file or folder {fix}. Check the spelling.")
+    with staging_area() as area:
+        checked = check_upload(
+            partial(stage, fix), area, contest_terms(team.contest), venue.sandbox
+        )
+        if checked.refusal:
+            raise Refused(f"The fix is refused, and nothing has changed. {checked.refusal}")
+        record_upload(
+            models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True), checked
+        )
+
+
+def _field(contest: models.Contest) -> list[Entry]:
+    """One bot for each team, so no owner meets itself. Staff bots take any empty seats."""
+    names = published_names(contest)
+    field = [
+        marks.team_entry(team, upload, names[team.pk])
+        for team in active_teams(contest)
+        if (upload := counting_upload(team)) and not team.disqualified
+    ]
+    if not field:
+        raise UsageError(f"No team of {contest.name} has a bot that counts. Import some first.")
+    # By the published name: the order of the roster would give aliases away.
+    field.sort(key=lambda entry: entry.name)
+    fillers = (staff_entries(contest) * contest.seats)[: max(0, contest.seats - len(field))]
+    return with_distinct_names(field + fillers)
+
+
+def _begin(contest: models.Contest, field: Sequence[Entry], size: Size, venue: Venue) -> None:
+    design = planning.design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
+    deals = size.deals or planning.default_deals(design, len(field))
+    venue.notify(
+        f"{counted(len(field), 'bot')}. {planning.describe_design(design, not size.tables)}"
+    )
+    _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), None)
+
+
+def _revise(
+    contest: models.Contest, field: Sequence[Entry], size: Size, only: int | None = None
+) -> bool:
+    """Keep the earlier final but for the tables of changed bots. False if it cannot be kept."""
+    earlier = contest.final
+    if not earlier or terms_of(earlier) != contest_terms(contest):
+        return False
+    schedule, entrants = schedule_of(earlier), list(earlier.entrants.all())
+    now = {entry.team or entry.name: entry for entry in field}
+    if (
+        now.keys() != {entrant.team_id or entrant.name for entrant in entrants}
+        or size.deals not in (None, schedule.deals)
+        or size.tables not in (None, len(schedule.tables))
+    ):
+        return False
+    field = [now[entrant.team_id or entrant.name] for entrant in entrants]
+    changed = {n for n, entry in enumerate(field) if entry.staged.digest != entrants[n].source_id}
+    if only is not None and any(field[n].team != only for n in changed):
+        return False
+    if changed:
+        # The earlier deals may have been seen, so these tables get new ones.
+        streams = list(map(schedule.stream, range(len(schedule.tables))))
+        for number, table in enumerate(schedule.tables):
+            if changed & set(table):
+                streams[number] = max(streams) + 1
+        _create(contest, field, replace(schedule, streams=tuple(streams)), earlier)
+    return True
+
+
+def _create(
+    contest: models.Contest,
+    field: Sequence[Entry],
+    schedule: Schedule,
+    revises: models.Tournament | None,
+) -> None:
+    terms, stem = contest_terms(contest), f"{contest.name}-final"
+    name = create_tournament(
+        terms, field, schedule, "", stem=stem, contest=contest, revises=revises
+    )
+    contest.final = models.Tournament.objects.get(name=name)
+    contest.save(update_fields=["final"])

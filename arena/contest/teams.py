@@ -1,0 +1,124 @@
+"""A contest's teams: their names, and which of their uploads counts."""
+
+import secrets
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime
+from itertools import count
+
+from arena.contest.people import Person, id_key, spellings, squash
+from arena.errors import UsageError
+from arena.store import models
+
+_ADJECTIVES = (
+    "amber bold brisk calm clever copper coral daring eager fleet gentle golden hardy ivory jade "
+    "keen lively lucky merry misty nimble olive quiet rapid ruby silver steady sunny swift violet"
+)
+_ANIMALS = (
+    "badger bison crane dolphin falcon ferret finch gecko gibbon heron ibis jaguar koala lemur "
+    "lynx macaw marten newt ocelot orca otter panda puffin quokka raven seal tapir tiger wren yak"
+)
+
+
+def new_alias(taken: Collection[str]) -> str:
+    """Drawn by chance, so that neither a name nor a place in the list gives it away."""
+    for tries in count():
+        alias = "-".join(secrets.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
+        alias += f"-{secrets.randbelow(tries)}" if tries > 20 else ""
+        if alias not in taken:
+            break
+    return alias
+
+
+def as_person(student: models.Student) -> Person:
+    return Person(
+        student.student_id or None,
+        student.name or None,
+        student.email or None,
+        student.team.name or None,
+        tuple(student.other_ids),
+    )
+
+
+def members(team: models.Team) -> list[models.Student]:
+    return [student for student in team.students.all() if not student.left]
+
+
+def active_teams(contest: models.Contest) -> list[models.Team]:
+    teams = contest.teams.prefetch_related("students", "uploads")
+    return [team for team in teams if members(team)]
+
+
+def team_label(team: models.Team) -> str:
+    """What the teacher knows it by."""
+    return team.name or next((as_person(one).label for one in team.students.all()), team.alias)
+
+
+def published_names(contest: models.Contest) -> dict[int, str]:
+    """By team. Never an id or an email."""
+    teams = list(contest.teams.prefetch_related("students"))
+    if not contest.real_names:
+        return {team.pk: team.alias for team in teams}
+    names = {
+        team: team.name or next((student.name for student in team.students.all()), "")
+        for team in teams
+    }
+    uses = Counter(names.values())
+    return {
+        team.pk: name if name and uses[name] == 1 else f"{name} ({team.alias})".lstrip()
+        for team, name in names.items()
+    }
+
+
+def republish_names(contest: models.Contest) -> None:
+    """Bring the names in games already played up to date."""
+    entrants = models.Entrant.objects.filter(tournament__contest=contest)
+    shown = dict(entrants.exclude(team=None).values_list("team", "name").distinct())
+    for team, name in published_names(contest).items():
+        if shown.get(team, name) != name:
+            entrants.filter(team=team).update(name=name)
+            models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
+
+
+def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
+    """Those whom `wanted` names: one student, or the members of one team."""
+    students = list(contest.students.select_related("team"))
+    key = squash(wanted)
+    for names_them in (
+        lambda one: wanted in (one.student_id, one.email, one.team.alias),
+        lambda one: id_key(wanted) in map(id_key, [one.student_id, one.email, *one.other_ids]),
+        lambda one: key in spellings(one.name) or key == squash(one.team.name),
+    ):
+        if found := [student for student in students if key and names_them(student)]:  # type: ignore[no-untyped-call]
+            if len({student.team_id for student in found}) > 1:
+                raise UsageError(f"{wanted!r} could be several students. Give an id or an email.")
+            return found
+    raise UsageError(
+        f"{contest.name} has no student or team {wanted!r}. Give an id, an email, a full name, "
+        "a team or an alias, as `arena contest show` lists them."
+    )
+
+
+def find_team(contest: models.Contest, wanted: str) -> models.Team:
+    return find_students(contest, wanted)[0].team
+
+
+def due(team: models.Team) -> datetime | None:
+    """An extension never shortens a team's time, even if the deadline is moved past it."""
+    deadline = team.contest.deadline
+    return max(deadline, team.extension) if deadline and team.extension else deadline
+
+
+def is_late(upload: models.Upload, team: models.Team) -> bool:
+    if upload.by_teacher:
+        return False
+    if upload.handed_in and (deadline := due(team)):
+        return upload.handed_in > deadline
+    # The platform said late, and not when. An extension gets the benefit of that doubt.
+    return upload.marked_late and not team.extension
+
+
+def counting_upload(team: models.Team) -> models.Upload | None:
+    """The last that was accepted and in time."""
+    uploads = [one for one in team.uploads.all() if one.source_id and not is_late(one, team)]
+    return uploads[-1] if uploads else None

@@ -1,0 +1,103 @@
+"""Contests, their classes, and what was handed in."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from arena.store.models.tournaments import Source, Tournament
+
+
+class Contest(models.Model):
+    name = models.TextField(unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    game = models.TextField()
+    seats = models.PositiveIntegerField()
+    options = models.JSONField()
+    limits = models.JSONField()
+    time_zone = models.TextField()
+    deadline = models.DateTimeField(null=True)
+    team_size = models.PositiveIntegerField(null=True)
+    real_names = models.BooleanField(default=False)
+    # Pairs of a share of the points, from 0 to 1, and the mark that it earns. Empty for defaults.
+    thresholds = models.JSONField(default=list)
+    marking_secret = models.BinaryField()
+    marking_deals = models.PositiveIntegerField()
+    final = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="+")
+
+
+class StaffBot(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="staff_bots")
+    name = models.TextField()
+    source = models.ForeignKey(Source, models.PROTECT)
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
+class Team(models.Model):
+    """Those who hand in one bot. A student who works alone has one with no name."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="teams")
+    name = models.TextField(default="")
+    alias = models.TextField()
+    extension = models.DateTimeField(null=True)
+    # The reason, if it is.
+    disqualified = models.TextField(default="")
+    override = models.FloatField(null=True)
+    override_reason = models.TextField(default="")
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
+class Student(models.Model):
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="students")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="students")
+    # Each is empty where no class list gave it.
+    student_id = models.TextField(default="")
+    name = models.TextField(default="")
+    email = models.TextField(default="")
+    # Logins, and the ids of other systems.
+    other_ids = models.JSONField(default=list)
+    left = models.BooleanField(default=False)
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
+class Upload(models.Model):
+    """One hand-in, accepted or not."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="uploads")
+    student = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="uploads")
+    number = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now_add=True)
+    file_name = models.TextField()
+    # When it was handed in. Downloads seldom say, and then there is only `marked_late`.
+    handed_in = models.DateTimeField(null=True)
+    marked_late = models.BooleanField(default=False)
+    # Put in by the teacher, to count whatever the deadline.
+    by_teacher = models.BooleanField(default=False)
+    # Recognises the same entry of a download when it is imported again.
+    origin = models.TextField(default="")
+    # Only an accepted one has a source.
+    source = models.ForeignKey(Source, models.PROTECT, null=True)
+    refusal = models.TextField(default="")
+    warnings = models.JSONField(default=list)
+    log = models.TextField(default="")
+    # CPU time for one trial game.
+    game_seconds = models.FloatField(default=0)
+
+    class Meta:
+        ordering: ClassVar = ["number"]
+
+
+class Marking(models.Model):
+    """One bot's games against the staff bots: a team's, or else a sample's."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="markings")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="markings")
+    source = models.ForeignKey(Source, models.CASCADE)
+    # A hash of the contest's settings at the time. Under other settings it no longer counts.
+    basis = models.TextField()
+    tournament = models.OneToOneField(Tournament, models.CASCADE)

@@ -1,0 +1,123 @@
+"""A private page for each student: their mark, how it was reached, and what their bot did."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from arena.contest.contests import staff_entries
+from arena.contest.gradebook import is_close
+from arena.contest.marks import Mark, mark_of, thresholds_of
+from arena.contest.teams import active_teams, as_person, due, is_late, members, team_label
+from arena.contest.times import show_time
+from arena.service.faults import faults_of, logs_of
+from arena.service.leaderboard import leaderboard
+from arena.service.replays import find_record
+from arena.service.stored import open_matches, schedule_of
+from arena.store import models, packing
+from arena.text import printable
+from arena.web.folder import replace_report
+from arena.web.rendering import render_single_file
+from arena.web.viewer import single_file_replay
+
+_FAULTS_SHOWN = 5
+
+
+def write_feedback(contest: models.Contest, folder: Path) -> int:
+    """A folder for each student, to be handed to that student alone. Gives their number."""
+    files: dict[str, bytes] = {}
+    for team in active_teams(contest):
+        mark = mark_of(team)
+        entrants = _entrants(team, mark)
+        pages, games = {}, []
+        for entrant in entrants:
+            games.append(games_context(entrant, lambda replay: f"{_file_name(replay)}.html"))
+            for replay in games[-1]["replay_ids"]:
+                record = find_record(replay)
+                pages[f"{_file_name(replay)}.html"] = single_file_replay(record, True, entrant.name)
+        context = {"title": contest.name, "games": games, **mark_context(team, mark)}
+        pages["index.html"] = render_single_file("arena/feedback.html", context)
+        for student in members(team):
+            person = as_person(student)
+            own = _file_name(f"{person.label} {person.id or team.alias}")
+            own += f"-{student.pk}" * (f"{own}/index.html".casefold() in map(str.casefold, files))
+            files |= {f"{own}/{name}": page.encode() for name, page in pages.items()}
+    replace_report(folder, files, kind="feedback")
+    return sum(name.endswith("/index.html") for name in files)
+
+
+def _file_name(text: str) -> str:
+    return re.sub(r"[\x00-,./:-@\[-^`{-\xa0\s]+", "-", text).strip("-")[-60:]
+
+
+def _entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
+    names = [each for each in (team.contest.final and team.contest.final.name,) if each]
+    names += [mark.score.tournament] if mark.score else []
+    found = team.entrants.filter(tournament__name__in=names).select_related("tournament")
+    return [entrant for entrant in found if open_matches(entrant.tournament)]
+
+
+def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
+    """For parts/mark.html and parts/uploads.html."""
+    contest, row = team.contest, mark.score and mark.score.row
+    return {
+        "team_name": team_label(team),
+        "alias": team.alias,
+        "mark": mark,
+        "close": is_close(mark),
+        "share": row and f"{row.share:.1%}",
+        "interval": row and f"{row.share_low:.1%} to {row.share_high:.1%}",
+        "opponents": ", ".join(entry.name for entry in staff_entries(contest)),
+        "thresholds": [
+            (f"{100 * share:g}%", f"{value:g}") for share, value in thresholds_of(contest)
+        ],
+        "due": due(team) and show_time(due(team), contest.time_zone),
+        "uploads": [
+            {
+                "upload": upload,
+                "when": upload.handed_in and show_time(upload.handed_in, contest.time_zone),
+                "late": is_late(upload, team),
+                "counts": upload == mark.upload,
+                "refusal": printable(upload.refusal),
+                "log": printable(upload.log),
+            }
+            for upload in reversed(team.uploads.all())
+        ],
+    }
+
+
+def games_context(entrant: models.Entrant, replay_url: Any) -> dict[str, Any]:
+    """For parts/games.html: one bot in one tournament, as only its authors may see it."""
+    name = entrant.tournament.name
+    board = leaderboard(name)
+    faults = faults_of(name, entrant.name)[:_FAULTS_SHOWN]
+    replays = dict(islice(_examples(entrant), 2))
+    replays |= {
+        fault.games[0].replay: f"A game lost to a fault ({fault.kind})" for fault in faults[:2]
+    }
+    return {
+        "tournament": name,
+        "row": next(row for row in board.standings if row.bot == entrant.name),
+        "field": len(board.standings),
+        "faults": [(fault, printable(fault.text)) for fault in faults],
+        "log": printable(next(logs_of(name, entrant.name), "")),
+        "replay_ids": list(replays),
+        "replays": [(text, replay_url(replay)) for replay, text in replays.items()],
+    }
+
+
+def _examples(entrant: models.Entrant) -> Iterator[tuple[str, str]]:
+    """A win and a loss from its first match."""
+    tournament = entrant.tournament
+    schedule = schedule_of(tournament)
+    parts = entrant.parts.filter(match__key__lt=open_matches(tournament)).order_by("match__key")
+    for part in parts[:1]:
+        slot = schedule.slot(part.match.key)
+        results = packing.unpack_results(part.match.results, schedule.seats)
+        won = (
+            results[results["position"] == slot.bots.index(entrant.number)]["points"] > 0
+        ).tolist()
+        for outcome, text in ((True, "A win"), (False, "A loss")):
+            if outcome in won:
+                yield f"{tournament.name}:{slot.games[won.index(outcome)]}", text
