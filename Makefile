@@ -11,7 +11,7 @@ demo: .venv/installed sandbox
 	$(BIN)/arena demo
 
 test: .venv/installed-dev sandbox
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist loadfile
 
 soak: .venv/installed-dev sandbox
 	$(BIN)/pytest -m soak

@@ -56,12 +56,16 @@ def configure(
     seed: flags.RefusedSeed = None,
 ) -> None:
     from arena.contest import contests
+    from arena.contest.marks import basis_of
+    from arena.protocol.plugin import installed_games
     from arena.service.entries import find_entry
     from arena.store.uploads import staging_area
 
     contest = None if context.info_name == "create" else contests.find_contest(name)
-    if bool(contest) == bool(game):
-        raise UsageError("A contest's --game is given once, when it is created.")
+    if contest and game:
+        raise UsageError("A contest's game cannot be changed. Create another contest.")
+    if not contest and not game:
+        raise UsageError(f"Name the contest's game with --game: {', '.join(installed_games())}.")
     game = contest.game if contest else str(game)
     with staging_area() as area:
         settings = contests.Settings(
@@ -78,7 +82,14 @@ def configure(
             staff=[find_entry(game, bot, area) for bot in staff or []],
         )
         if contest:
+            marked = contest.markings.filter(basis=basis_of(contest)).exclude(team=None)
             contests.change_contest(contest, settings)
+            if marked.exclude(basis=basis_of(contest)).exists():
+                notice("The marks were reached under other settings. Play the final again.")
+            elif thresholds and marked.exists():
+                notice("Play the final again, to give any new close calls their further games.")
+            if team_size and contest.students.exists():
+                notice("The team size applies when the roster is next taken in.")
         else:
             contest = contests.create_contest(name, game, settings)
     _show_settings(contest)
@@ -191,6 +202,8 @@ def import_work(
     venue = find_venue(sandbox, notice, jobs)
     with progress_bar("bots checked") as progress:
         intake = import_hand_ins(contest, path, hints, venue, progress)
+    for note in intake.notes:
+        notice(note)
     if as_json:
         show_json(asdict(intake))
     else:

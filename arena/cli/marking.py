@@ -33,15 +33,18 @@ def preview(
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
-    """Show what each sample bot would score, to help in setting thresholds."""
+    """Show what the starter and each sample bot would score, to help in setting thresholds."""
     from arena.contest.contests import find_contest
-    from arena.contest.marks import describe_thresholds, score_samples
+    from arena.contest.marks import STAFF_FAULTED, describe_thresholds, score_samples
     from arena.service.setting import find_venue
 
     contest = find_contest(name)
-    notice("Playing each sample bot against the staff bots.")
+    notice("Playing the starter and each sample bot against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
-    for bot, score in score_samples(contest, find_venue(sandbox, notice, jobs)).items():
+    scores = score_samples(contest, find_venue(sandbox, notice, jobs))
+    if any(score.staff_faults for score in scores.values()):
+        notice(STAFF_FAULTED)
+    for bot, score in scores.items():
         interval = f"{100 * score.row.share_low:.1f}-{100 * score.row.share_high:.1f}"
         rows.append([bot, f"{score.row.share:.1%}", interval, f"{score.mark:g}"])
     show_table(rows, "<>>>", folding=0)
@@ -120,6 +123,8 @@ def disqualify(
 
     rulings.disqualify(found := _team(name, team), None if undo else reason)
     _show_mark(found)
+    if found.contest.final:
+        notice("The leaderboard and the report change when the final is next played.")
 
 
 @app.command()
@@ -159,6 +164,8 @@ def gradebook(
     contest = find_contest(name)
     if column and not fill:
         raise UsageError("--column names a column of the file given with --fill. Give both.")
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise UsageError(f"{output} cannot be written. Name a file in a folder that exists.")
     if fill:
         book = fill_gradebook(contest, open_class_list(fill, encoding), column or "")
     else:

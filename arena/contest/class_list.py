@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.contest.people import Person, squash
@@ -13,16 +13,17 @@ from arena.text import as_name
 # For each field, its headings with only letters and digits left, the most trusted first.
 _HEADINGS = {
     "id": "id studentid idnumber studentnumber studentno studentcode userid matriculationnumber "
-    "matrikelnummer idnummer sid รหัสนักศึกษา รหัสนักเรียน รหัสนิสิต",
-    "name": "fullname studentname student name names vollstandigername nomcomplet nombrecompleto "
-    "ชื่อนามสกุล ชื่อสกุล",
+    "studentidnumber universityid matrikelnummer idnummer sid รหัสนักศึกษา รหัสนักเรียน รหัสนิสิต",
+    "name": "fullname studentname studentsname student name names vollstandigername nomcomplet "
+    "nombrecompleto ชื่อนามสกุล ชื่อสกุล",
     "first": "firstname firstnames givenname givennames forename first vorname prenom nombre ชื่อ",
     "last": "lastname surname familyname last nachname nom nomdefamille apellidos นามสกุล",
-    "email": "email emailaddress mail studentemail emailadresse adressedecourriel courriel อีเมล",
+    "email": "email emailaddress mail studentemail studentemailaddress universityemail "
+    "emailadresse adressedecourriel courriel อีเมล",
     "team": "team teamname teams group groupname groups teamnumber teamno gruppe gruppen groupe "
     "grupo กลุ่ม",
     "login": "sisuserid sisloginid loginid login username",
-    "participant": "identifier",
+    "participant": "identifier identifiant identificador",
 }
 _MEANINGS = {
     squash(heading): (field, trust)
@@ -33,8 +34,16 @@ _EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 # Rows of Canvas's, and totals under a typed list.
 _NO_STUDENT = re.compile(
     r"points possible|student, test|test student|manual posting|(grand )?totals?\b.*|\d+ students"
-    r"|#.*",
+    r"|#.*|```.*",
     re.IGNORECASE,
+)
+# What people type in a cell that they have nothing for.
+_NOTHING = re.compile(
+    r"[-\u2013\u2014?]+|#?n/a|none|null|tb[acd]|unassigned|no (groups?|team)", re.IGNORECASE
+)
+# Moodle's number belongs to one assignment, and is no id of the student's.
+_PARTICIPANT = re.compile(
+    r"(?:Participante?|Teilnehmer\S*?|Partecipante|Deelnemer|ผู้เข้าร่วม) ?(\d+)", re.IGNORECASE
 )
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 
@@ -82,11 +91,10 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
             "No row of headings was found. Put one above the students, with at least one of: "
             "Name (or First name and Last name), ID, Email. Add Team if they work in teams."
         )
-    for field, found in columns.items():
-        rivals = [n for n in found if sheet.rows[heading][n] == sheet.rows[heading][found[0]]]
-        if heading >= 0 and len(rivals) > 1 and field != "login":
-            name = sheet.rows[heading][found[0]]
-            raise Refused(f"Two columns are headed {name!r}. Remove or rename one.")
+    for field, found in columns.items() if heading >= 0 else ():
+        first, *others = (sheet.rows[heading][column] for column in found)
+        if squash(first) in map(squash, others) and field != "login":
+            raise Refused(f"Two columns are headed {first!r}. Remove or rename one.")
     people = dict(_people(sheet.rows, heading, columns))
     if not people:
         raise Refused("There are no students under the headings. Export the list again.")
@@ -98,10 +106,12 @@ def distinct_people(class_list: ClassList) -> list[Person]:
     people: dict[Person, int] = {}
     owners: dict[str, int] = {}
     for row, person in class_list.people.items():
+        if not person.label:
+            raise Refused(f"Row {row + 1} names nobody. Export a list that is not anonymous.")
         keys = {key for key in (person.id, person.email and person.email.casefold()) if key}
         if person in people and keys:
             continue
-        for key in keys or {person.participant or person.name or ""}:
+        for key in keys or {person.label}:
             if key in owners:
                 raise Refused(
                     f"Rows {owners[key] + 1} and {row + 1} both have {key!r}. Remove one, "
@@ -157,7 +167,7 @@ def _people(
     width = len(rows[heading]) if heading >= 0 else 0
     for number in range(heading + 1, len(rows)):
         row = rows[number]
-        if not any(row) or (heading >= 0 and row == rows[heading]):
+        if not any(row) or "(read only)" in row or (heading >= 0 and row == rows[heading]):
             continue
         if width and any(row[width:]):
             raise Refused(
@@ -167,37 +177,42 @@ def _people(
         person = _person(
             {field: [row[n] for n in found if n < len(row)] for field, found in columns.items()}
         )
-        label = person.name or person.id or ""
-        if _NO_STUDENT.fullmatch(label) or _NO_STUDENT.fullmatch(next(filter(None, row))):
+        # The first cell may be a team's, and a team may be called "Total Recall".
+        named = any(map(str.isalpha, person.label))
+        if _NO_STUDENT.fullmatch(person.label if named else next(filter(None, row))):
             continue
         if person.id and re.fullmatch(r"\d([.,]\d+)?E\+\d+", person.id, re.IGNORECASE):
             raise Refused(
                 f"Row {number + 1} has the id {person.id}: a spreadsheet has rounded it. "
                 "Export the list again, and do not save it from a spreadsheet."
             )
-        if label or person.email or person.other_ids:
+        if person.label or person.participant:
             yield number, person
 
 
 def _person(cells: dict[str, list[str]]) -> Person:
     def cell(field: str) -> str:
-        return next(iter(cells.get(field, [])), "")
+        text = next(iter(cells.get(field, [])), "")[:300]
+        # Null is a surname too.
+        return "" if field not in ("first", "last") and _NOTHING.fullmatch(text) else text
 
     halves = f"{cell('first')} {cell('last')}"
-    name = halves if cell("first") and cell("last") else _first_then_last(cell("name")) or halves
-    email = _EMAIL.search(cell("email").removeprefix("mailto:")[:300])
+    # Names may be published, and an email must not go with them.
+    whole = _EMAIL.sub("", cell("name")).replace("<>", "").strip()
+    name = halves if cell("first") and cell("last") else _first_then_last(whole) or halves
+    email = _EMAIL.search(f"{cell('email').removeprefix('mailto:')} {cell('name')}")
+    # A data frame writes the id 101 as 101.0.
+    ids = [re.sub(r"^(\d+)\.0$", r"\1", cell("id")), cell("participant")]
+    participants = [found for text in ids if (found := _PARTICIPANT.fullmatch(text))]
     others = [*cells.get("id", [])[1:], *cells.get("login", [])]
-    person = Person(
-        id=as_name(cell("id")) or None,
+    return Person(
+        id=next((as_name(text) for text in ids if text and not _PARTICIPANT.fullmatch(text)), None),
         name=as_name(name) or None,
         email=as_name(email[0]) if email else None,
         team=as_name(cell("team")) or None,
-        other_ids=tuple(as_name(other) for other in others if other),
+        other_ids=tuple(as_name(text) for text in others if text and not _NOTHING.fullmatch(text)),
+        participant=participants[0][1] if participants else None,
     )
-    # Moodle's number belongs to one assignment, and is no id of the student's.
-    if number := re.fullmatch(r"\D+(\d+)", cell("participant")):
-        return replace(person, participant=number[1])
-    return person if person.id else replace(person, id=as_name(cell("participant")) or None)
 
 
 def _first_then_last(name: str) -> str:

@@ -142,7 +142,7 @@ def parse_thresholds(text: str) -> list[tuple[float, float]]:
         re.fullmatch(rf"{number}%?[=:]{number}", pair)
         for pair in re.split(r"[\s,;]+", re.sub(r"\s*([%=:])\s*", r"\1", text).strip(" ,;"))
     ]
-    found = sorted((float(pair[1]) / 100, float(pair[2])) for pair in pairs if pair)
+    found = sorted((round(float(pair[1]) / 100, 8), float(pair[2])) for pair in pairs if pair)
     shares, marks = [share for share, _ in found], [mark for _, mark in found]
     if len(found) < len(pairs) or shares[-1] > 1 or len(set(shares)) < len(shares):
         raise UsageError(

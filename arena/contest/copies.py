@@ -41,7 +41,7 @@ def find_copies(contest: models.Contest) -> list[Likeness]:
         f"sample:{name}": _runs(_sources(sample_folder(contest.game, name)))
         for name in sample_names(contest.game)
     }
-    given["the starter"] = _runs([starter_files(contest.game)["bot.py"]])
+    starter = _runs([starter_files(contest.game)["bot.py"]])
     bots = []
     for each in active_teams(contest):
         accepted = [upload for upload in each.uploads.all() if upload.source_id]
@@ -51,10 +51,12 @@ def find_copies(contest: models.Contest) -> list[Likeness]:
     found = []
     for team, runs in bots:
         shares = {name: _overlap(runs, other) for name, other in given.items()}
+        # Everybody is meant to build on the starter, so it matters only if little was added.
+        shares["the starter"] = round(len(runs & starter) / max(len(runs), len(starter), 1), 2)
         if shares[closest := max(shares, key=shares.__getitem__)] >= _ALIKE:
             found.append(Likeness(team, closest, shares[closest]))
     # What everybody was given says nothing of who worked with whom.
-    own = [(team, runs.difference(*given.values())) for team, runs in bots]
+    own = [(team, runs.difference(starter, *given.values())) for team, runs in bots]
     for (team, runs), (other, theirs) in combinations(own, 2):
         if (
             min(len(runs), len(theirs)) >= _LEAST_RUNS
@@ -86,11 +88,13 @@ def _runs(sources: Iterable[str]) -> Runs:
 
 def _tokens(source: str) -> list[str]:
     kept, line_start = [""], True
+    own = set(re.findall(r"(?:\bdef |\bself\.)(\w+)", source))
     with contextlib.suppress(tokenize.TokenError, SyntaxError, ValueError):
         for kind, text, *_ in tokenize.generate_tokens(io.StringIO(source).readline):
             if kind == tokenize.NAME:
-                # Attributes are Arena's or Python's, and a copier cannot rename those.
-                kept.append(text if keyword.iskeyword(text) or kept[-1] == "." else "name")
+                # A copier cannot rename Arena's attributes, or Python's.
+                fixed = keyword.iskeyword(text) or (kept[-1] == "." and text not in own)
+                kept.append(text if fixed else "name")
             elif kind == tokenize.NUMBER:
                 kept.append("number")
             elif kind == tokenize.OP or (kind == tokenize.STRING and not line_start):

@@ -15,14 +15,15 @@ from arena.store.uploads import Staged, read_chunks, stage, stage_files
 
 DOWNLOAD_MB = 50_000
 _WRAPPERS = 3
+_CODE = (".py", ".zip", ".toml")
 
 # lastfirst[_LATE]_user_attachment_file, and [LATE_]anon_id_attachment_file.
 _CANVAS = re.compile(
-    r"(?P<early>LATE_)?(?P<who>[^_ ]*)_(?P<late>LATE_)?(?P<id>\d+|(?<=anon_)\w{5})_"
+    r"(?P<early>LATE_)?(?P<who>[^ ]*?)_(?P<late>LATE_)?(?P<id>\d+|(?<=anon_)\w{5})_"
     r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
 # Name_participant_assignsubmission_file, then a folder or the file's name.
-_MOODLE = re.compile(r"(?P<who>.*)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
+_MOODLE = re.compile(r"(?P<who>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
 _UPLOADED_AGAIN = re.compile(r"-\d{1,3}(?=\.\w+$)")
 
 
@@ -38,6 +39,10 @@ class HandIn:
     files: tuple[Listed, ...]
     # Larger for a later hand-in, where the platform tells.
     order: int
+
+    @property
+    def code(self) -> list[Listed]:
+        return [file for file in self.files if file.path.suffix.lower() in _CODE]
 
 
 @dataclass(frozen=True)
@@ -77,63 +82,72 @@ def _hand_ins(files: Sequence[Listed]) -> list[HandIn]:
     grouped: dict[tuple[str, str, str], list[_Piece]] = defaultdict(list)
     for file in files:
         top, *inside = file.path.parts
-        if found := _MOODLE.fullmatch(top):
+        # The match that comes first is the platform's: a student names only the end.
+        matches = filter(None, [_MOODLE.fullmatch(top), _CANVAS.fullmatch(top)])
+        found = min(matches, key=lambda found: found.start("id"), default=None)
+        if not found:
+            grouped["folder", top, ""].append(_Piece(top, _moved(file, *inside or [top])))
+        elif found.re is _MOODLE:
             own = _moved(file, *inside or [found["file"]]) if found["kind"] == "file" else None
             grouped["moodle", found["who"], found["id"]].append(_Piece(top, own))
-        elif found := _CANVAS.fullmatch(top):
-            own = _moved(file, *inside or [found["file"]]) if found["file"] else None
-            piece = _Piece(top, own, bool(found["late"] or found["early"]))
-            piece = replace(piece, attachment=int((found["attachment"] or "0")[:18]))
-            grouped["canvas", found["who"], found["id"]].append(piece)
         else:
-            grouped["folder", top, ""].append(_Piece(top, _moved(file, *inside or [top])))
+            own = _moved(file, *inside or [found["file"]]) if found["file"] else None
+            late, attachment = bool(found["late"] or found["early"]), found["attachment"] or "0"
+            piece = _Piece(top, own, late, int(attachment[:18]))
+            grouped["canvas", found["who"], found["id"]].append(piece)
 
     hand_ins = []
-    for (platform, who, number), pieces in sorted(grouped.items()):
+    for author, pieces in sorted(grouped.items()):
         pieces.sort(key=lambda piece: piece.attachment)
-        on_time = [piece for piece in pieces if not piece.late]
         # What was in by the deadline is one hand-in, and that with what came later is another.
-        for chosen in filter(None, [on_time, pieces * (len(on_time) < len(pieces))]):
-            late = any(piece.late for piece in chosen)
-            entries = tuple(dict.fromkeys(piece.entry for piece in chosen))
-            own_files = _latest_files(chosen, platform == "canvas")
-            hand_ins.append(
-                HandIn(platform, who, number, late, entries, own_files, chosen[-1].attachment)
-            )
+        if on_time := [piece for piece in pieces if not piece.late]:
+            hand_ins.append(_hand_in(*author, on_time))
+        if on_time != pieces:
+            hand_ins.append(_hand_in(*author, pieces))
     return hand_ins
 
 
-def _latest_files(pieces: Sequence[_Piece], renames: bool) -> tuple[Listed, ...]:
-    """Canvas calls a second bot.py bot-1.py, which the student's imports know nothing of."""
+def _hand_in(platform: str, who: str, number: str, pieces: Sequence[_Piece]) -> HandIn:
+    late = any(piece.late for piece in pieces)
+    entries = tuple(dict.fromkeys(piece.entry for piece in pieces))
     files = [piece.file for piece in pieces if piece.file]
-    if renames:
-        named = [
-            _moved(file, _UPLOADED_AGAIN.sub("", file.path.name))
-            if len(file.path.parts) == 1 and file.path.suffix in (".py", ".zip", ".toml")
-            else file
-            for file in files
-        ]
+    files = _as_first_named(files) if platform == "canvas" else files
+    return HandIn(platform, who, number, late, entries, tuple(files), pieces[-1].attachment)
+
+
+def _as_first_named(files: Sequence[Listed]) -> list[Listed]:
+    """Canvas calls a second helper.py helper-1.py, which the student's imports know nothing of."""
+    latest: dict[PurePosixPath, Listed] = {}
+    for file in files:
         # A data file may have been called weights-1.npy all along, so it goes by both names.
-        copies = [_moved(file, _UPLOADED_AGAIN.sub("", str(file.path))) for file in files]
-        both = [file for pair in zip(named, copies, strict=True) for file in pair]
-        latest = {file.path: file for file in both}
-        files = [file for file in both if latest[file.path] is file]
-    code = [file for file in files if file.path.suffix.lower() in (".py", ".zip", ".toml")]
-    is_zip = [file.path.suffix.lower() == ".zip" for file in code]
-    if code and is_zip[-1] and (renames or len(code) == 1):
-        return (code[-1],)
-    return tuple(files)
+        if file.path.suffix.lower() not in _CODE:
+            latest[file.path] = file
+        renamed = _moved(file, _UPLOADED_AGAIN.sub("", str(file.path)))
+        latest.pop(renamed.path, None)
+        latest[renamed.path] = renamed
+    return list(latest.values())
 
 
 def stage_hand_in(hand_in: HandIn, area: Path) -> Staged:
-    files = hand_in.files
-    if not files:
+    if not hand_in.files:
         raise Refused("Only text or a link was handed in. Upload the bot as a file.")
-    if len(files) > 1 or files[0].path.suffix.lower() != ".zip" or files[0].problem:
-        return stage_files(files, area)
-    if files[0].size > ARCHIVE_MB * MEGABYTE:
+    code = hand_in.code
+    if code and code[-1].path.suffix.lower() == ".zip" and (hand_in.order or len(code) == 1):
+        try:
+            return _stage_zip(code[-1], area)
+        except Refused:
+            # Beside a loose bot, it is that bot's data.
+            if all(file.path.suffix.lower() == ".zip" for file in code):
+                raise
+    return stage_files(hand_in.files, area)
+
+
+def _stage_zip(file: Listed, area: Path) -> Staged:
+    if file.problem:
+        raise Refused(file.problem)
+    if file.size > ARCHIVE_MB * MEGABYTE:
         raise Refused(f"The zip is larger than {ARCHIVE_MB} MB. Leave out what is not needed.")
     inner = Path(tempfile.mkdtemp(dir=area), "upload.zip")
     with inner.open("wb") as copy:
-        copy.writelines(read_chunks(files[0]))
+        copy.writelines(read_chunks(file))
     return stage(inner, area)

@@ -6,6 +6,7 @@ import zlib
 from django.db import connection, transaction
 from django.db.models import ProtectedError
 
+from arena.contest.inbox import discard
 from arena.contest.teams import republish_names
 from arena.store import models
 from arena.store.uploads import stored_folder
@@ -20,11 +21,15 @@ def erase_student(student: models.Student) -> bool:
     with transaction.atomic():
         # A platform's file names hold the student's name.
         student.uploads.update(file_name="(deleted)", origin="")
+        if student.account:
+            student.account.delete()
         student.delete()
         alone = not team.students.exists()
         digests = _erase_team(team) if alone else set()
         unused = [digest for digest in digests if _erase_source(digest)]
         republish_names(contest)
+        # An import's report names students.
+        contest.jobs.filter(finished=True).delete()
     for digest in unused:
         shutil.rmtree(stored_folder(digest), ignore_errors=True)
     # Until then, SQLite keeps deleted rows in its free pages and its journal.
@@ -35,13 +40,21 @@ def erase_student(student: models.Student) -> bool:
 
 
 def _erase_team(team: models.Team) -> set[str]:
-    digests = {digest for digest in team.uploads.values_list("source", flat=True) if digest}
+    played = team.entrants.values_list("source", flat=True)
+    digests = set(filter(None, [*team.uploads.values_list("source", flat=True), *played]))
+    for token in team.uploads.values_list("waiting_in", flat=True):
+        discard(token)
     models.Tournament.objects.filter(marking__team=team).delete()
+    models.Tournament.objects.filter(round__practice_of__team=team).delete()
+    models.Ladder.objects.filter(contest=team.contest).delete()
     models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
     models.Part.objects.filter(entrant__team=team).update(log=zlib.compress(b""))
     models.Fault.objects.filter(part__entrant__team=team).update(text="")
     team.entrants.update(name=f"(deleted {team.pk})", source=None)
     team.delete()
+    # A team that was merged into this one may have played the same files.
+    for former in team.contest.teams.filter(students=None, entrants__source__in=digests).distinct():
+        digests |= _erase_team(former)
     return digests
 
 

@@ -4,13 +4,22 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
+from math import comb
 from pathlib import Path
 
 from django.utils import timezone
 
 from arena.contest import marks
 from arena.contest.contests import contest_terms, staff_entries
-from arena.contest.teams import active_teams, counting_upload, due, published_names, team_label
+from arena.contest.teams import (
+    active_teams,
+    counting_upload,
+    due,
+    members,
+    published_names,
+    team_label,
+)
 from arena.contest.uploads import check_upload, record_upload
 from arena.errors import Refused, UsageError
 from arena.scheduler.schedule import Schedule
@@ -41,6 +50,8 @@ def play_final(contest: models.Contest, size: Size, venue: Venue, progress: Stag
     with _playing(contest, venue) as venue:
         contest.refresh_from_db()
         teams, field = active_teams(contest), _field(contest)
+        if models.Upload.objects.filter(team__contest=contest, waiting_in__gt="").exists():
+            raise UsageError("Some uploads are not checked yet. Let `arena serve` do that first.")
         now = timezone.now()
         if waiting := [team for team in teams if (deadline := due(team)) and deadline > now]:
             venue.notify(
@@ -61,12 +72,13 @@ def regrade(team: models.Team, fix: Path | None, venue: Venue, progress: Stages)
     """Play one team's games again, with a fix if there is one, and nobody else's."""
     contest = team.contest
     with _playing(contest, venue) as venue:
+        if team.disqualified or not members(team):
+            raise UsageError(f"{team_label(team)} is disqualified, or has left. Undo that first.")
         if fix:
             _take_fix(team, fix, venue)
-        if not counting_upload(team) or team.disqualified:
+        if not counting_upload(team):
             raise UsageError(
-                f"{team_label(team)} is disqualified, or has no bot that counts. "
-                "Undo that, give an extension, or name a fixed bot."
+                f"{team_label(team)} has no bot that counts. Give an extension, or name a fix."
             )
         marks.mark_team(team, venue, afresh=True)
         if contest.final and _revise(contest, _field(contest), Size(), only=team.pk):
@@ -124,29 +136,39 @@ def _begin(contest: models.Contest, field: Sequence[Entry], size: Size, venue: V
 def _revise(
     contest: models.Contest, field: Sequence[Entry], size: Size, only: int | None = None
 ) -> bool:
-    """Keep the earlier final but for the tables of changed bots. False if it cannot be kept."""
+    """Keep the earlier final but for the tables of new or changed bots. False if it cannot be."""
     earlier = contest.final
     if not earlier or terms_of(earlier) != contest_terms(contest):
         return False
-    schedule, entrants = schedule_of(earlier), list(earlier.entrants.all())
+    schedule = schedule_of(earlier)
+    played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}
     now = {entry.team or entry.name: entry for entry in field}
+    newcomers = [key for key in now if key not in played]
+    possible_tables = comb(len(played), contest.seats)
     if (
-        now.keys() != {entrant.team_id or entrant.name for entrant in entrants}
+        played.keys() - now.keys()
         or size.deals not in (None, schedule.deals)
-        or size.tables not in (None, len(schedule.tables))
+        or (size.tables and min(size.tables, possible_tables) != len(schedule.tables))
+        # Many newcomers call for another size; with several blocks, more tables renumber games.
+        or len(newcomers) > (len(played) // 3 if len(schedule.blocks) == 1 else 0)
     ):
         return False
-    field = [now[entrant.team_id or entrant.name] for entrant in entrants]
-    changed = {n for n, entry in enumerate(field) if entry.staged.digest != entrants[n].source_id}
-    if only is not None and any(field[n].team != only for n in changed):
+    keys = [*played, *newcomers]
+    changed = {key for key in keys if now[key].staged.digest != played.get(key) or key == only}
+    if only is not None and changed != {only}:
         return False
     if changed:
-        # The earlier deals may have been seen, so these tables get new ones.
-        streams = list(map(schedule.stream, range(len(schedule.tables))))
-        for number, table in enumerate(schedule.tables):
-            if changed & set(table):
-                streams[number] = max(streams) + 1
-        _create(contest, field, replace(schedule, streams=tuple(streams)), earlier)
+        field, tables = [now[key] for key in keys], schedule.tables
+        if newcomers:
+            design = planning.design_tables(field, contest.seats, size.tables, False)
+            tables += tuple(table for table in design.tables if max(table) >= len(played))
+        # The earlier deals may have been seen, so a changed bot's tables get new ones.
+        fresh = count(max(map(schedule.stream, range(len(schedule.tables)))) + 1)
+        streams = tuple(
+            next(fresh) if any(keys[bot] in changed for bot in table) else schedule.stream(number)
+            for number, table in enumerate(tables)
+        )
+        _create(contest, field, replace(schedule, tables=tables, streams=streams), earlier)
     return True
 
 

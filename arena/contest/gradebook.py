@@ -1,11 +1,14 @@
 """Marks as a spreadsheet: a new one, or the teacher's own export with one column filled in."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from arena.contest.class_list import ClassList
-from arena.contest.marks import Mark, mark_of
+from arena.contest.marks import STAFF_FAULTED, Mark, all_had_same_deals, mark_of
 from arena.contest.people import pair_up, squash
+from arena.contest.sheets import Sheet
 from arena.contest.teams import active_teams, as_person, members
 from arena.errors import Refused, UsageError
 from arena.service.leaderboard import leaderboard
@@ -57,27 +60,25 @@ def fill_gradebook(contest: models.Contest, export: ClassList, heading: str) -> 
     if not sheet.separator:
         raise Refused("Canvas and Moodle take marks as CSV. Export the gradebook as CSV, not XLSX.")
     column, marks = _find_column(export, heading), all_marks(contest)
-    students, rows = list(marks), list(export.people)
+    # With those who have left, so that a leaver's row is not taken for a namesake's.
+    students, rows = list(contest.students.select_related("team")), list(export.people)
     pairs = pair_up(list(export.people.values()), list(map(as_person, students)))
-    numbers = "\n".join(cell for row in sheet.rows for cell in row)
-    commas, points = (len(re.findall(rf"(?m)^\d+{mark}\d+$", numbers)) for mark in (",", r"\."))
-    with_comma = commas > points or (commas == points and sheet.separator == ";")
-
-    cells, notes = {}, _notes(contest, marks)
-    for index, row in enumerate(rows):
-        who, mark = (
-            export.people[row].label,
-            marks[students[pairs[index]]] if index in pairs else None,
-        )
-        if not mark:
-            notes.append(f"Row {row + 1}, {who}, is no one student of the roster: left as it was.")
-        elif sheet.rows[row][column : column + 1] == ["EX"]:
-            notes.append(f"Row {row + 1}, {who}, is excused: left as it was.")
-        elif mark.mark is not None:
-            cells[row, column] = _number(mark.mark).replace(".", "," if with_comma else ".")
-    if not pairs:
+    owners = {rows[mine]: students[theirs] for mine, theirs in pairs.items()}
+    if not owners:
         raise Refused(f"Nobody in this file is in {contest.name}. Export that class's gradebook.")
-    absent = [students[n] for n in sorted(set(range(len(students))) - set(pairs.values()))]
+
+    cells, notes, point = {}, _notes(contest, marks), _decimal_mark(sheet)
+    for row, person in export.people.items():
+        where, held = f"Row {row + 1}, {person.label},", "".join(sheet.rows[row][column:][:1])
+        if row not in owners or owners[row] not in marks:
+            notes.append(f"{where} is no one student of the roster: left as it was.")
+        elif held.upper() == "EX":
+            notes.append(f"{where} is excused: left as it was.")
+        elif (mark := marks[owners[row]].mark) is not None:
+            cells[row, column] = _number(mark).replace(".", point)
+            if held not in ("", "-") and _as_number(held) != mark:
+                notes.append(f"{where} had {held}, and now has {cells[row, column]}.")
+    absent = [student for student in marks if student not in owners.values()]
     notes += [f"{as_person(student).label} has no row in this file." for student in absent]
     highest = max((mark.mark or 0 for mark in marks.values()), default=0)
     if 0 < (possible := _points_possible(export, column)) < highest:
@@ -93,12 +94,33 @@ def _number(mark: float | None) -> str:
     return "" if mark is None else f"{mark:.6f}".rstrip("0").rstrip(".")
 
 
+def _as_number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) else None
+
+
+def _decimal_mark(sheet: Sheet) -> str:
+    used = Counter(
+        mark for row in sheet.rows for cell in row if _as_number(cell) is not None for mark in cell
+    )
+    likely_first = ",." if sheet.separator == ";" else ".,"
+    return max(likely_first, key=used.__getitem__)
+
+
 def _notes(contest: models.Contest, marks: dict[models.Student, Mark]) -> list[str]:
     notes = []
     if waiting := sum(mark.mark is None for mark in marks.values()):
         notes.append(f"No mark yet for {counted(waiting, 'student')}. Play the final.")
-    if close := [as_person(student).label for student, mark in marks.items() if is_close(mark)]:
-        notes.append(f"Too close to a threshold to be sure of: {', '.join(close)}.")
+    warnings: dict[str, Callable[[Mark], object]] = {
+        "0, for having no bot that counts": lambda mark: mark.mark == 0 and not mark.upload,
+        "Too close to a threshold to be sure of": is_close,
+    }
+    for text, applies in warnings.items():
+        if names := [as_person(student).label for student in marks if applies(marks[student])]:
+            notes.append(f"{text}: {', '.join(names)}.")
+    if any(mark.score and mark.score.staff_faults for mark in marks.values()):
+        notes.append(STAFF_FAULTED)
+    if not all_had_same_deals(contest):
+        notes.append("Some teams were marked after the unsealing, and so on other deals.")
     if not contest.thresholds:
         notes.append("These marks follow the default thresholds, as none have been set.")
     return notes
@@ -107,7 +129,13 @@ def _notes(contest: models.Contest, marks: dict[models.Student, Mark]) -> list[s
 def _find_column(export: ClassList, wanted: str) -> int:
     """Canvas puts the assignment's id after its title."""
     identity = {column for columns in export.columns.values() for column in columns}
-    headings = {n: text for n, text in enumerate(export.headings) if text and n not in identity}
+    # Canvas's totals.
+    identity |= {n for row in export.sheet.rows for n, c in enumerate(row) if c == "(read only)"}
+    headings = {
+        n: text
+        for n, text in enumerate(export.headings)
+        if text not in ("", "Section") and n not in identity
+    }
     for spelling in (str, squash, lambda text: squash(re.sub(r"\(\d+\)$", "", text))):
         found = [n for n, text in headings.items() if spelling(text) == spelling(wanted)]
         if len(found) == 1:
@@ -125,6 +153,6 @@ def _points_possible(export: ClassList, column: int) -> float:
         cells = dict(zip(headings, row, strict=False))
         canvas = row[column : column + 1] if "Points Possible" in row[:2] else []
         for text in [*canvas, cells.get("maximumgrade", "")]:
-            if re.fullmatch(r"\d{1,9}([.,]\d+)?", text):
-                return float(text.replace(",", "."))
+            if possible := _as_number(text):
+                return possible
     return 0

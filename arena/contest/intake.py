@@ -10,20 +10,31 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from django.utils import timezone
+
 from arena.contest.class_list import ClassList
 from arena.contest.contests import contest_terms
 from arena.contest.copies import Likeness, find_copies
 from arena.contest.downloads import HandIn, open_download, stage_hand_in
 from arena.contest.matching import Matcher
 from arena.contest.people import squash
-from arena.contest.teams import active_teams, as_person, find_students, is_late, members
+from arena.contest.teams import (
+    active_teams,
+    as_person,
+    counting_upload,
+    find_students,
+    is_late,
+    members,
+    team_label,
+)
 from arena.contest.times import parse_time
 from arena.contest.uploads import Checked, check_upload, record_upload
 from arena.errors import Refused, UsageError
+from arena.protocol.limits import MEGABYTE
 from arena.service.setting import Venue
 from arena.service.tournaments import Progress
 from arena.store import models
-from arena.store.uploads import read_chunks, staging_area
+from arena.store.uploads import UNPACKED_MB, read_chunks, staging_area
 from arena.text import as_name
 
 Line = dict[str, str | None]
@@ -40,6 +51,7 @@ class Intake:
     unmatched: list[str] = field(default_factory=list)
     why_unmatched: dict[str, str] = field(default_factory=dict)
     copies: list[Likeness] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -58,38 +70,69 @@ def import_hand_ins(
 ) -> Intake:
     if not contest.students.exists():
         raise UsageError(f"{contest.name} has no students yet. Take in its roster first.")
-    intake = Intake()
+    worksheet = list(hints.worksheet.people.values()) if hints.worksheet else []
+    if worksheet and not any(person.participant for person in worksheet):
+        raise Refused(
+            "That is not Moodle's grading worksheet: no Identifier in it reads as "
+            "'Participant 123'. Download the assignment's worksheet, in English."
+        )
+    intake, times = Intake(), _worksheet_times(hints.worksheet, contest)
+    uploads: dict[tuple[int, str], tuple[HandIn, models.Upload]] = {}
     with open_download(path, Matcher(contest, []).knows) as hand_ins:
-        matched = _match(contest, hand_ins, hints, intake)
-        uploads = {one: _upload_for(one, student, hints) for one, student in matched.items()}
-        unchecked = {one: upload for one, upload in uploads.items() if not upload.source_id}
+        matcher, chosen = Matcher(contest, hand_ins, worksheet), _chosen(contest, hand_ins, hints)
+        for one, student in _match(hand_ins, matcher, chosen, intake).items():
+            own_times = [times[n] for n in matcher.participants(one, student) if n in times]
+            upload = _upload_for(one, student, hints.all_late, max(own_times, default=None))
+            if one in chosen:
+                _take_from_others(upload)
+            # Each member's copy of a team's work is one upload.
+            uploads.setdefault((upload.team_id, upload.origin), (one, upload))
+        unchecked = {one: upload for one, upload in uploads.values() if not upload.source_id}
         _check_all(contest, unchecked, venue, progress)
-    _sum_up(contest, {upload.team_id: upload.pk for upload in uploads.values()}, intake)
+    undated = any(
+        one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
+    )
+    if undated and contest.deadline and contest.deadline < timezone.now() and not hints.all_late:
+        intake.notes.append(
+            "Nothing says when some of this was handed in, so that counts as on time. "
+            "Moodle's grading worksheet, in English, gives the times: add it with --worksheet."
+        )
+    _sum_up(contest, {upload.team_id: upload.pk for _, upload in uploads.values()}, intake)
     return intake
 
 
-def _match(
-    contest: models.Contest, hand_ins: Sequence[HandIn], hints: Hints, intake: Intake
+def _chosen(
+    contest: models.Contest, hand_ins: Sequence[HandIn], hints: Hints
 ) -> dict[HandIn, models.Student]:
-    """In the order in which they were handed in."""
-    worksheet = list(hints.worksheet.people.values()) if hints.worksheet else []
-    matcher = Matcher(contest, hand_ins, worksheet)
-    found = {one: matcher.match(one) for one in sorted(hand_ins, key=lambda one: one.order)}
-    chosen = set()
+    chosen: dict[HandIn, models.Student] = {}
     for start, student in hints.matches.items():
         meant = [one for one in hand_ins if start in one.entries]
         meant = meant or [one for one in hand_ins if any(e.startswith(start) for e in one.entries)]
         if len({(one.who, one.id) for one in meant}) != 1:
             raise UsageError(f"{start!r} does not pick out one hand-in. Give its whole name.")
-        found |= dict.fromkeys(meant, find_students(contest, student)[0])
-        chosen |= set(meant)
+        chosen |= dict.fromkeys(meant, find_students(contest, student)[0])
+    return chosen
 
+
+def _match(
+    hand_ins: Sequence[HandIn],
+    matcher: Matcher,
+    chosen: Mapping[HandIn, models.Student],
+    intake: Intake,
+) -> dict[HandIn, models.Student]:
+    """In the order in which they were handed in."""
+    in_order = sorted(hand_ins, key=lambda one: one.order)
+    found = {one: chosen.get(one) or matcher.match(one) for one in in_order}
     by_team = defaultdict(list)
     for one, whose in found.items():
-        if not isinstance(whose, str) and not one.order:
+        if not isinstance(whose, str):
             by_team[whose.team_id].append(one)
-    for rivals in by_team.values():
-        rivals = [one for one in rivals if _has_code(one)] or rivals
+    for own in by_team.values():
+        # An essay or a comment beside the bot is no second try.
+        tries = [one for one in own if one.code] or own
+        for one in set(own) - set(tries):
+            del found[one]
+        rivals = [one for one in tries if not one.order]
         if len(rivals) > 1 and len(set(map(_contents, rivals))) > 1:
             why = "Its team has several different hand-ins, and nothing says which is the last."
             found |= {one: why for one in rivals if one not in chosen}
@@ -101,51 +144,58 @@ def _match(
     return {one: whose for one, whose in found.items() if not isinstance(whose, str)}
 
 
-def _has_code(hand_in: HandIn) -> bool:
-    return any(file.path.suffix.lower() in (".py", ".zip", ".toml") for file in hand_in.files)
-
-
 def _contents(hand_in: HandIn) -> str:
-    digest = hashlib.sha256()
+    # With its place in time, so that going back to an earlier bot makes a new version.
+    digest = hashlib.sha256(str(hand_in.order).encode())
+    # What is damaged or too large is refused when it is checked.
+    fits = sum(file.size for file in hand_in.files) <= UNPACKED_MB * MEGABYTE
     for file in sorted(hand_in.files, key=lambda file: file.path):
         digest.update(f"{file.path}\0{file.size}\0".encode())
-        # What is damaged or too large is refused when it is checked.
         with contextlib.suppress(Refused):
-            if not file.problem and file.size < 2**30:
-                for chunk in read_chunks(file):
-                    digest.update(chunk)
+            for chunk in read_chunks(file) if fits and not file.problem else ():
+                digest.update(chunk)
     return digest.hexdigest()
 
 
-def _upload_for(hand_in: HandIn, student: models.Student, hints: Hints) -> models.Upload:
+def _upload_for(
+    hand_in: HandIn, student: models.Student, all_late: bool, when: datetime | None
+) -> models.Upload:
     """An accepted one that is imported again is not checked again. A refused one is."""
-    origin, team = _contents(hand_in), student.team
+    origin, team, late = _contents(hand_in), student.team, hand_in.late or all_late
     upload = team.uploads.filter(origin=origin).last()
-    late = hand_in.late or hints.all_late
     if not upload:
         name = as_name(", ".join(hand_in.entries))
         upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
         upload.marked_late = late
     # The same files were in on time, whatever happened later.
     upload.marked_late &= late
-    if hints.worksheet:
-        upload.handed_in = _time_in(hints.worksheet, hand_in, team.contest) or upload.handed_in
+    upload.handed_in = min(filter(None, [upload.handed_in, when]), default=None)
     if upload.pk:
         upload.save()
     return upload
 
 
-def _time_in(worksheet: ClassList, hand_in: HandIn, contest: models.Contest) -> datetime | None:
-    headings = list(map(squash, worksheet.headings))
+def _take_from_others(upload: models.Upload) -> None:
+    """Undo an earlier, mistaken match."""
+    same = models.Upload.objects.filter(origin=upload.origin, file_name=upload.file_name)
+    same.filter(team__contest=upload.team.contest).exclude(team=upload.team).delete()
+
+
+def _worksheet_times(
+    worksheet: ClassList | None, contest: models.Contest
+) -> dict[str | None, datetime]:
+    """By participant."""
+    if not worksheet:
+        return {}
+    times, headings = {}, list(map(squash, worksheet.headings))
     for row, person in worksheet.people.items():
-        if person.participant == hand_in.id and "lastmodifiedsubmission" in headings:
-            cells = dict(zip(headings, worksheet.sheet.rows[row], strict=False))
-            if (text := cells.get("lastmodifiedsubmission", "")) not in ("", "-"):
-                try:
-                    return parse_time(text, contest.time_zone)
-                except UsageError as error:
-                    raise Refused(f"Row {row + 1} of the worksheet: {error}") from error
-    return None
+        cells = dict(zip(headings, worksheet.sheet.rows[row], strict=False))
+        if (text := cells.get("lastmodifiedsubmission", "")) not in ("", "-"):
+            try:
+                times[person.participant] = parse_time(text, contest.time_zone, or_earlier=True)
+            except UsageError as error:
+                raise Refused(f"Row {row + 1} of the worksheet: {error}") from error
+    return times
 
 
 def _check_all(
@@ -165,10 +215,6 @@ def _check_all(
             zip(uploads.values(), threads.map(check, uploads), strict=True), 1
         ):
             with files:
-                # Each member's copy of a team's work is one upload.
-                twin = upload.team.uploads.filter(origin=upload.origin).last()
-                upload.pk, upload.number = (twin.pk, twin.number) if twin else (None, 0)
-                upload.created = twin.created if twin else upload.created
                 record_upload(upload, checked)
             progress(done, len(uploads))
 
@@ -179,6 +225,11 @@ def _sum_up(contest: models.Contest, imported: Mapping[int, int], intake: Intake
         uploads = list(team.uploads.all())
         last = next((one for one in uploads if one.pk == imported.get(team.pk)), None)
         last = last or next(reversed(uploads), None)
+        if last and (counts := counting_upload(team)) and counts != last:
+            intake.notes.append(
+                f"For {team_label(team)}, version {counts.number} counts ({counts.file_name}), "
+                f"and not version {last.number} ({last.file_name})."
+            )
         for person in map(as_person, members(team)):
             line = {"id": person.id, "name": person.name, "email": person.email}
             line["team"] = person.team

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from arena.contest.contests import contest_terms, staff_entries
-from arena.contest.teams import counting_upload, is_late, published_names
+from arena.contest.contests import contest_starter, contest_terms, staff_entries
+from arena.contest.teams import active_teams, counting_upload, is_late, published_names, team_label
+from arena.errors import UsageError
 from arena.scheduler.schedule import Schedule
 from arena.service.entries import SAMPLE, Entry, find_entry, sample_names, with_distinct_names
 from arena.service.leaderboard import Row, leaderboard
 from arena.service.setting import Venue
+from arena.service.starter import write_files
 from arena.service.stored import schedule_of
 from arena.service.submissions import staged_source
 from arena.service.tournaments import create_tournament, make_secret, play_tournament
@@ -21,6 +23,10 @@ from arena.store.uploads import staging_area
 
 # A close call has its deals doubled, up to this many times the contest's number.
 MOST_DEALS_FACTOR = 8
+STAFF_FAULTED = (
+    "A staff bot lost games to faults, which raises marks. Try it with `arena check`, "
+    "and name a mended one with `arena contest set --staff`."
+)
 
 Thresholds = list[tuple[float, float]]
 
@@ -34,6 +40,8 @@ class Score:
     mark: float
     # The share's 95% interval holds a threshold, so that luck may have decided the mark.
     close: bool
+    # Games that the staff bots lost to faults, each a gift of points.
+    staff_faults: int = 0
 
 
 @dataclass(frozen=True)
@@ -97,7 +105,8 @@ def read_score(contest: models.Contest, tournament: models.Tournament) -> Score 
         mark_for(share, thresholds_of(contest))
         for share in (row.share, row.share_low, row.share_high)
     )
-    return Score(row, tournament.name, mark, low != high)
+    staff_faults = sum(sum(other.faults.values()) for other in board.standings if other is not row)
+    return Score(row, tournament.name, mark, low != high, staff_faults)
 
 
 def _marking(contest: models.Contest, team: int | None, digest: str) -> models.Marking | None:
@@ -131,20 +140,24 @@ def _play_marking(contest: models.Contest, entry: Entry, venue: Venue, settle: b
 def mark_team(team: models.Team, venue: Venue, afresh: bool = False) -> None:
     """Play what is missing of its marking games, and more while its mark is too close to call."""
     contest, upload = team.contest, counting_upload(team)
-    if afresh:
-        models.Tournament.objects.filter(marking__team=team).delete()
     if upload and not team.disqualified:
+        # Other versions' games stay, as the record of an earlier mark.
+        if afresh and (marking := _marking(contest, team.pk, upload.source_id or "")):
+            marking.tournament.delete()
         entry = team_entry(team, upload, published_names(contest)[team.pk])
         _play_marking(contest, entry, venue, settle=team.override is None)
 
 
 def score_samples(contest: models.Contest, venue: Venue) -> dict[str, Score]:
-    scores = {}
+    """With the starter, which shows what no work at all would earn."""
     with staging_area() as area, venue.staffed(contest_terms(contest)) as venue:
-        for name in (SAMPLE + name for name in sample_names(contest.game)):
-            entry = replace(find_entry(contest.game, name, area), name=name)
-            scores[name] = _play_marking(contest, entry, venue, settle=False)
-    return scores
+        write_files(area / "starter", contest_starter(contest))
+        bots = {SAMPLE + name: SAMPLE + name for name in sample_names(contest.game)}
+        entries = [
+            replace(find_entry(contest.game, bot, area), name=name)
+            for name, bot in {"the starter": str(area / "starter"), **bots}.items()
+        ]
+        return {entry.name: _play_marking(contest, entry, venue, settle=False) for entry in entries}
 
 
 def mark_of(team: models.Team) -> Mark:
@@ -170,9 +183,20 @@ def _why_no_bot(team: models.Team, uploads: Sequence[models.Upload]) -> tuple[st
     return "missing", "Nothing was handed in."
 
 
+def all_had_same_deals(contest: models.Contest) -> bool:
+    """False once a team has been marked after the others' games were unsealed."""
+    markings = contest.markings.filter(basis=basis_of(contest)).exclude(team=None)
+    return markings.values("tournament__secret").distinct().count() <= 1
+
+
 @transaction.atomic
 def unseal(contest: models.Contest) -> None:
     """Open the marking games to view. Any that are begun later get other deals."""
+    if waiting := [team for team in active_teams(contest) if mark_of(team).mark is None]:
+        raise UsageError(
+            f"{team_label(waiting[0])} has no mark yet, and would get other deals than the rest. "
+            "Play the final first."
+        )
     contest.tournaments.update(sealed=False)
     contest.marking_secret = make_secret()
     contest.save(update_fields=["marking_secret"])

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from arena.contest.downloads import HandIn
 from arena.contest.people import Person, id_key, pair_up, spellings, squash, words
@@ -22,7 +22,10 @@ class Matcher:
         self._by_name: dict[str, list[models.Student]] = defaultdict(list)
         self._by_id: dict[str, list[models.Student]] = defaultdict(list)
         self._by_team: dict[str, list[models.Student]] = defaultdict(list)
+        self._by_word: dict[str, list[models.Student]] = defaultdict(list)
         for student in self._students:
+            for word in words(student.name):
+                self._by_word[word].append(student)
             for spelling in spellings(student.name):
                 self._by_name[spelling].append(student)
             emails = [student.email, student.email.partition("@")[0]]
@@ -33,13 +36,17 @@ class Matcher:
             index.pop("", None)
 
         pairs = pair_up(worksheet, list(map(as_person, self._students)))
-        self._participants = {worksheet[n].participant: self._students[k] for n, k in pairs.items()}
-        # If any id agrees with its name, the roster's ids are Canvas's own.
-        self._has_canvas_ids = any(
-            set(self._by_id.get(_key(one.id), ())) & set(self._by_name.get(squash(one.who), ()))
+        self._participants = {
+            person.participant: (person, self._students[pairs[n]] if n in pairs else None)
+            for n, person in enumerate(worksheet)
+        }
+        agreements = [
+            not set(named).isdisjoint(self._by_id.get(_key(one.id), ()))
             for one in hand_ins
-            if one.platform == "canvas"
-        )
+            if one.platform == "canvas" and (named := self._named(one.who))
+        ]
+        # The roster's ids are Canvas's own, unless every name that it knows has another number.
+        self._has_canvas_ids = any(agreements) or not agreements
         self._ids_by_name: dict[str, set[str]] = defaultdict(set)
         for one in hand_ins:
             self._ids_by_name[squash(one.who)].add(one.id)
@@ -49,8 +56,10 @@ class Matcher:
 
     def match(self, hand_in: HandIn) -> models.Student | str:
         """A student, or why there is none."""
-        by_name = hand_in.platform == "folder"
-        found = self._by_free_name(hand_in.who) if by_name else self._by_platform(hand_in)
+        if hand_in.platform == "folder":
+            found: list[models.Student] | str = self._by_free_name(hand_in.who)
+        else:
+            found = (self._by_moodle if hand_in.platform == "moodle" else self._by_canvas)(hand_in)
         if isinstance(found, str):
             return found
         present = [student for student in found if not student.left]
@@ -63,27 +72,53 @@ class Matcher:
             )
         return present[0]
 
-    def _by_platform(self, hand_in: HandIn) -> list[models.Student] | str:
-        who = squash(hand_in.who)
-        named, team = self._by_name.get(who, []), self._by_team.get(who, [])
-        if hand_in.platform == "moodle":
-            listed = self._participants.get(hand_in.id)
-            # A group's number is no participant's.
-            if listed and not team and (listed in named or not named):
+    def participants(self, hand_in: HandIn, student: models.Student) -> set[str | None]:
+        """Those in the worksheet whose time is this hand-in's: its author, or else the team."""
+        if self._in_worksheet(hand_in):
+            return {hand_in.id}
+        return {
+            number
+            for number, (_, listed) in self._participants.items()
+            if listed and listed.team_id == student.team_id
+        }
+
+    def _in_worksheet(self, hand_in: HandIn) -> bool:
+        """By name as well, for a group's number may be some participant's too."""
+        if hand_in.id not in self._participants:
+            return False
+        person, _ = self._participants[hand_in.id]
+        return squash(hand_in.who).endswith(tuple(spellings(person.name)))
+
+    def _by_moodle(self, hand_in: HandIn) -> list[models.Student] | str:
+        # A member's copy of group work has the group's name before their own.
+        named = self._named(hand_in.who) or self._after_a_group(hand_in.who)
+        if self._in_worksheet(hand_in) and squash(hand_in.who) not in self._by_team:
+            if listed := self._participants[hand_in.id][1]:
                 return [listed]
-            # A member's copy of group work has the group's name before their own.
-            named = named or self._after_a_group(hand_in.who)
-        else:
-            numbered = self._by_id.get(_key(hand_in.id), [])
-            if agreed := [student for student in numbered if student in named + team]:
-                return agreed
-            if numbered and (self._has_canvas_ids or not named + team):
-                return numbered + named + team
-            if self._has_canvas_ids and named:
-                return f"Its Canvas id, {hand_in.id}, is not on the roster, though its name is."
-        if named and len(self._ids_by_name[who]) > 1 and len(named) == 1:
+            if len(named) == 1:
+                return f"By the worksheet, it is from another {hand_in.who} than the roster's."
+        return self._unless_shared(hand_in, named)
+
+    def _by_canvas(self, hand_in: HandIn) -> list[models.Student] | str:
+        named, numbered = self._named(hand_in.who), self._by_id.get(_key(hand_in.id), [])
+        if agreed := [student for student in numbered if student in named]:
+            return agreed
+        if not self._has_canvas_ids:
+            return self._unless_shared(hand_in, named)
+        if named and not numbered:
+            return f"Its Canvas id, {hand_in.id}, is not on the roster, though its name is."
+        return numbered + named
+
+    def _unless_shared(
+        self, hand_in: HandIn, named: list[models.Student]
+    ) -> list[models.Student] | str:
+        who = squash(hand_in.who)
+        if len(named) == 1 and len(self._ids_by_name[who]) > 1:
             return f"Several hand-ins are from somebody called {hand_in.who}."
-        return named + team
+        return named
+
+    def _named(self, who: str) -> list[models.Student]:
+        return self._by_name.get(squash(who), []) + self._by_team.get(squash(who), [])
 
     def _after_a_group(self, who: str) -> list[models.Student]:
         return [
@@ -96,21 +131,20 @@ class Matcher:
     def _by_free_name(self, entry: str) -> list[models.Student]:
         """Every word of the name must be one student's, or else mean nothing."""
         parts = words(re.sub(r"\.(py|zip|ipynb|txt)$", "", entry, flags=re.IGNORECASE))[:20]
-        if whole := self._called("".join(parts)):
-            return whole
         spans: dict[models.Student, set[int]] = defaultdict(set)
         for start in range(len(parts)):
             for end in range(start + 1, len(parts) + 1):
-                if len(text := "".join(parts[start:end])) > 2:
+                if len(text := "".join(parts[start:end])) > 2 or end - start == len(parts):
                     for student in self._called(text):
                         spans[student] |= set(range(start, end))
         noise = {n for n, part in enumerate(parts) if _NOISE.fullmatch(part) or part == self._game}
         return [student for student, own in spans.items() if len(own | noise) == len(parts)]
 
     def _called(self, text: str) -> list[models.Student]:
-        indexes: list[Mapping[str, list[models.Student]]] = [self._by_name, self._by_team]
-        found = [student for index in indexes for student in index.get(text, [])]
-        return list(dict.fromkeys(self._by_id.get(_key(text), []) + found))
+        by_id = self._by_id.get(_key(text), [])
+        # One Amber may have the login "amber", and another have called her file that.
+        namesakes = self._by_word.get(text, []) if by_id else []
+        return by_id + namesakes + self._named(text)
 
 
 def _key(text: str) -> str:

@@ -27,6 +27,9 @@ class Person:
         return self.name or self.email or self.id or next(iter(self.other_ids), "")
 
 
+Keys = Callable[[Person], Iterable[str]]
+
+
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
@@ -60,6 +63,10 @@ def _any_id(person: Person) -> Iterable[str]:
     return [id_key(text) for text in (person.id, *person.other_ids) if text]
 
 
+def _exact_name(person: Person) -> Iterable[str]:
+    return [person.name] if person.name else []
+
+
 def _names(person: Person) -> Iterable[str]:
     return spellings(person.name)
 
@@ -72,20 +79,25 @@ def pair_up(new: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
         (_emails, False),
         (_exact_id, True),
         (_any_id, True),
+        (_exact_name, False),
         (_names, False),
         (_exact_id, False),
         (_any_id, False),
     ):
         for mine, theirs in _only_matches(keys, new, known, pairs):
             one, other = new[mine], known[theirs]
-            alike = bool(spellings(one.name) & spellings(other.name))
-            if (alike or not needs_name) and not _two_people(one, other):
+            if (_share(_names, one, other) or not needs_name) and not _two_people(one, other):
                 pairs[mine] = theirs
-    return pairs
+    # One name with a new id is a namesake, unless the whole list has another kind of id.
+    renumbered = [n for n in pairs if _differ(_any_id, new[n], known[pairs[n]])]
+    if len(renumbered) > max(1, len(pairs) / 2):
+        return pairs
+    namesakes = {n for n in renumbered if not _share(_emails, new[n], known[pairs[n]])}
+    return {mine: theirs for mine, theirs in pairs.items() if mine not in namesakes}
 
 
 def _only_matches(
-    keys: Callable[[Person], Iterable[str]],
+    keys: Keys,
     new: Sequence[Person],
     known: Sequence[Person],
     pairs: dict[int, int],
@@ -102,7 +114,19 @@ def _only_matches(
     return [(by[0][0], theirs) for theirs, by in claims.items() if len(by) == by[0][1] == 1]
 
 
+def _share(keys: Keys, one: Person, other: Person) -> bool:
+    return not set(keys(one)).isdisjoint(keys(other))
+
+
+def _differ(keys: Keys, one: Person, other: Person) -> bool:
+    return bool(keys(one) and keys(other)) and not _share(keys, one, other)
+
+
 def _two_people(one: Person, other: Person) -> bool:
-    """One thing may have changed, such as a name or a mistyped id. Two mean somebody else."""
-    known = [(set(keys(one)), set(keys(other))) for keys in (_any_id, _emails, _names)]
-    return sum(bool(mine and theirs and not mine & theirs) for mine, theirs in known) > 1
+    """One thing may have changed, such as a name. Two mean somebody else."""
+    if _share(_emails, one, other):
+        return False
+    # A short id may be only a place in the list, which a joiner takes over from a leaver.
+    if len(one.id or "") < 4 and _differ(lambda person: words(person.name or ""), one, other):
+        return not _share(_names, one, other)
+    return sum(_differ(keys, one, other) for keys in (_any_id, _emails, _names)) > 1

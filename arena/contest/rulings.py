@@ -20,6 +20,8 @@ def extend(team: models.Team, until: str) -> None:
 
 def disqualify(team: models.Team, reason: str | None) -> None:
     """`None` undoes it."""
+    if reason is not None and team.override is not None:
+        raise UsageError("This team's mark is overridden, and would stay so. Undo that first.")
     team.disqualified = "" if reason is None else _stated(reason)
     team.save(update_fields=["disqualified"])
 

@@ -100,7 +100,7 @@ def _value(field: re.Match[str]) -> str:
 
 
 def tidy(cell: str) -> str:
-    text = " ".join(re.sub("[\ufeff\u200b\u200e\u200f]", "", cell).split())
+    text = " ".join(re.sub("[\0\ufeff\u200b\u200e\u200f]", "", cell).split())
     # The two ways in which people keep a spreadsheet from dropping an id's zeros.
     guarded = re.fullmatch(r"=\"(.*)\"|'(\d+)", text)
     return unicodedata.normalize("NFC", (guarded[1] or guarded[2] or "") if guarded else text)
@@ -109,7 +109,7 @@ def tidy(cell: str) -> str:
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     """A byte order mark stays in the text, to be written again."""
     marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
-    if not marked and b"\0" in data[:200]:
+    if not marked and data[:200].count(0) > 3:
         marked = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
     if sure := marked or encoding:
         try:
@@ -139,7 +139,8 @@ def _reads_as_western(text: str) -> bool:
         before, odd, after = text[found.start() - 1], found[0], text[found.end() : found.end() + 1]
         apostrophe = odd in "\u2019\xb4" and before.isalpha() and after.isalpha()
         if odd.isalpha():
-            if (odd.isupper() and before.islower()) or odd in "\u02c6\u0192\xaa\xba\xb5":
+            within_word = before.islower() or (before.isalpha() and after.islower())
+            if (odd.isupper() and within_word) or odd in "\u02c6\u0192\xaa\xba\xb5":
                 return False
         elif not apostrophe and before.isalpha() and (after.isalpha() or odd not in "\u201d\u2026"):
             return False

@@ -2,9 +2,10 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 from itertools import count
+from typing import Protocol
 
 from arena.contest.people import Person, id_key, spellings, squash
 from arena.errors import UsageError
@@ -78,21 +79,25 @@ def republish_names(contest: models.Contest) -> None:
         if shown.get(team, name) != name:
             entrants.filter(team=team).update(name=name)
             models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
+            models.Ladder.objects.filter(contest=contest).delete()
 
 
 def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
     """Those whom `wanted` names: one student, or the members of one team."""
     students = list(contest.students.select_related("team"))
     key = squash(wanted)
-    for names_them in (
-        lambda one: wanted in (one.student_id, one.email, one.team.alias),
+    # From the strictest. A team may be called 7, and so may another team's student.
+    ways: list[Callable[[models.Student], bool]] = [
+        lambda one: wanted in (one.student_id, one.email, one.team.alias, one.team.name),
         lambda one: id_key(wanted) in map(id_key, [one.student_id, one.email, *one.other_ids]),
         lambda one: key in spellings(one.name) or key == squash(one.team.name),
-    ):
-        if found := [student for student in students if key and names_them(student)]:  # type: ignore[no-untyped-call]
+    ]
+    for is_meant in ways if key else ():
+        if found := list(filter(is_meant, students)):
             if len({student.team_id for student in found}) > 1:
-                raise UsageError(f"{wanted!r} could be several students. Give an id or an email.")
-            return found
+                choices = " or ".join(f"{as_person(one).label} ({one.team.alias})" for one in found)
+                raise UsageError(f"{wanted!r} could be {choices}. Give an id, email or alias.")
+            return sorted(found, key=lambda student: student.left)
     raise UsageError(
         f"{contest.name} has no student or team {wanted!r}. Give an id, an email, a full name, "
         "a team or an alias, as `arena contest show` lists them."
@@ -109,7 +114,18 @@ def due(team: models.Team) -> datetime | None:
     return max(deadline, team.extension) if deadline and team.extension else deadline
 
 
-def is_late(upload: models.Upload, team: models.Team) -> bool:
+class Timed(Protocol):
+    """An upload, or just these values of one."""
+
+    @property
+    def handed_in(self) -> datetime | None: ...
+    @property
+    def marked_late(self) -> bool: ...
+    @property
+    def by_teacher(self) -> bool: ...
+
+
+def is_late(upload: Timed, team: models.Team) -> bool:
     if upload.by_teacher:
         return False
     if upload.handed_in and (deadline := due(team)):
@@ -119,6 +135,10 @@ def is_late(upload: models.Upload, team: models.Team) -> bool:
 
 
 def counting_upload(team: models.Team) -> models.Upload | None:
-    """The last that was accepted and in time."""
+    """The last that was accepted and in time, or the one that the team chose instead."""
     uploads = [one for one in team.uploads.all() if one.source_id and not is_late(one, team)]
-    return uploads[-1] if uploads else None
+    # A teacher's fix comes later than any choice.
+    preferred = [
+        one for one in uploads if one.pk == team.chosen_id or (team.chosen_id and one.by_teacher)
+    ]
+    return next(reversed(preferred or uploads), None)

@@ -26,15 +26,15 @@ def find_zone(name: str | None) -> str:
     return zones.get(wanted) or cities[0]
 
 
-def parse_time(text: str, zone: str) -> datetime:
-    """A day alone means the end of that day."""
+def parse_time(text: str, zone: str, *, or_earlier: bool = False) -> datetime:
+    """A day alone means the end of that day. `or_earlier` settles an hour that comes twice."""
     moment = _read(text.strip())
     if moment is None or not 2000 <= moment.year < 3000:
         why = " It could be day or month first." if re.match(r"\s*\d\d?[/.-]\d", text) else ""
         raise UsageError(f"{text!r} is not a time.{why} Write it as 2027-03-01 17:00.")
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=ZoneInfo(zone))
-        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        if moment.utcoffset() != moment.replace(fold=1).utcoffset() and not or_earlier:
             raise UsageError(
                 f"The clocks change in {zone} at {text!r}, so it comes twice or never. "
                 "Choose another time."

@@ -9,7 +9,7 @@ from arena.games.base import Event, Move
 from arena.games.jungo.cards import DECK, Cards, Combination, digits
 from arena.games.jungo.observation import Observation
 from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
-from arena.protocol.plugin import Codec, Plugin, bundled_samples
+from arena.protocol.plugin import Codec, Plugin, bundled
 from arena.protocol.v1 import jungo_pb2 as wire
 
 _CARDS = {digits(card): card for card in DECK}
@@ -119,6 +119,7 @@ PLUGIN = Plugin(
         encode_event=_EVENTS.encode,
         decode_event=_EVENTS.decode_if_known,
     ),
-    bundled_samples("jungo"),
+    bundled("sample_bots") / "jungo",
     viewer=Path(jungo.__file__).with_name("viewer.js"),
+    guide=bundled("docs") / "jungo.md",
 )

@@ -8,7 +8,7 @@ from arena.games.base import Event, Move
 from arena.games.kongkang.cards import DISTINCT, Card, Cards, Chain, rank
 from arena.games.kongkang.observation import Observation
 from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
-from arena.protocol.plugin import Codec, Plugin, bundled_samples
+from arena.protocol.plugin import Codec, Plugin, bundled
 from arena.protocol.v1 import kongkang_pb2 as wire
 
 _CARDS = {card.special or card.worth: card for card in DISTINCT}
@@ -122,6 +122,7 @@ PLUGIN = Plugin(
         encode_event=_EVENTS.encode,
         decode_event=_EVENTS.decode_if_known,
     ),
-    bundled_samples("kongkang"),
+    bundled("sample_bots") / "kongkang",
     viewer=Path(kongkang.__file__).with_name("viewer.js"),
+    guide=bundled("docs") / "kongkang.md",
 )

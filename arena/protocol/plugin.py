@@ -31,14 +31,15 @@ class Plugin:
     samples: Path
     # The script that draws its replays, with a .css of the same name. See docs/report.md.
     viewer: Path | None = None
+    # The rules in Markdown, for the site to show.
+    guide: Path | None = None
 
 
-def bundled_samples(game: str) -> Path:
-    """Sample bots lie inside the package in a wheel, and beside it in a checkout."""
+def bundled(folder: str) -> Path:
+    """Samples and docs lie inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
-    beside = package.parent / "sample_bots" / game
-    inside = package / "_sample_bots" / game
-    return inside if inside.is_dir() else beside
+    inside = package / f"_{folder}"
+    return inside if inside.is_dir() else package.parent / folder
 
 
 @cache

@@ -67,17 +67,26 @@ def find_brief(*folders: Path) -> Brief:
     for path in (folder / FILE_NAME for folder in folders):
         if path.is_file():
             try:
-                written = tomllib.loads(read_text(list_file(path), _MOST_BYTES))
-                known = {key.lower(): value for key, value in written.items()}
-                brief = Brief(**{key: known[key] for key in known.keys() & vars(Brief()).keys()})
-                numbers = filter(None, (brief.seats, brief.move_ms, brief.memory_mb))
-                if not all(type(number) is int and 0 < number < 2**22 for number in numbers):
-                    raise ValueError("seats, move_ms and memory_mb must be whole numbers above 0")
-                make_terms(str(brief.game), brief.seats, {**brief.options})
-                brief.differences()
-            except (ValueError, TypeError, AttributeError, RecursionError, UsageError) as error:
+                return _parse(read_text(list_file(path), _MOST_BYTES))
+            except (ValueError, RecursionError, UsageError) as error:
+                why = str(error).rstrip(".")
                 raise Refused(
-                    f"{FILE_NAME} is damaged: {error} Take it from the starter again."
+                    f"{FILE_NAME} is damaged: {why}. Take it from the starter again."
                 ) from error
-            return brief
     return Brief()
+
+
+def _parse(text: str) -> Brief:
+    written = {key.lower(): value for key, value in tomllib.loads(text).items()}
+    if unknown := written.keys() - vars(Brief()).keys():
+        raise ValueError(f"{min(unknown)!r} is no setting")
+    brief = Brief(**written)
+    if not isinstance(brief.game, str):
+        raise ValueError("it names no game")
+    if not isinstance(brief.options, dict) or not isinstance(brief.runtime, dict):
+        raise ValueError("options and runtime must be tables")
+    for number in (brief.seats, brief.move_ms, brief.memory_mb):
+        if number is not None and not (type(number) is int and 0 < number < 2**22):
+            raise ValueError("seats, move_ms and memory_mb must be whole numbers above 0")
+    make_terms(brief.game, brief.seats, brief.options)
+    return brief

@@ -35,8 +35,7 @@ def find_entry(game: str, bot: str, area: Path) -> Entry:
         except Refused as error:
             raise Refused(f"{bot}: {error}") from error
     if bot.startswith(SAMPLE):
-        name = bot.removeprefix(SAMPLE)
-        return Entry(name, stage(sample_folder(game, name), area), is_sample=True)
+        return sample_entry(game, bot, area)
     if (home() / DATABASE_NAME).exists():
         from arena.service.submissions import find_submitted  # Brings in Django.
 
@@ -47,6 +46,11 @@ def find_entry(game: str, bot: str, area: Path) -> Entry:
         f"{bot!r} is no file or folder, and no bot of that name was submitted for {game}. "
         f"Give a path, a name from `arena bots`, or one of: {samples}."
     )
+
+
+def sample_entry(game: str, bot: str, area: Path) -> Entry:
+    name = bot.removeprefix(SAMPLE)
+    return Entry(name, stage(sample_folder(game, name), area), is_sample=True)
 
 
 def _exists(bot: str) -> bool:
@@ -76,7 +80,7 @@ def samples_to_fill(game: str, count: int, area: Path) -> list[Entry]:
     names = [name for name in names if name in ("greedy", "planner")] or names
     if not names:
         raise UsageError(f"{game} has no sample bots. Give more bots of your own.")
-    return [find_entry(game, SAMPLE + names[n % len(names)], area) for n in range(count)]
+    return [sample_entry(game, names[n % len(names)], area) for n in range(count)]
 
 
 def with_distinct_names(entries: Sequence[Entry]) -> list[Entry]:

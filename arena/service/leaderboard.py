@@ -2,8 +2,9 @@
 
 import contextlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import DatabaseError
 from django.db.models import Sum
@@ -11,6 +12,9 @@ from django.db.models import Sum
 from arena.scheduler.schedule import Schedule
 from arena.service.stored import find_tournament, schedule_of
 from arena.store import models
+
+if TYPE_CHECKING:
+    from arena.rating.standings import Standings
 
 Method = Literal["converged", "online"]
 
@@ -58,14 +62,28 @@ class Leaderboard:
     method: str
     luck_removed: float | None
 
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "Leaderboard":
+        return cls(**{**content, "standings": [Row(**row) for row in content["standings"]]})
+
+
+@dataclass(frozen=True)
+class Rated:
+    """The part of a row that the ratings do not give."""
+
+    bot: str
+    version: int | None
+    digest: str
+    faults: dict[str, int]
+    benched: bool = False
+
 
 def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
     tournament = find_tournament(name)
     schedule, matches = schedule_of(tournament), tournament.matches.count()
     basis = f"{_REVISION}/{matches}/{schedule.matches}/{tournament.sandbox}"
     if kept := tournament.leaderboards.filter(method=method, basis=basis).first():
-        rows = [Row(**row) for row in kept.content["standings"]]
-        return Leaderboard(**{**kept.content, "standings": rows})
+        return Leaderboard.from_json(kept.content)
     board = _work_out(tournament, schedule, matches, method)
     # On a full disk, ratings can still be shown.
     with contextlib.suppress(DatabaseError):
@@ -93,20 +111,9 @@ def _work_out(
         Sum("count")
     ):
         faults[bot][kind] = games
-    rows = [
-        Row(
-            **{**asdict(standing), "bot": entrants[standing.bot].name},
-            faults=faults[standing.bot],
-            benched=standing.bot in bench.benched,
-            version=entrants[standing.bot].version,
-            digest=entrants[standing.bot].source_id or "",
-            placed_above={
-                other.name: games
-                for other, games in zip(entrants, standings.head_to_head[standing.bot], strict=True)
-                if games
-            },
-        )
-        for standing in standings.rows
+    bots = [
+        Rated(one.name, one.version, one.source_id or "", faults[n], n in bench.benched)
+        for n, one in enumerate(entrants)
     ]
     return Leaderboard(
         name=tournament.name,
@@ -115,7 +122,7 @@ def _work_out(
         tables=len(schedule.tables),
         games=len(results.boards),
         decisions=played.aggregate(total=Sum("decisions"))["total"] or 0,
-        standings=rows,
+        standings=rows_of(standings, bots),
         seats=schedule.seats,
         deals=schedule.deals,
         options=tournament.options,
@@ -123,3 +130,17 @@ def _work_out(
         method=method,
         luck_removed=standings.luck_removed,
     )
+
+
+def rows_of(standings: "Standings", bots: Sequence[Rated]) -> list[Row]:
+    return [
+        Row(
+            **{**vars(standing), **vars(bots[standing.bot])},
+            placed_above={
+                other.bot: games
+                for other, games in zip(bots, standings.head_to_head[standing.bot], strict=True)
+                if games
+            },
+        )
+        for standing in standings.rows
+    ]

@@ -12,7 +12,7 @@ def find_tournament(name: str | None) -> models.Tournament:
     """With no name, the latest. A contest's name stands for its final."""
     open_store()
     newest_first = models.Tournament.objects.order_by("-id")
-    listed = newest_first.filter(marking=None)
+    listed = newest_first.filter(marking=None, round=None)
     if name is None:
         found = listed.first()
     else:

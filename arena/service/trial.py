@@ -24,10 +24,11 @@ class Trial:
     faulted: int
     fault: Fault | None
     warnings: tuple[str, ...]
+    # By the wall clock.
+    game_seconds: float
     # CPU time.
     startup_seconds: float
     move_ms: float
-    game_seconds: float
     reserve_seconds: float
     peak_memory: int
     log: str
@@ -66,7 +67,7 @@ def try_bot(files: BotFiles, terms: Terms, sandbox: SandboxChoice) -> Trial:
         warnings=(),
         startup_seconds=usage.startup_seconds,
         move_ms=1000 * usage.play_seconds / max(usage.decisions, 1),
-        game_seconds=usage.play_seconds / len(outcome.games),
+        game_seconds=outcome.play_seconds / len(outcome.games),
         reserve_seconds=usage.reserve_seconds,
         peak_memory=max(usage.peak_memory, alone.usage[0].peak_memory),
         log=usage.log,

@@ -16,10 +16,10 @@ from arena.errors import HostError
 from arena.store.home import DATABASE_NAME, folder_in_home, home
 
 
-def configure_django() -> None:
+def configure_django(settings: str = "arena.store.settings") -> None:
     """Touches no file. `models` calls it, so that it can be imported like any other module."""
     if not apps.loading:
-        os.environ["DJANGO_SETTINGS_MODULE"] = "arena.store.settings"
+        os.environ["DJANGO_SETTINGS_MODULE"] = settings
         django.setup()
 
 
@@ -63,7 +63,8 @@ def _migrate(folder: Path) -> None:
                 cursor.execute("PRAGMA journal_mode=WAL")
             executor = MigrationExecutor(connection)
             loader = executor.loader
-            if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+            unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+            if any(app == "store" for app, _ in unknown):
                 raise HostError(f"A later release of Arena has used {folder}. Upgrade Arena.")
             if executor.migration_plan(loader.graph.leaf_nodes()):
                 executor.migrate(loader.graph.leaf_nodes())

@@ -15,5 +15,6 @@ DATABASES: dict[str, dict[str, Any]] = {
         "NAME": home() / DATABASE_NAME,
         # IMMEDIATE: a writer waits its turn, where a deferred one would fail half way.
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 60},
+        "CONN_MAX_AGE": None,
     }
 }

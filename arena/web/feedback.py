@@ -1,14 +1,14 @@
 """A private page for each student: their mark, how it was reached, and what their bot did."""
 
-import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from arena.contest.contests import staff_entries
 from arena.contest.gradebook import is_close
-from arena.contest.marks import Mark, mark_of, thresholds_of
+from arena.contest.marks import Mark, all_had_same_deals, mark_of, thresholds_of
 from arena.contest.teams import active_teams, as_person, due, is_late, members, team_label
 from arena.contest.times import show_time
 from arena.service.faults import faults_of, logs_of
@@ -40,7 +40,7 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
         pages["index.html"] = render_single_file("arena/feedback.html", context)
         for student in members(team):
             person = as_person(student)
-            own = _file_name(f"{person.label} {person.id or team.alias}")
+            own = _file_name(f"{person.label} {person.id or team.alias}") or team.alias
             own += f"-{student.pk}" * (f"{own}/index.html".casefold() in map(str.casefold, files))
             files |= {f"{own}/{name}": page.encode() for name, page in pages.items()}
     replace_report(folder, files, kind="feedback")
@@ -48,11 +48,13 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
 
 
 def _file_name(text: str) -> str:
-    return re.sub(r"[\x00-,./:-@\[-^`{-\xa0\s]+", "-", text).strip("-")[-60:]
+    """Letters of any script, with their marks, and digits."""
+    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text)
+    return "-".join(kept.split())[-60:]
 
 
 def _entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
-    names = [each for each in (team.contest.final and team.contest.final.name,) if each]
+    names = [team.contest.final.name] if team.contest.final else []
     names += [mark.score.tournament] if mark.score else []
     found = team.entrants.filter(tournament__name__in=names).select_related("tournament")
     return [entrant for entrant in found if open_matches(entrant.tournament)]
@@ -66,6 +68,7 @@ def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
         "alias": team.alias,
         "mark": mark,
         "close": is_close(mark),
+        "same_deals": all_had_same_deals(contest),
         "share": row and f"{row.share:.1%}",
         "interval": row and f"{row.share_low:.1%} to {row.share_high:.1%}",
         "opponents": ", ".join(entry.name for entry in staff_entries(contest)),
@@ -87,7 +90,7 @@ def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
     }
 
 
-def games_context(entrant: models.Entrant, replay_url: Any) -> dict[str, Any]:
+def games_context(entrant: models.Entrant, replay_url: Callable[[str], str]) -> dict[str, Any]:
     """For parts/games.html: one bot in one tournament, as only its authors may see it."""
     name = entrant.tournament.name
     board = leaderboard(name)

@@ -86,6 +86,8 @@ def heat_map_context(board: Leaderboard, bot_url: BotUrl) -> dict[str, Any]:
     lines = context["lines"]
     return context | {
         "grid": [(line, _meetings(line, lines)) for line in lines],
+        # How many bots rank above these, where a large field is shown in parts.
+        "skipped": 0,
         "dense": len(lines) > _MOST_WITH_FIGURES,
     }
 

@@ -17,7 +17,7 @@ import psutil
 import pytest
 
 from arena.sandbox.container import LABEL
-from tests.support import BOTS, Arena, finish, is_gone, raw_bot, wait_until
+from tests.support import BOTS, Arena, finish, is_gone, processes_with, raw_bot, wait_until
 
 FIELD = ["sample:random", "sample:greedy", BOTS / "exits.py", "sample:planner", "sample:greedy"]
 RUN = ["tournament", "jungo", *FIELD, "--seats", 3, "--deals", 6, "--seed", 3, "--name", "cup"]
@@ -37,8 +37,12 @@ def whole_result(arena):
 
 
 def workers(run):
-    children = psutil.Process(run.pid).children()
-    return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
+    return [process for process in processes_with("spawn_main") if _is_child(process, run.pid)]
+
+
+def _is_child(process, parent):
+    with contextlib.suppress(psutil.Error):
+        return process.ppid() == parent
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +74,8 @@ def test_no_ending_leaves_anything_running(arena, sandbox, ending):
             with contextlib.closing(docker.from_env()) as client:
                 states = [client.api.inspect_container(name)["State"] for name in up]
             roots += [psutil.Process(state["Pid"]) for state in states if state["Pid"]]
-        found = [p for root in roots for p in (root, *root.children(recursive=True))]
         with contextlib.suppress(psutil.Error):
+            found = [p for root in roots for p in (root, *root.children(recursive=True))]
             return sum(map(_is_kit, found)) == 3 and found
 
     [worker] = wait_until(lambda: workers(run))

@@ -4,6 +4,7 @@ from arena.store.database import configure_django
 
 configure_django()
 
+from arena.store.models.accounts import Account  # noqa: E402
 from arena.store.models.contests import (  # noqa: E402
     Contest,
     Marking,
@@ -12,6 +13,7 @@ from arena.store.models.contests import (  # noqa: E402
     Team,
     Upload,
 )
+from arena.store.models.live import Job, Ladder, RatingPoint, Round  # noqa: E402
 from arena.store.models.tournaments import (  # noqa: E402
     Bot,
     Entrant,
@@ -25,14 +27,19 @@ from arena.store.models.tournaments import (  # noqa: E402
 )
 
 __all__ = [
+    "Account",
     "Bot",
     "Contest",
     "Entrant",
     "Fault",
+    "Job",
+    "Ladder",
     "Leaderboard",
     "Marking",
     "Match",
     "Part",
+    "RatingPoint",
+    "Round",
     "Source",
     "StaffBot",
     "Student",

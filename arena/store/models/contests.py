@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.db import models
 
+from arena.store.models.accounts import Account
 from arena.store.models.tournaments import Source, Tournament
 
 
@@ -23,6 +24,16 @@ class Contest(models.Model):
     marking_secret = models.BinaryField()
     marking_deals = models.PositiveIntegerField()
     final = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="+")
+
+    # For the site.
+    opens = models.DateTimeField(null=True)
+    uploads_per_day = models.PositiveIntegerField(null=True)
+    # Empty while nobody may join by code.
+    join_code = models.TextField(default="")
+    # Its standings and replays need no sign-in.
+    public = models.BooleanField(default=False)
+    marks_released = models.BooleanField(default=False)
+    assistants = models.ManyToManyField(Account, related_name="assists")
 
 
 class StaffBot(models.Model):
@@ -45,6 +56,8 @@ class Team(models.Model):
     disqualified = models.TextField(default="")
     override = models.FloatField(null=True)
     override_reason = models.TextField(default="")
+    # The version that it wants in the final, in place of its last.
+    chosen = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         ordering: ClassVar = ["id"]
@@ -60,6 +73,9 @@ class Student(models.Model):
     # Logins, and the ids of other systems.
     other_ids = models.JSONField(default=list)
     left = models.BooleanField(default=False)
+    account = models.OneToOneField(Account, models.SET_NULL, null=True)
+    # Joined by code, and came from no class list.
+    self_enrolled = models.BooleanField(default=False)
 
     class Meta:
         ordering: ClassVar = ["id"]
@@ -85,8 +101,11 @@ class Upload(models.Model):
     refusal = models.TextField(default="")
     warnings = models.JSONField(default=list)
     log = models.TextField(default="")
-    # CPU time for one trial game.
+    # How long one trial game took.
     game_seconds = models.FloatField(default=0)
+    # Until it has been checked: the folder in inbox/ that holds it as it came.
+    waiting_in = models.TextField(default="", db_index=True)
+    wants_practice = models.BooleanField(default=False, db_index=True)
 
     class Meta:
         ordering: ClassVar = ["number"]

@@ -54,6 +54,8 @@ class Tournament(models.Model):
     # Matches that would be the same as in this earlier tournament are copied from it.
     revises = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     contest = models.ForeignKey("Contest", models.CASCADE, null=True, related_name="tournaments")
+    # Outside a contest: shown on the site without a sign-in.
+    public = models.BooleanField(default=False)
 
 
 class Entrant(models.Model):

@@ -1,0 +1,181 @@
+"""The process behind the site. All that it has to do is in the store, so a restart loses nothing.
+
+Checks, jobs and the ladder each have threads of their own, so that none waits for another.
+"""
+
+import contextlib
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from django.db.models import QuerySet
+
+from arena.contest import inbox, jobs, ladder
+from arena.contest.ladder_board import rate_ladder
+from arena.errors import ArenaError, UsageError
+from arena.sandbox.choose import SandboxChoice
+from arena.scheduler.pool import Pool
+from arena.service.leaderboard import leaderboard
+from arena.service.setting import Venue
+from arena.service.tournaments import play_tournament
+from arena.store import models
+from arena.store.database import lock, open_store
+from arena.store.home import home
+
+_IDLE_SECONDS = 0.5
+_PAUSE_AFTER_FAILURE = 5
+
+_log = logging.getLogger("arena.worker")
+
+
+class Worker:
+    def __init__(self, venue: Venue, lanes: int) -> None:
+        self._venue = venue
+        self._lanes = lanes
+        # Held while choosing work, and guards the three below.
+        self._choosing = threading.Lock()
+        self._teams_in_check: set[int] = set()
+        self._playing: dict[int, models.Round] = {}
+        self._costs: dict[str, float] = {}
+        # By contest: the players and rounds that its standings were last worked out from.
+        self._rated: dict[int, tuple[list[ladder.Player], dict[int, list[str]]]] = {}
+        self._contests_turn = 0
+
+    def start(self) -> None:
+        steps: list[Callable[[], bool]] = [self._run_job, self._rate]
+        # More checks than cores: a bot that hangs holds a thread, and uses no core.
+        steps += [self._check] * (2 * self._lanes)
+        for lane in range(self._lanes):
+            steps.append(partial(self._play, replace(self._venue, pool=Pool(1)), lane == 0))
+        for step in steps:
+            threading.Thread(target=_repeat, args=(step,), daemon=True).start()
+
+    def _check(self) -> bool:
+        with self._choosing:
+            upload = _waiting().exclude(team__in=self._teams_in_check).order_by("id").first()
+            if not upload:
+                return False
+            self._teams_in_check.add(upload.team_id)
+        try:
+            inbox.check_waiting(upload, self._venue.sandbox)
+        finally:
+            with self._choosing:
+                self._teams_in_check.remove(upload.team_id)
+        return True
+
+    def _run_job(self) -> bool:
+        for job in models.Job.objects.filter(finished=False):
+            # What was handed in before the final began must have its verdict first.
+            if job.kind != "final" or not _waiting().filter(team__contest=job.contest).exists():
+                jobs.run_job(job, self._venue)
+                return True
+        return False
+
+    def _rate(self) -> bool:
+        began = time.monotonic()
+        for contest in models.Contest.objects.all():
+            players = ladder.ladder_players(contest)
+            basis = players, ladder.current_rounds(contest, players)
+            gone = basis[1] and not models.Ladder.objects.filter(contest=contest).exists()
+            if gone or basis != self._rated.get(contest.pk):
+                rate_ladder(contest, *basis)
+                self._rated[contest.pk] = basis
+        # However large the class, rating takes at most a fifth of a core.
+        time.sleep(4 * (time.monotonic() - began))
+        return False
+
+    def _play(self, venue: Venue, slow_lane: bool) -> bool:
+        began = time.monotonic()
+        with self._choosing:
+            if chosen := self._choose(slow_lane):
+                self._playing[chosen.pk] = chosen
+        if not chosen:
+            time.sleep(10 * (time.monotonic() - began))
+            return False
+        with self._released(chosen):
+            try:
+                play_tournament(chosen.tournament.name, venue, lambda done, total: None)
+            except UsageError:
+                # One of its bots has been deleted, or its rules have changed.
+                chosen.tournament.delete()
+                return True
+            if chosen.practice_of_id:
+                leaderboard(chosen.tournament.name)
+            else:
+                self._costs |= ladder.costs_in(chosen)
+            models.Round.objects.filter(pk=chosen.pk).update(finished=True)
+        return True
+
+    @contextlib.contextmanager
+    def _released(self, played: models.Round) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            with self._choosing:
+                del self._playing[played.pk]
+
+    def _choose(self, slow_lane: bool) -> models.Round | None:
+        unfinished = models.Round.objects.filter(finished=False).exclude(pk__in=self._playing)
+        if slow_lane and (interrupted := unfinished.first()):
+            return interrupted
+        # A crowd of students is waiting for answers, and the games can wait for them.
+        if _waiting().count() > 2 * self._lanes:
+            return None
+        practices = models.Upload.objects.filter(wants_practice=True).order_by("id")
+        if not slow_lane:
+            practices = practices.filter(game_seconds__lte=ladder.SLOW_GAME_SECONDS)
+        practice = practices.first()
+        practising = any(one.practice_of_id for one in self._playing.values())
+        # One lane at a time practises, unless the ladder has no use for the others.
+        if (not practice or practising) and (next_round := self._next_ladder_round(slow_lane)):
+            return next_round
+        return ladder.begin_practice(practice) if practice else None
+
+    def _next_ladder_round(self, slow_lane: bool) -> models.Round | None:
+        if models.Job.objects.filter(finished=False).exists():
+            return None
+        busy = {key for one in self._playing.values() for key in one.players}
+        contests = list(models.Contest.objects.order_by("id"))
+        for _ in contests:
+            self._contests_turn += 1
+            contest = contests[self._contests_turn % len(contests)]
+            players = ladder.with_costs(ladder.ladder_players(contest), self._costs)
+            rounds = ladder.current_rounds(contest, players).values()
+            if table := ladder.choose_table(players, rounds, contest.seats, busy, slow_lane):
+                return ladder.begin_round(contest, table)
+        return None
+
+
+def _waiting() -> QuerySet[models.Upload]:
+    return models.Upload.objects.filter(waiting_in__gt="")
+
+
+def _repeat(step: Callable[[], bool]) -> None:
+    """A step says whether it found work. One that fails is tried again: no bot is to blame."""
+    while True:
+        try:
+            if not step():
+                time.sleep(_IDLE_SECONDS)
+        except Exception as error:
+            _log.error("%s Trying again.", error, exc_info=not isinstance(error, ArenaError))
+            time.sleep(_PAUSE_AFTER_FAILURE)
+
+
+def main(sandbox: str, cores: int) -> None:
+    """Works until standard input closes."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    if sys.platform != "win32":
+        # Pages come first, as somebody is waiting for each.
+        os.nice(10)
+    open_store()
+    # A worker whose server was killed may need a moment to go.
+    with lock("worker"):
+        Worker(Venue(SandboxChoice(sandbox, (home(),)), _log.warning, cores), max(2, cores)).start()
+        sys.stdin.read()
+        # Pools and sandboxes watch this process, and clean up after it.
+        os._exit(0)

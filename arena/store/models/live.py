@@ -1,0 +1,60 @@
+"""What goes on while the site runs: the ladder, practice, and the teacher's long tasks."""
+
+from typing import ClassVar
+
+from django.db import models
+
+from arena.store.models.contests import Contest, Team, Upload
+from arena.store.models.tournaments import Tournament
+
+
+class Round(models.Model):
+    """One table on fresh deals: of the ladder, or of one upload's practice."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="rounds")
+    tournament = models.OneToOneField(Tournament, models.CASCADE)
+    practice_of = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="practices")
+    # For the ladder: each entrant's key, and a hash of the terms.
+    players = models.JSONField(default=list)
+    basis = models.TextField(default="")
+    finished = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
+class Ladder(models.Model):
+    """Worked out from the rounds, and kept only to be shown quickly."""
+
+    contest = models.OneToOneField(Contest, models.CASCADE)
+    content = models.JSONField()
+
+
+class RatingPoint(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="ratings")
+    time = models.DateTimeField()
+    version = models.PositiveIntegerField()
+    mu = models.FloatField()
+    sigma = models.FloatField()
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
+class Job(models.Model):
+    """Begun again after a restart, until it is finished."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="jobs")
+    kind = models.TextField()
+    arguments = models.JSONField(default=dict)
+    finished = models.BooleanField(default=False)
+    # What is being counted, how many are done, and how many there are.
+    unit = models.TextField(default="")
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    notes = models.JSONField(default=list)
+    error = models.TextField(default="")
+    result = models.JSONField(null=True)
+
+    class Meta:
+        ordering: ClassVar = ["id"]

@@ -1,0 +1,56 @@
+"""The rules, the bot author's guide, and the site's own files."""
+
+import mimetypes
+import re
+from functools import cache
+from pathlib import Path
+
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.utils.safestring import SafeString
+from markdown_it import MarkdownIt
+
+from arena.contest.contests import contest_starter
+from arena.contest.marks import thresholds_of
+from arena.contest.times import show_time
+from arena.protocol.plugin import bundled, find_plugin, installed_games
+from arena.web.rendering import asset_files
+from arena.web.site.access import Visit
+from arena.web.site.pages import download_zip, page
+
+
+def rules(visit: Visit) -> HttpResponseBase:
+    contest, guide = visit.contest, find_plugin(visit.contest.game).guide
+    return page(
+        visit,
+        "rules",
+        opens=contest.opens and show_time(contest.opens, contest.time_zone),
+        deadline=show_time(contest.deadline, contest.time_zone),
+        staff=", ".join(bot.name for bot in contest.staff_bots.all()),
+        thresholds=[(f"{100 * share:g}%", f"{mark:g}") for share, mark in thresholds_of(contest)],
+        guides=[_html(path) for path in (guide, bundled("docs") / "bots.md") if path],
+    )
+
+
+@cache
+def _html(path: Path) -> SafeString:
+    # Links lead to other files of the repository, which the site does not have.
+    text = re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", path.read_text("utf-8"))
+    text = text.partition("\n## Changing the rules")[0]
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
+    return SafeString(
+        html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+    )
+
+
+def starter(visit: Visit) -> HttpResponseBase:
+    files = contest_starter(visit.contest).items()
+    return download_zip("starter", ((f"mybot/{name}", text) for name, text in files))
+
+
+def asset(visit: Visit, name: str, game: str | None = None) -> HttpResponseBase:
+    if game is not None and game not in installed_games():
+        raise Http404
+    if not (path := asset_files(game).get(f"game/{name}" if game else name)):
+        raise Http404
+    kind = f"{mimetypes.types_map[path.suffix]}; charset=utf-8"
+    return HttpResponse(path.read_bytes(), kind, headers={"Cache-Control": "max-age=3600"})

@@ -1,0 +1,23 @@
+"""Headers for every response."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "object-src 'none'"
+)
+
+
+def content_policy(respond: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        response["Content-Security-Policy"] = _POLICY
+        # Lab machines are shared, and the back button must not show the last student's work.
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    return middleware

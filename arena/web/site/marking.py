@@ -1,0 +1,203 @@
+"""A contest's settings, its final and its marks: what `arena contest` does."""
+
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.http import HttpResponseBase
+from django.shortcuts import redirect
+
+from arena.contest import contests, inbox, marks, rulings
+from arena.contest.class_list import read_class_list
+from arena.contest.gradebook import fill_gradebook, is_close, new_gradebook
+from arena.contest.jobs import queue_job
+from arena.contest.sheets import SHEET_MB
+from arena.contest.teams import team_label
+from arena.errors import ArenaError, Refused, UsageError
+from arena.service.entries import Entry, sample_entry
+from arena.store.uploads import stage, staging_area
+from arena.text import as_name
+from arena.web.feedback import write_feedback
+from arena.web.report import write_report
+from arena.web.site import forms
+from arena.web.site.access import Visit
+from arena.web.site.pages import download, download_zip, one_page_of, page
+from arena.web.site.teams import incoming
+
+_TEAMS_A_PAGE = 25
+
+
+def create(visit: Visit) -> HttpResponseBase:
+    given = forms.NewContest(visit.request.POST).values()
+    contest = contests.create_contest(given["name"], given["game"], contests.Settings())
+    messages.success(
+        visit.request, "Set its deadline here. Then take in a class list, under Class."
+    )
+    return redirect("settings", contest.pk)
+
+
+def settings(visit: Visit) -> HttpResponseBase:
+    request, contest = visit.request, visit.contest
+    zone = ZoneInfo(contest.time_zone)
+    times = {
+        name: f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S}".removesuffix(":00")
+        for name in ("opens", "deadline")
+        if (moment := getattr(contest, name))
+    }
+    initial = {**vars(contest), **contest.limits, **times}
+    initial["options"] = " ".join(f"{key}={value}" for key, value in contest.options.items())
+    initial["thresholds"] = marks.describe_thresholds(contest)
+    form = forms.ContestSettings(request.POST or None, request.FILES or None, initial=initial)
+    if form.is_valid():
+        try:
+            _save_settings(visit, form)
+            return visit.back("settings", note="The settings are saved.")
+        except ArenaError as error:
+            contest.refresh_from_db()
+            form.add_error(None, str(error))
+    return page(visit, "settings", form=form, assistant_form=forms.Assistant())
+
+
+def _save_settings(visit: Visit, form: forms.ContestSettings) -> None:
+    given, contest = form.cleaned_data, visit.contest
+    same = "time_zone", "seats", "move_ms", "memory_mb", "real_names", "marking_deals"
+    options = [pair.partition("=") for pair in given["options"].replace(",", " ").split()]
+    with staging_area() as area:
+        changes = contests.Settings(
+            **{name: given[name] for name in same},
+            options={key: value for key, _, value in options},
+            deadline=given["deadline"] or "none",
+            team_size=given["team_size"] or 0,
+            # Left alone, the defaults go on following the number of seats.
+            thresholds=given["thresholds"] if "thresholds" in form.changed_data else None,
+            staff=_staff(contest.game, given["staff"], given["staff_file"], area),
+        )
+        with transaction.atomic():
+            contests.change_contest(contest, changes)
+            contest.opens = contests.optional_time(given["opens"] or "none", contest)
+            if contest.opens and contest.deadline and contest.opens >= contest.deadline:
+                raise UsageError("Uploads must open before the deadline.")
+            contest.uploads_per_day, contest.public = given["uploads_per_day"], given["public"]
+            contest.save()
+
+
+def _staff(game: str, samples: str, file: object, area: Path) -> list[Entry]:
+    # Only samples by name: a web form must not name a path on the server.
+    entries = [sample_entry(game, name, area) for name in samples.replace(",", " ").split()]
+    if isinstance(file, UploadedFile):
+        token = inbox.put_in_inbox(incoming([file]))
+        try:
+            path = inbox.inbox_path(token)
+            entries.append(Entry(as_name(path.stem), stage(path, area)))
+        finally:
+            inbox.discard(token)
+    return entries
+
+
+def overview(visit: Visit) -> HttpResponseBase:
+    contest = visit.contest
+    teams = contest.teams.filter(students__left=False).distinct()
+    paged = one_page_of(visit, teams.prefetch_related("students", "uploads"), _TEAMS_A_PAGE)  # type: ignore[arg-type]
+    found = [(team, marks.mark_of(team)) for team in paged]
+    return page(
+        visit,
+        "marks",
+        paged=paged,
+        rows=[(team, team_label(team), mark, is_close(mark)) for team, mark in found],
+        job=contest.jobs.last(),
+        thresholds=marks.describe_thresholds(contest),
+        is_sealed=contest.tournaments.filter(sealed=True).exists(),
+        final_form=forms.Final(),
+        import_form=forms.Import(),
+        fill_form=forms.FillGradebook(),
+    )
+
+
+def final(visit: Visit) -> HttpResponseBase:
+    queue_job(visit.contest, "final", **forms.Final(visit.request.POST).values())
+    return visit.back("marks")
+
+
+def preview(visit: Visit) -> HttpResponseBase:
+    queue_job(visit.contest, "preview")
+    return visit.back("marks")
+
+
+def import_work(visit: Visit) -> HttpResponseBase:
+    given = forms.Import(visit.request.POST, visit.request.FILES).values()
+    pairs = [line.rpartition("=") for line in given["matches"].splitlines() if line.strip()]
+    matches = {entry.strip(): student.strip() for entry, _, student in pairs}
+    files = {
+        name: inbox.put_in_inbox(incoming([given[name]]))
+        for name in ("download", "worksheet")
+        if given[name]
+    }
+    queue_job(visit.contest, "import", late=given["late"], matches=matches, **files)
+    return visit.back("marks")
+
+
+def regrade(visit: Visit, team: int) -> HttpResponseBase:
+    fix = visit.request.FILES.getlist("fix")
+    queue_job(
+        visit.contest, "regrade", team=team, fix=inbox.put_in_inbox(incoming(fix)) if fix else ""
+    )
+    return visit.back("marks")
+
+
+def extend(visit: Visit, team: int) -> HttpResponseBase:
+    rulings.extend(visit.team(team), visit.request.POST.get("until", "").strip() or "none")
+    return visit.back("team", team, note="The extension is saved.")
+
+
+def disqualify(visit: Visit, team: int) -> HttpResponseBase:
+    given = visit.request.POST
+    rulings.disqualify(visit.team(team), None if "undo" in given else given.get("reason", ""))
+    return visit.back("team", team, note="That is saved.")
+
+
+def override(visit: Visit, team: int) -> HttpResponseBase:
+    given = visit.request.POST
+    try:
+        mark = None if "undo" in given else float(given.get("mark", "").replace(",", "."))
+    except ValueError:
+        raise Refused("That is not a mark. Give a number.") from None
+    rulings.override(visit.team(team), mark, given.get("reason", ""))
+    return visit.back("team", team, note="That is saved.")
+
+
+def release(visit: Visit) -> HttpResponseBase:
+    visit.contest.marks_released = not visit.contest.marks_released
+    visit.contest.save(update_fields=["marks_released"])
+    return visit.back("marks")
+
+
+def unseal(visit: Visit) -> HttpResponseBase:
+    marks.unseal(visit.contest)
+    return visit.back("marks", note="The marking games are open. Later regrades get other deals.")
+
+
+def gradebook(visit: Visit) -> HttpResponseBase:
+    request, contest = visit.request, visit.contest
+    if request.method == "POST":
+        given = forms.FillGradebook(request.POST, request.FILES).values()
+        export = read_class_list(given["file"].read(SHEET_MB * 2**20 + 1))
+        book = fill_gradebook(contest, export, given["column"])
+    else:
+        book = new_gradebook(contest)
+    for note in book.notes[:10]:
+        messages.warning(request, note)
+    return download(f"{contest.name} gradebook.csv", book.content)
+
+
+def feedback(visit: Visit) -> HttpResponseBase:
+    with staging_area() as area:
+        write_feedback(visit.contest, area)
+        return download_zip(f"{visit.contest.name} feedback", [("feedback", area)])
+
+
+def report(visit: Visit) -> HttpResponseBase:
+    with staging_area() as area:
+        write_report(visit.contest.name, area)
+        return download_zip(f"{visit.contest.name} report", [("report", area)])

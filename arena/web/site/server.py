@@ -1,0 +1,127 @@
+"""Run the site on Waitress, with its worker beside it."""
+
+import ipaddress
+import secrets
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from filelock import Timeout
+from waitress.server import create_server
+
+from arena.errors import HostError, UsageError
+from arena.protocol.limits import MEGABYTE
+from arena.store.database import configure_django, lock, open_store
+from arena.store.home import folder_in_home, home
+from arena.store.listing import ARCHIVE_MB
+
+_WORKER = "import sys; from arena.contest.worker import main; main(sys.argv[1], int(sys.argv[2]))"
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    # Where people reach the site, if that is not this machine's loopback.
+    url: str | None
+
+    def check(self) -> None:
+        try:
+            is_loopback = self.host == "localhost" or ipaddress.ip_address(self.host).is_loopback
+            parts = urlsplit(self.url or "http://localhost")
+        except ValueError as error:
+            raise UsageError(f"{error}. Give --host an IP address, and --url a URL.") from None
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+            raise UsageError("Write --url with no path, as in https://arena.example.edu.")
+        if not is_loopback and not self.url:
+            raise UsageError("Beyond loopback, say with --url at which address people find it.")
+
+
+def serve(
+    address: Address, sandbox: str, cores: int, reset_organiser: bool, say: Callable[[str], None]
+) -> None:
+    configure_django("arena.web.site.settings")
+    open_store()
+    try:
+        held = lock("site").acquire(timeout=0)
+    except Timeout:
+        raise HostError(f"A site is running on {home()} already. Stop that one first.") from None
+    with held:
+        server = _listen(address, _configure(address))
+        port = getattr(server, "effective_port", address.port)
+        host = f"[{address.host}]" if ":" in address.host else address.host
+        url = (address.url or f"http://{host}:{port}").rstrip("/")
+
+        # Only now can these be imported: they need the site's settings.
+        from arena.contest.accounts import organiser_to_welcome
+        from arena.web.site.accounts import welcome_path
+
+        if account := organiser_to_welcome(reset_organiser):
+            say(
+                f"Make the organiser's account at this one-time link:\n{url}{welcome_path(account)}"
+            )
+        threading.Thread(target=_keep_worker, args=(sandbox, cores), daemon=True).start()
+        say(f"Arena is at {url}/ with sandbox {sandbox}. Ctrl-C stops it.")
+        server.run()
+
+
+def _configure(address: Address) -> dict[str, Any]:
+    """Gives Waitress's options for a proxy in front."""
+    key = folder_in_home("site") / "secret-key"
+    if not key.exists() or not key.read_text():
+        key.touch(0o600)
+        key.write_text(secrets.token_urlsafe(50))
+    settings.SECRET_KEY = key.read_text()
+    if not address.url:
+        settings.ALLOWED_HOSTS += [address.host]
+        return {}
+    parts = urlsplit(address.url)
+    settings.LOCAL_ONLY = False
+    settings.ALLOWED_HOSTS = [parts.netloc.rpartition(":")[0] if parts.port else parts.netloc]
+    settings.CSRF_TRUSTED_ORIGINS = [f"{parts.scheme}://{parts.netloc}"]
+    if parts.scheme == "http":
+        return {}
+    settings.SESSION_COOKIE_SECURE = settings.CSRF_COOKIE_SECURE = True
+    settings.SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    # Rate limits go by the visitor's address, which only the proxy on this machine can tell.
+    return {
+        "url_scheme": "https",
+        "trusted_proxy": "127.0.0.1",
+        "trusted_proxy_headers": "x-forwarded-for",
+    }
+
+
+def _listen(address: Address, proxy: dict[str, Any]) -> Any:
+    try:
+        return create_server(
+            get_wsgi_application(),
+            host="127.0.0.1" if address.host == "localhost" else address.host,
+            port=address.port,
+            threads=8,
+            connection_limit=400,
+            asyncore_use_poll=True,
+            max_request_body_size=(ARCHIVE_MB + 1) * MEGABYTE,
+            ident="Arena",
+            **proxy,
+        )
+    except (OSError, ValueError) as error:
+        raise HostError(
+            f"Arena cannot listen on {address.host}, port {address.port}: {error}. "
+            "Choose another --port."
+        ) from error
+
+
+def _keep_worker(sandbox: str, cores: int) -> None:
+    """In a process of its own, so that no page waits for a referee. It ends when we do."""
+    while True:
+        command = [sys.executable, "-P", "-c", _WORKER, sandbox, str(cores)]
+        worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        worker.wait()
+        time.sleep(1)

@@ -1,0 +1,50 @@
+"""Django's settings for the site. `server.py` adds the secret key and the address."""
+
+from arena.store.settings import *  # noqa: F403
+
+INSTALLED_APPS = [
+    "arena.store",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+]
+MIDDLEWARE = [
+    "arena.web.site.headers.content_policy",
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "arena.web.site.urls"
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+APPEND_SLASH = False
+
+AUTH_USER_MODEL = "store.Account"
+# Several times quicker than the default for its strength, and a class signs in all at once.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.ScryptPasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+# How long a sign-in link lasts.
+PASSWORD_RESET_TIMEOUT = 30 * 24 * 3600
+CSRF_FAILURE_VIEW = "arena.web.site.pages.stale_form"
+SESSION_COOKIE_NAME = "arena_session"
+CSRF_COOKIE_NAME = "arena_csrf"
+# A class list travels in its preview's form.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+# True when only this machine can reach the site.
+LOCAL_ONLY = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "loggers": {
+        "django.request": {"handlers": ["console"], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

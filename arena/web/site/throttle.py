@@ -1,0 +1,47 @@
+"""Rate limits. Kept in memory: the site is one process."""
+
+import threading
+import time
+from collections.abc import Hashable
+
+from arena.errors import ArenaError
+
+
+class TooOften(ArenaError):
+    pass
+
+
+class Throttle:
+    def __init__(self, most: int, seconds: int) -> None:
+        self._most = most
+        self._seconds = seconds
+        self._times: dict[Hashable, list[float]] = {}
+        self._lock = threading.Lock()
+
+    def spend(self, key: Hashable) -> None:
+        """Counted before the work is done, so that tries made all at once are counted too."""
+        now = time.monotonic()
+        with self._lock:
+            # The oldest keys come first, since each is put back at the end.
+            for old in list(self._times)[:2]:
+                if not self._times[old] or self._times[old][-1] < now - self._seconds:
+                    del self._times[old]
+            recent = [then for then in self._times.pop(key, []) if then > now - self._seconds]
+            self._times[key] = recent
+            if len(recent) >= self._most:
+                wait = recent[0] + self._seconds - now
+                raise TooOften(f"That was too many tries. Wait {wait + 1:.0f} s, and try again.")
+            recent.append(now)
+
+    def refund(self, key: Hashable) -> None:
+        with self._lock:
+            del self._times.get(key, [])[-1:]
+
+
+# A class often shares one address, so limits by address are wide, and count failures alone.
+SIGN_IN_BY_PAIR = Throttle(5, 300)
+SIGN_IN_BY_NAME = Throttle(50, 900)
+SIGN_IN_BY_ADDRESS = Throttle(200, 300)
+JOIN_BY_ADDRESS = Throttle(40, 300)
+UPLOADS_BY_TEAM = Throttle(6, 60)
+PRACTICE_BY_TEAM = Throttle(6, 3600)

@@ -1,0 +1,95 @@
+"""Every route, with the least role that it is open to."""
+
+from django.urls import URLPattern, path, register_converter
+from django.urls.converters import IntConverter
+
+from arena.web.site import accounts, boards, classes, guides, marking, pages, teams
+from arena.web.site.access import Role, View, guarded
+
+_GET, _POST = ("GET", "HEAD"), ("POST",)
+_BOTH = _GET + _POST
+_CONTEST = "contests/<id:contest>"
+_TEAM = f"{_CONTEST}/teams/<id:team>"
+_TOURNAMENT = "tournaments/<id:tournament>"
+
+
+class _Id(IntConverter):
+    regex = "[0-9]{1,15}"
+
+
+register_converter(_Id, "id")
+
+_BOARD: list[tuple[str, str, View]] = [
+    ("", "", boards.standings),
+    ("-heat", "/head-to-head", boards.heat_map),
+    ("-projector", "/projector", boards.projector),
+    ("-csv", "/leaderboard.csv", boards.spreadsheet),
+    ("-bot", "/bot", boards.bot),
+]
+_ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
+    Role.STRANGER: [
+        ("home", "", _GET, accounts.home),
+        ("sign-in", "sign-in", _BOTH, accounts.sign_in),
+        ("sign-out", "sign-out", _POST, accounts.sign_out),
+        ("welcome", "welcome/<id:number>/<slug:token>", _BOTH, accounts.welcome),
+        ("join", "join", _BOTH, accounts.join),
+        ("password", "password", _BOTH, accounts.change_password),
+        ("asset", "assets/<name>", _GET, guides.asset),
+        ("game-asset", "assets/<game>/<name>", _GET, guides.asset),
+    ],
+    Role.SPECTATOR: [
+        *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _BOARD),
+        *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _BOARD),
+        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, boards.replay),
+        ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
+        ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),
+    ],
+    # A route that names a team is closed to every student outside it.
+    Role.STUDENT: [
+        ("team", _TEAM, _GET, teams.overview),
+        ("games", f"{_TEAM}/games/<id:entrant>", _GET, teams.games),
+        ("upload", f"{_TEAM}/uploads", _POST, teams.upload),
+        ("source", f"{_TEAM}/uploads/<id:upload>/source.zip", _GET, teams.source),
+        ("choose", f"{_TEAM}/uploads/<id:upload>/choose", _POST, teams.choose),
+        ("practise", f"{_TEAM}/uploads/<id:upload>/practise", _POST, teams.practise),
+    ],
+    Role.ASSISTANT: [
+        ("class", f"{_CONTEST}/class", _GET, classes.overview),
+        ("links", f"{_CONTEST}/links", _POST, classes.links),
+        ("reset", f"{_CONTEST}/students/<id:student>/reset", _POST, classes.reset),
+        ("sources", f"{_CONTEST}/sources.zip", _GET, classes.sources),
+        ("copies", f"{_CONTEST}/copies", _GET, classes.copies),
+        ("marks", f"{_CONTEST}/marks", _GET, marking.overview),
+        ("extend", f"{_TEAM}/extend", _POST, marking.extend),
+    ],
+    Role.TEACHER: [
+        ("create", "contests", _POST, marking.create),
+        ("publish", f"{_TOURNAMENT}/publish", _POST, boards.publish),
+        ("settings", f"{_CONTEST}/settings", _BOTH, marking.settings),
+        ("roster", f"{_CONTEST}/roster", _POST, classes.roster),
+        ("join-code", f"{_CONTEST}/join-code", _POST, classes.join_code),
+        ("delete", f"{_CONTEST}/students/<id:student>/delete", _POST, classes.delete_student),
+        ("assistants", f"{_CONTEST}/assistants", _POST, classes.add_assistant),
+        ("assistant", f"{_CONTEST}/assistants/<id:account>", _POST, classes.change_assistant),
+        ("import", f"{_CONTEST}/import", _POST, marking.import_work),
+        ("preview", f"{_CONTEST}/preview", _POST, marking.preview),
+        ("final", f"{_CONTEST}/final", _POST, marking.final),
+        ("release", f"{_CONTEST}/release", _POST, marking.release),
+        ("unseal", f"{_CONTEST}/unseal", _POST, marking.unseal),
+        ("gradebook", f"{_CONTEST}/gradebook.csv", _BOTH, marking.gradebook),
+        ("feedback", f"{_CONTEST}/feedback.zip", _GET, marking.feedback),
+        ("report", f"{_CONTEST}/report.zip", _GET, marking.report),
+        ("regrade", f"{_TEAM}/regrade", _POST, marking.regrade),
+        ("disqualify", f"{_TEAM}/disqualify", _POST, marking.disqualify),
+        ("override", f"{_TEAM}/override", _POST, marking.override),
+    ],
+}
+
+urlpatterns: list[URLPattern] = [
+    path(route, guarded(view, role, methods, pages.refusal), name=name)
+    for role, routes in _ROUTES.items()
+    for name, route, methods, view in routes
+]
+handler400 = pages.bad_request
+handler404 = pages.not_found
+handler500 = pages.server_error

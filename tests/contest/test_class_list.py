@@ -1,0 +1,116 @@
+import io
+
+import openpyxl
+import pytest
+
+from arena.contest.class_list import distinct_people, read_class_list
+from arena.errors import Refused
+
+ROWS = [
+    ["ID", "Name", "Email", "Team"],
+    ["007", "Amber Otter", "amber@example.edu", "Total Recall"],
+    ["010", "Blue Héron", "blue@example.edu", "#1 Fans"],
+]
+APART = [
+    ["Groups", "Surname", "First name", "Email address", "ID number"],
+    ["Total Recall", "Otter", "Amber", "amber@example.edu", "007"],
+    ["#1 Fans", "Héron", "Blue", "blue@example.edu", "010"],
+]
+
+
+def text(rows, separator=",", end="\n"):
+    return "".join(separator.join(row) + end for row in rows)
+
+
+def workbook(rows, numeric_ids=False):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes for the term"])
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    for cell in sheet["A"][1:] if numeric_ids else ():
+        cell.value, cell.number_format = int(cell.value), "000"
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def read(data, encoding=None):
+    found = read_class_list(data.encode() if isinstance(data, str) else data, encoding)
+    return [[one.id, one.name, one.email, one.team] for one in distinct_people(found)]
+
+
+WAYS = {
+    "plain": text(ROWS),
+    "semicolons": text(ROWS, ";", "\r\n"),
+    "tabs in UTF-16": text(ROWS, "\t").encode("utf-16"),
+    "UTF-16 with no mark": text(ROWS).encode("utf-16-le"),
+    "UTF-8 with a mark": text(ROWS).encode("utf-8-sig"),
+    "Windows": text(ROWS).encode("cp1252"),
+    "old Mac": text(ROWS, end="\r").encode("mac-roman"),
+    "decomposed accents": text(ROWS).replace("é", "e\u0301"),
+    "capitals": text([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]),
+    "title and total": f"Class list: Bots 101\n\n{text(ROWS)}\nTotal,2\n",
+    "fenced": f"```csv\n{text(ROWS)}```\n",
+    "a stray NUL": text(ROWS).replace("Amber", "Amber\0"),
+    "a row twice": text(ROWS + ROWS[1:2]),
+    "guarded zeros": text(ROWS).replace("007", '="007"').replace("010", "'010"),
+    "last name first": text(ROWS).replace("Amber Otter", '"Otter, Amber"'),
+    "names apart, team first": text(APART),
+    "workbook": workbook([["Bots 101"], [], *APART]),
+    "workbook with formatted ids": workbook(ROWS, numeric_ids=True),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_one_roster_saved_in_any_way_gives_one_result(way):
+    assert read(WAYS[way]) == ROWS[1:]
+
+
+@pytest.mark.parametrize(
+    ("written", "student"),
+    [
+        (
+            "Student,ID,SIS Login ID,Section,Bots (7)\n,,,,Manual Posting\n"
+            '    Points Possible,,,,100\n"Otter, Amber",101,ao,One,\n"Student, Test",9,x,One,\n',
+            ["101", "Amber Otter", None, None],
+        ),
+        ("Identifier,Full name\nParticipant 12,Amber Otter\n", [None, "Amber Otter", None, None]),
+        ("ID,Vollständiger Name\nTeilnehmer/in12,Amber Otter\n", [None, "Amber Otter", None, None]),
+        ("Identifier,Name\nS123,Amber Otter\n", ["S123", "Amber Otter", None, None]),
+        ("id,name\n101.0,Amber Otter\n", ["101", "Amber Otter", None, None]),
+        ("0071,Amber Otter\n\n", ["0071", "Amber Otter", None, None]),
+        ("email\na@example.edu\n", [None, None, "a@example.edu", None]),
+        ("name\nAmber Otter <a@example.edu>\n", [None, "Amber Otter", "a@example.edu", None]),
+        ("id,name,email,team\n-,Amber Otter,n/a,No groups\n", [None, "Amber Otter", None, None]),
+        ("รหัสนักศึกษา,ชื่อ,นามสกุล\n065,นาก,น้ำตาล\n", ["065", "นาก น้ำตาล", None, None]),
+    ],
+)
+def test_what_a_list_lacks_is_none(written, student):
+    assert read(written) == [student]
+
+
+def test_an_encoding_that_cannot_be_told_is_asked_for():
+    data = "id,name\n065,นาก น้ำตาล\n".encode("cp874")
+    with pytest.raises(Refused, match="--encoding"):
+        read(data)
+    assert read(data, "cp874") == [["065", "นาก น้ำตาล", None, None]]
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("", "No row of headings"),
+        ("Amber Otter\nBlue Heron\n", "No row of headings"),
+        ("id,name\n", "no students"),
+        ("name,Name\nAmber,Otter\n", "Two columns"),
+        ("id,name\n1,Otter, Amber\n", "Row 2 has more cells"),
+        ("id,name\n6.5E+9,Amber Otter\n", "rounded"),
+        ("id,name\n1,Amber Otter\n1,Blue Heron\n", "Rows 2 and 3"),
+        ("Identifier,Name\nParticipant 1,Amber Otter\nParticipant 2,Amber Otter\n", "Rows 2 and 3"),
+        (b"PK\x03\x04 and no more", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "old Excel"),
+    ],
+)
+def test_a_list_that_leaves_doubt_is_refused_with_the_cause(written, cause):
+    with pytest.raises(Refused, match=cause):
+        read(written)

@@ -1,0 +1,60 @@
+import io
+
+import pytest
+
+from arena.contest.downloads import open_download, stage_hand_in
+from tests.contest.classes import files_in
+from tests.support import FIRST_MOVE, write_zip
+
+BOT = FIRST_MOVE.encode()
+CANVAS = "otteramber_101_"
+MOODLE = "Amber Otter_12_assignsubmission_file"
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
+DATA = zipped({"weights.txt": "1"})
+CASES = {
+    "uploaded again": (
+        {f"{CANVAS}3_bot-1.py": BOT, f"{CANVAS}1_bot.py": "old", f"{CANVAS}4_helper-1.py": "new"},
+        {"bot.py": BOT, "helper.py": b"new"},
+    ),
+    "numbered data": (
+        {f"{CANVAS}1_bot.py": BOT, f"{CANVAS}2_net-1.txt": "1"},
+        {"bot.py": BOT, "net.txt": b"1", "net-1.txt": b"1"},
+    ),
+    "a zip after a file": (
+        {f"{CANVAS}1_bot.py": "old", f"{CANVAS}2_work-1.zip": zipped({"work/bot.py": BOT})},
+        {"bot.py": BOT},
+    ),
+    "zipped data": (
+        {f"{CANVAS}1_bot.py": BOT, f"{CANVAS}2_data.zip": DATA},
+        {"bot.py": BOT, "data.zip": DATA},
+    ),
+    "with a comment": ({f"{CANVAS}1_bot.py": BOT, f"{CANVAS}text.html": "Hi"}, {"bot.py": BOT}),
+    "Moodle folders": (
+        {f"{MOODLE}_/bot.py": BOT, f"{MOODLE}_/lib/net-1.py": "1"},
+        {"bot.py": BOT, "lib/net-1.py": b"1"},
+    ),
+    "Moodle flat": (
+        {f"{MOODLE}_bot.py": BOT, f"{MOODLE}__own.py": "1"},
+        {"bot.py": BOT, "_own.py": b"1"},
+    ),
+    "Moodle zip": ({f"{MOODLE}/a.zip": zipped({"bot.py": BOT})}, {"bot.py": BOT}),
+    "wrapped": ({f"all/{CANVAS}1_bot.py": BOT, "__MACOSX/all/._x": ""}, {"bot.py": BOT}),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_hand_in_is_put_back_as_its_author_had_it(case, tmp_path):
+    entries, expected = CASES[case]
+    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as [hand_in]:
+        assert files_in(stage_hand_in(hand_in, tmp_path).files.folder) == expected
+
+
+def test_what_came_late_is_a_second_hand_in(tmp_path):
+    entries = {f"{CANVAS}1_bot.py": BOT, "otteramber_LATE_101_2_bot-1.py": BOT}
+    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as hand_ins:
+        assert [(one.late, one.order) for one in hand_ins] == [(False, 1), (True, 2)]

@@ -1,0 +1,37 @@
+import zlib
+
+from arena.contest.contests import Settings, change_contest
+from arena.contest.final import Size, play_final
+from arena.contest.teams import counting_upload, find_team
+from arena.service.setting import find_venue
+from arena.store import models
+from tests.contest.classes import enrol, files_in, hand_in
+
+ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
+TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll")\n'
+
+
+def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
+    change_contest(contest, Settings(real_names=True))
+    enrol(contest, ROSTER.format("", ""))
+    hand_in(contest, "Umber Quoll", TELLING)
+    play_final(contest, Size(deals=1), find_venue(quick_sandbox, print), lambda *progress: None)
+    # Her bot played for a team that is no more.
+    enrol(contest, ROSTER.format("", "Red"))
+    enrol(contest, ROSTER.format("Red", "Red"))
+
+    delete = ["contest", "delete-student", contest.name]
+    assert "--yes" in shared_arena(*delete, "7700101", status=2).stderr
+    for student in ("Blue Heron", "umber@example.edu"):
+        shared_arena(*delete, student, "--yes")
+    stored = b"".join(files_in(shared_arena.home).values())
+    stored += b"".join(zlib.decompress(part.log) for part in models.Part.objects.all())
+    assert not [word for word in (b"Quoll", b"umber@", b"7700101") if word in stored]
+    shared_arena("report", contest.name, "report")
+
+
+def test_a_team_keeps_its_bot_when_one_member_is_deleted(shared_arena, contest):
+    enrol(contest, ROSTER.format("Red", "Red"))
+    hand_in(contest, "7700101")
+    shared_arena("contest", "delete-student", contest.name, "7700101", "--yes")
+    assert counting_upload(find_team(contest, "Red")).file_name == "(deleted)"

@@ -1,0 +1,116 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from arena.contest import final, rulings
+from arena.contest.contests import Settings, change_contest, contest_terms
+from arena.contest.gradebook import is_close, new_gradebook
+from arena.contest.marks import MOST_DEALS_FACTOR, mark_of, mark_team, score_samples
+from arena.contest.teams import counting_upload, find_team
+from arena.errors import UsageError
+from arena.kit.local import sample_folder
+from arena.service.leaderboard import leaderboard
+from arena.service.setting import find_venue
+from arena.service.stored import schedule_of
+from arena.store import models
+from tests.contest.classes import enrol, hand_in
+from tests.support import write
+
+ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
+GREEDY = (sample_folder("jungo", "greedy") / "bot.py").read_text()
+
+
+@pytest.fixture
+def venue(contest, quick_sandbox):
+    enrol(contest, ROSTER)
+    with find_venue(quick_sandbox, print).staffed(contest_terms(contest)) as venue:
+        yield venue
+
+
+def quietly(*progress):
+    pass
+
+
+def play(contest, venue, **size):
+    final.play_final(contest, final.Size(**size), venue, quietly)
+
+
+def matches(contest):
+    """By table. The CPU time tells a match that was kept from one that was played again."""
+    contest.refresh_from_db()
+    schedule, found = schedule_of(contest.final), {}
+    for part in models.Part.objects.filter(match__tournament=contest.final).order_by("id"):
+        table = schedule.slot(part.match.key).bots
+        teams = frozenset(contest.final.entrants.get(number=bot).team for bot in table)
+        found.setdefault(teams, []).append(part.cpu_seconds)
+    return found
+
+
+def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contest):
+    enrol(contest, ROSTER)
+    change_contest(contest, Settings(deadline="2027-03-02 12:00"))
+    for day in (1, 2, 3, 5):
+        hand_in(contest, "Heron", handed_in=datetime(2027, 3, day, 12, tzinfo=UTC))
+    team = find_team(contest, "Heron")
+    assert counting_upload(team).number == 2
+    rulings.extend(team, "2027-03-04")
+    assert counting_upload(team).number == 3
+    with pytest.raises(UsageError, match="after the deadline"):
+        rulings.extend(team, "2027-03-01")
+
+
+def test_a_late_fix_plays_only_that_teams_games(contest, venue, tmp_path):
+    for who in ("Otter", "Stoat", "Heron", "Lynx", "Yak"):
+        hand_in(contest, who)
+    rulings.disqualify(yak := find_team(contest, "Yak"), "Copied")
+    play(contest, venue, deals=1, tables=9)
+    played = matches(contest)
+    play(contest, venue, deals=1, tables=9)
+    assert matches(contest) == played
+    assert (mark_of(yak).mark, yak.entrants.count()) == (0, 0)
+
+    # The same bot plays again too, as it must after trouble with the machine.
+    final.regrade(find_team(contest, "Heron"), None, venue, quietly)
+    first, markings = matches(contest), list(contest.markings.all())
+    assert first.keys() == played.keys()
+    assert first != played
+
+    # Two members' bots never meet, and the result says which of them played.
+    red, gecko = find_team(contest, "Red"), find_team(contest, "Gecko")
+    [row] = [row for row in leaderboard(contest.name).standings if row.bot == red.alias]
+    assert (row.version, row.digest) == (2, red.uploads.last().source_id)
+    score = mark_of(red).score
+
+    # Gecko had no bot in the final, and now has a better one than the rest.
+    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), venue, quietly)
+    second = matches(contest)
+    assert {table: second[table] for table in second if gecko not in table} == first
+    assert len(second) == 4
+    assert list(contest.markings.exclude(team=gecko)) == markings
+    assert mark_of(red).score == score
+    assert len({bytes(one.tournament.secret) for one in contest.markings.all()}) == 1
+
+
+def test_a_fix_for_a_disqualified_team_is_not_stored(contest, venue, tmp_path):
+    rulings.disqualify(team := find_team(contest, "Lynx"), "Copied")
+    with pytest.raises(UsageError, match="disqualified"):
+        final.regrade(team, write(tmp_path / "fix.py"), venue, quietly)
+    assert not team.uploads.exists()
+
+
+def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, venue):
+    # The staff bot against itself takes exactly a third, however many deals are played.
+    change_contest(contest, Settings(thresholds="0%=50, 33.3%=100"))
+    hand_in(contest, "Heron", GREEDY)
+    mark_team(team := find_team(contest, "Heron"), venue)
+    mark = mark_of(team)
+    assert (mark.score.row.games, is_close(mark)) == (3 * MOST_DEALS_FACTOR, True)
+    assert "Too close to a threshold to be sure of: Heron." in new_gradebook(contest).notes
+
+
+def test_the_preview_scores_each_sample_and_shows_up_a_broken_staff_bot(contest, venue):
+    broken = hand_in(contest, "Heron", "def act(view):\n    return None\n")
+    contest.staff_bots.update(source=broken.source)
+    scores = score_samples(contest, venue)
+    assert {"the starter", "sample:greedy", "sample:planner"} <= scores.keys()
+    assert all(score.staff_faults and score.mark == 50 for score in scores.values())

@@ -1,0 +1,84 @@
+import csv
+import io
+
+import pytest
+
+from arena.contest import rulings
+from arena.contest.class_list import read_class_list
+from arena.contest.gradebook import fill_gradebook, new_gradebook
+from arena.contest.teams import find_team
+from arena.errors import Refused, UsageError
+from tests.contest.classes import class_list, enrol, hand_in
+
+CANVAS = (
+    "Student,ID,Section,Bots (7),Quiz (8),Current Score\r\n"
+    "    Points Possible,,,100.00,10.00,(read only)\r\n"
+    '"Otter, Amber",101,"One\nA",{},7.50,\r\n'
+    '"Héron, Blue",102,One,"{}",,\r\n'
+    '"Lynx, Copper",103,One,,,\r\n'
+    '"Student, Test",999,One,,,'
+)
+
+
+@pytest.fixture
+def marked(contest):
+    """With 72.5, nothing handed in, and no mark yet."""
+    enrol(contest, "id,name\n101,Amber Otter\n102,Blue Héron\n103,Copper Lynx")
+    rulings.override(find_team(contest, "101"), 72.5, "=1+1")
+    hand_in(contest, "103")
+    return contest
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_filling_in_changes_no_other_byte(marked, encoding):
+    export = read_class_list(CANVAS.format("", "").encode(encoding))
+    filled = fill_gradebook(marked, export, "bots").content
+    assert filled == CANVAS.format("72.5", "0").encode(encoding)
+
+
+def test_the_files_decimal_mark_is_kept_and_short_rows_are_lengthened(marked):
+    export = class_list('ID,Name,Quiz,Bots\n101,Amber Otter,"7,5"\n102,Blue Héron')
+    filled = fill_gradebook(marked, export, "Bots").content.decode()
+    assert filled == 'ID,Name,Quiz,Bots\n101,Amber Otter,"7,5","72,5"\n102,Blue Héron,,0'
+
+
+def test_the_teacher_is_told_of_zeros_and_of_marks_replaced_or_left(marked):
+    book = fill_gradebook(marked, class_list(CANVAS.format("60", "EX")), "Bots (7)")
+    assert book.notes == [
+        "No mark yet for 1 student. Play the final.",
+        "0, for having no bot that counts: Blue Héron.",
+        "Row 3, Amber Otter, had 60, and now has 72.5.",
+        "Row 4, Blue Héron, is excused: left as it was.",
+    ]
+
+
+def test_a_namesakes_row_is_left_alone(marked):
+    export = class_list("ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,")
+    book = fill_gradebook(marked, export, "Bots")
+    assert book.content.decode() == "ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,0"
+    assert "Amber Otter has no row in this file." in book.notes
+
+
+@pytest.mark.parametrize("heading", ["", "ID", "Section", "Current Score", "Essay"])
+def test_only_a_column_for_marks_is_filled_in(marked, heading):
+    with pytest.raises(UsageError, match=r"Bots \(7\); Quiz \(8\)\."):
+        fill_gradebook(marked, class_list(CANVAS.format("", "")), heading)
+
+
+def test_another_classs_gradebook_is_refused(marked):
+    with pytest.raises(Refused, match="Nobody"):
+        fill_gradebook(marked, class_list("ID,Name,Bots\n101,Grey Wren,"), "Bots")
+
+
+def test_a_new_gradebook_says_why_and_holds_no_formula(marked):
+    rows = csv.DictReader(io.StringIO(new_gradebook(marked).content.decode("utf-8-sig")))
+    assert [(row["mark"], row["status"], row["reason"]) for row in rows] == [
+        ("72.5", "overridden", "'=1+1"),
+        ("0", "missing", "Nothing was handed in."),
+        ("", "not marked yet", ""),
+    ]
+
+
+def test_an_override_cannot_silently_outlast_a_disqualification(marked):
+    with pytest.raises(UsageError, match="overridden"):
+        rulings.disqualify(find_team(marked, "101"), "Copied")

@@ -1,0 +1,51 @@
+from collections import Counter
+from pathlib import Path
+
+from arena.contest.ladder import ENOUGH_ROUNDS, Player, choose_table
+from arena.referee.values import BotFiles
+from arena.service.entries import Entry
+from arena.store.uploads import Staged
+
+STAGED = Staged(BotFiles(Path()), "digest")
+STAFF = [Player(Entry("staff", STAGED)), Player(Entry("staff-2", STAGED), is_spare=True)]
+
+
+def team(number, game_seconds=0.01):
+    return Player(Entry(f"team {number}", STAGED, team=number), game_seconds)
+
+
+def climb(players, slow_lane, rounds=()):
+    rounds = list(rounds)
+    while table := choose_table(players, rounds, 3, set(), slow_lane):
+        rounds.append([player.key for player in table])
+    return rounds
+
+
+def test_every_bot_gets_its_rounds_against_all_others_and_then_the_ladder_rests():
+    players = [*map(team, range(1, 9)), *STAFF]
+    rounds = climb(players, slow_lane=False)
+    played = Counter(key for keys in rounds for key in keys)
+    assert all(ENOUGH_ROUNDS <= played[one.key] < 1.3 * ENOUGH_ROUNDS for one in players[:8])
+    assert len({key for keys in rounds if players[0].key in keys for key in keys}) == 9
+    assert all(len(set(keys)) == 3 for keys in rounds) and STAFF[1].key not in played
+
+
+def test_a_new_upload_plays_first():
+    players = [*map(team, range(1, 6)), *STAFF]
+    rounds, new = climb(players, slow_lane=False)[:10], team(9)
+    assert choose_table([*players, new], rounds, 3, set(), slow_lane=False)[0] is new
+
+
+def test_a_slow_bot_keeps_to_its_lane_and_nobody_waits_for_it():
+    slow = team(9, game_seconds=2)
+    players = [slow, *map(team, range(1, 5)), *STAFF]
+    quick_rounds = climb(players, slow_lane=False)
+    assert quick_rounds and all(slow.key not in keys for keys in quick_rounds)
+    table = choose_table(players, quick_rounds, 3, set(), slow_lane=True)
+    assert table[0] is slow
+    assert choose_table(players, [], 3, {one.key for one in table}, slow_lane=False)
+
+
+def test_staff_bots_fill_the_table_of_a_class_of_one():
+    only = team(1)
+    assert choose_table([only, *STAFF], [], 3, set(), slow_lane=False) == [only, *STAFF]

@@ -1,0 +1,100 @@
+import pytest
+
+from arena.contest.downloads import open_download
+from arena.contest.matching import Matcher
+from tests.contest.classes import class_list, enrol
+from tests.support import FIRST_MOVE, write_zip
+
+ROSTER = """
+    id,name,email,team
+    101,Amber Otter,amber@example.edu,
+    102,Amber Lynx,lynx@example.edu,
+    103,Blue Héron,blue1@example.edu,
+    104,Blue Héron,blue2@example.edu,
+    105,Dusty Gecko,,Team 1
+    106,Early Tapir,,Team 12
+    107,นาก น้ำตาล,,Red Team
+"""
+FILE = "_assignsubmission_file"
+
+
+@pytest.fixture
+def whose(contest, tmp_path):
+    """The id of each entry's student, or `None`."""
+    enrol(contest, ROSTER)
+
+    def match(entries, worksheet=""):
+        download = write_zip(tmp_path / "all.zip", dict.fromkeys(entries, FIRST_MOVE))
+        listed = list(class_list(worksheet).people.values()) if worksheet else []
+        with open_download(download, Matcher(contest, []).knows) as hand_ins:
+            matcher = Matcher(contest, hand_ins, listed)
+            found = {top: matcher.match(one) for one in hand_ins for top in one.entries}
+        return {name: getattr(found[name.split("/")[0]], "student_id", None) for name in entries}
+
+    return match
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {
+            "otteramber_LATE_101_1_bot.py": "101",
+            "heronblue_104_2_bot.py": "104",
+            "red_team_107_3_bot.py": "107",
+            "LATE_anon_102_4_bot.py": "102",
+            "geckodusty_106_5_bot.py": None,
+            "tapirearly_999_6_bot.py": None,
+        },
+        {
+            "otteramber_5001_1_bot.py": "101",
+            "heronblue_5003_2_bot.py": None,
+            "wrengrey_105_3_bot.py": None,
+        },
+        {"anon_101_1_bot.py": "101", "anon_x7Kq2_2_bot.py": None},
+        {
+            f"Amber Otter_103{FILE}_/bot.py": "101",
+            f"Blue Héron_2{FILE}/bot.py": None,
+            f"Team 1_3{FILE}_bot.py": "105",
+            f"Team 12-Early Tapir_4{FILE}_/bot.py": "106",
+            f"นาก น้ำตาล_5{FILE}_/bot.py": "107",
+            f"Amber Lynx_6{FILE}_/bot.py": None,
+            f"Amber Lynx_7{FILE}_/bot.py": None,
+        },
+        {
+            "101.py": "101",
+            "otter_amber_final_v2.zip": "101",
+            "lynx@example.edu/bot.py": "102",
+            "Blue Heron 104/bot.py": "104",
+            "team1/bot.py": "105",
+            "Blue Heron.py": None,
+            "amber.py": None,
+            "Amber Otter 102.py": None,
+            "Team 1 (2).zip": None,
+            "bot.py": None,
+        },
+        {
+            f"otteramber_101_1_x-Amber Lynx_2{FILE}_bot.py": "101",
+            f"Dusty Gecko_3{FILE}_x-Amber Lynx_2{FILE}_bot.py": "105",
+        },
+    ],
+    ids=["Canvas", "other ids than Canvas's", "anonymous", "Moodle", "folder", "names in a name"],
+)
+def test_an_entry_goes_to_its_student_or_to_nobody(whose, expected):
+    assert whose(expected) == expected
+
+
+def test_the_worksheet_tells_namesakes_apart(whose):
+    worksheet = """
+        Identifier,Full name,Email address
+        Participant 1,Blue Héron,blue2@example.edu
+        Participant 2,Blue Héron,blue1@example.edu
+        Participant 3,Amber Otter,amber@example.edu
+        Participant 4,Amber Otter,another@example.edu
+    """
+    expected = {
+        f"Blue Héron_1{FILE}_/bot.py": "104",
+        f"Blue Héron_2{FILE}_/bot.py": "103",
+        f"Some group_3{FILE}_/bot.py": None,
+        f"Amber Otter_4{FILE}_/bot.py": None,
+    }
+    assert whose(expected, worksheet) == expected

@@ -1,0 +1,79 @@
+import pytest
+
+from arena.contest.contests import parse_thresholds
+from arena.contest.marks import mark_for
+from arena.contest.times import find_zone, parse_time
+from arena.errors import Refused, UsageError
+from arena.service.brief import find_brief
+from tests.support import write
+
+
+@pytest.mark.parametrize(
+    ("written", "utc"),
+    [
+        ("2027-03-01 17:00", "10:00:00"),
+        ("2027-03-01T17:00+01:00", "16:00:00"),
+        ("Monday, 1 March 2027, 5:00\u202fPM", "10:00:00"),
+        ("March 1st 2027 at 5pm", "10:00:00"),
+        ("2027-03-01", "16:59:59"),
+    ],
+)
+def test_a_time_is_read_in_the_contests_zone(written, utc):
+    assert str(parse_time(written, find_zone("bangkok"))) == f"2027-03-01 {utc}+00:00"
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [("01/03/2027", "day or month"), ("soon", "not a time"), ("2027-10-31 01:30", "clocks change")],
+)
+def test_a_time_that_leaves_doubt_is_refused(written, cause):
+    with pytest.raises(UsageError, match=cause):
+        parse_time(written, "Europe/London")
+
+
+def test_a_hand_in_during_the_repeated_hour_gets_the_earlier_time():
+    assert parse_time("2027-10-31 01:30", "Europe/London", or_earlier=True).hour == 0
+
+
+def test_a_share_earns_the_highest_threshold_that_it_reaches():
+    thresholds = parse_thresholds("35% = 100; 10:50, 12.3%=72.5")
+    shares = (0.09, 0.1, 0.123, 0.349, 1)
+    assert [mark_for(share, thresholds) for share in shares] == [0, 50, 72.5, 72.5, 100]
+
+
+@pytest.mark.parametrize("written", ["x", "0=50,0=60", "101%=1", "0=90,9=80", "0=50,0.3=100"])
+def test_thresholds_that_make_no_sense_are_refused(written):
+    with pytest.raises(UsageError):
+        parse_thresholds(written)
+
+
+def test_the_starter_makes_check_try_what_the_contest_will(shared_arena):
+    arena, settings = shared_arena, ["--seats", 3, "--move-ms", 250, "--option", "max_turns=20"]
+    arena("contest", "create", "own", "--game", "jungo", *settings)
+    arena("contest", "starter", "own", "start")
+    arena.write(
+        "start/bot.py",
+        """
+        def act(view):
+            assert (len(view.hand_sizes), view.time_per_move) == (3, 0.25)
+            assert view.options["max_turns"] == 20
+            return view.legal[0]
+        """,
+    )
+    assert "contest.toml" in arena("check", "jungo", "start").stderr
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("", "names no game"),
+        ('game = "jungo"\nseat = 3', "'seat' is no setting"),
+        ('game = "jungo"\nmove_ms = 0', "above 0"),
+        ('game = "jungo"\nruntime = 3', "tables"),
+        ('game = "jungo"\n[options]\nmax_turns = [1]', "max_turns"),
+    ],
+)
+def test_a_damaged_contest_toml_is_refused_with_the_cause(tmp_path, written, cause):
+    write(tmp_path / "contest.toml", written)
+    with pytest.raises(Refused, match=cause):
+        find_brief(tmp_path)

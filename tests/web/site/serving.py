@@ -1,0 +1,70 @@
+"""Run `arena serve`, and visit it over HTTP."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+from dataclasses import dataclass
+
+import requests
+
+from tests.support import finish
+
+PASSWORD = "four green parrots"
+
+
+@dataclass
+class Site:
+    process: subprocess.Popen
+    url: str
+    organisers_link: str | None
+
+
+@contextlib.contextmanager
+def serving(arena, *flags):
+    process = arena.start("serve", "--port", 0, "--jobs", 2, *flags)
+    try:
+        printed = ""
+        while "Ctrl-C" not in printed:
+            line = process.stdout.readline().decode()
+            assert line, process.stderr.read().decode()
+            printed += line
+        link = re.search(r"http\S+/welcome/\S+", printed)
+        yield Site(process, re.search(r"is at (\S+)/ ", printed)[1], link and link[0])
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGINT)
+            finish(process)
+
+
+class Visitor:
+    def __init__(self, url):
+        self.url = url
+        self.session = requests.Session()
+        self.session.trust_env = False
+
+    def get(self, path, **more):
+        url = path if path.startswith("http") else self.url + path
+        return self.session.get(url, allow_redirects=False, timeout=120, **more)
+
+    def post(self, path, files=None, **data):
+        if "arena_csrf" not in self.session.cookies:
+            self.get("/sign-in")
+        url = path if path.startswith("http") else self.url + path
+        token = {"X-CSRFToken": self.session.cookies["arena_csrf"]}
+        return self.session.post(
+            url, data, files=files, headers=token, allow_redirects=False, timeout=120
+        )
+
+    def welcomed(self, link):
+        username = re.search(r'name="username" value="(.*?)"', self.get(link).text)[1]
+        assert self.post(link, username=username, password=PASSWORD).status_code == 302
+        return self
+
+    def upload(self, team_url, source, name="bot.py"):
+        return self.post(f"{team_url}/uploads", files={"files": (name, source)})
+
+
+def links_in(page):
+    return re.findall(r'href="(http\S+/welcome/\S+)"', page.text)

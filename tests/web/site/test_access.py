@@ -1,0 +1,243 @@
+"""Every route against every role, and the limits on the ways in."""
+
+import io
+import re
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+import requests
+
+from tests.support import FIRST_MOVE, wait_until
+from tests.web.site.serving import PASSWORD, Visitor, links_in, serving
+
+# Each may go wherever those before it may.
+ROLES = ["stranger", "other class", "classmate", "owner", "assistant", "teacher"]
+ANYONE, CLASS, OWNER, STAFF, TEACHER = "stranger", "classmate", "owner", "assistant", "teacher"
+C, T, F = "/contests/1", "/contests/1/teams/1", "/tournaments/{final}"
+BOARD = {"": "", "-heat": "/head-to-head", "-projector": "/projector"}
+BOARD |= {"-csv": "/leaderboard.csv", "-bot": "/bot?name={alias}"}
+PAGES = {
+    "home": ("/", ANYONE),
+    "sign-in": ("/sign-in", ANYONE),
+    "join": ("/join", ANYONE),
+    "welcome": ("{unused_link}", ANYONE),
+    "password": ("/password", "other class"),
+    "asset": ("/assets/site.js", ANYONE),
+    "game-asset": ("/assets/jungo/viewer.js", ANYONE),
+    **{f"ladder{name}": (C + end, CLASS) for name, end in BOARD.items()},
+    **{f"tournament{name}": (F + end, CLASS) for name, end in BOARD.items()},
+    "replay": (f"{F}/replays/1", CLASS),
+    "rules": (f"{C}/rules", CLASS),
+    "starter": (f"{C}/starter.zip", CLASS),
+    "team": (T, OWNER),
+    "games": (f"{T}/games/{{entrant}}", OWNER),
+    "source": (f"{T}/uploads/{{upload}}/source.zip", OWNER),
+    "class": (f"{C}/class", STAFF),
+    "sources": (f"{C}/sources.zip", STAFF),
+    "copies": (f"{C}/copies", STAFF),
+    "marks": (f"{C}/marks", STAFF),
+    "settings": (f"{C}/settings", TEACHER),
+    "gradebook": (f"{C}/gradebook.csv", TEACHER),
+    "feedback": (f"{C}/feedback.zip", TEACHER),
+    "report": (f"{C}/report.zip", TEACHER),
+}
+ACTIONS = {
+    "sign-out": ("/sign-out", ANYONE),
+    "upload": (f"{T}/uploads", OWNER),
+    "choose": (f"{T}/uploads/{{upload}}/choose", OWNER),
+    "practise": (f"{T}/uploads/{{upload}}/practise", OWNER),
+    "links": (f"{C}/links", STAFF),
+    "reset": (f"{C}/students/1/reset", STAFF),
+    "extend": (f"{T}/extend", STAFF),
+    "create": ("/contests", TEACHER),
+    "publish": ("/tournaments/1/publish", TEACHER),
+    "delete": (f"{C}/students/1/delete", TEACHER),
+    "assistant": (f"{C}/assistants/1", TEACHER),
+    **{name: (f"{T}/{name}", TEACHER) for name in ("regrade", "disqualify", "override")},
+    **{
+        name: (f"{C}/{name}", TEACHER)
+        for name in "roster join-code assistants import preview final release unseal".split()
+    },
+}
+# It passes its trial, and then fails in every game of three seats but that.
+SECRET_BOT = "def act(view):\n    print('secret log')\n    return view.legal[0]  # secret source\n"
+RARELY_FAILS = SECRET_BOT.replace("[0]", "[0 // (view.options.max_turns == 200)]")
+HOSTILE = '=<script>alert(1)</script>"\\'
+
+
+@pytest.fixture(scope="module")
+def school(shared_arena):
+    arena = shared_arena
+    arena("tournament", "jungo", "sample:greedy", "--fill", "--seats", 3, "--deals", 1)
+    flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
+    for name, students in (("spring", [HOSTILE, "Heron", "Wren", "Newt"]), ("autumn", ["Lynx"])):
+        arena("contest", "create", name, *flags)
+        rows = "".join(f"{name[0]}{n}\t{who}\n" for n, who in enumerate(students, 100))
+        arena("contest", "roster", name, arena.write("class.csv", f"ID\tName\n{rows}"))
+    arena.write("work/s100.py", RARELY_FAILS)
+    arena("contest", "import", "spring", "work")
+    arena("contest", "set", "spring", "--option", "max_turns=99", "--real-names")
+    arena("contest", "final", "spring", "--deals", 1)
+
+    with serving(arena) as site, arena.selected():
+        from arena.store import models
+
+        people = {role: Visitor(site.url) for role in ROLES}
+        teacher = people["teacher"].welcomed(site.organisers_link)
+        links = links_in(teacher.post(f"{C}/links"))
+        for role, link in {
+            "owner": links[0],
+            "classmate": links[1],
+            "other class": links_in(teacher.post("/contests/2/links"))[0],
+            "assistant": links_in(teacher.post(f"{C}/assistants", username="Vole"))[0],
+        }.items():
+            people[role].welcomed(link)
+        wait_until(models.Ladder.objects.exists)
+        entrant = models.Contest.objects.get(pk=1).final.entrants.get(team=1)
+        names = {"final": entrant.tournament_id, "entrant": entrant.pk, "unused_link": links[3]}
+        names |= {"upload": models.Upload.objects.get().pk, "alias": requests.utils.quote(HOSTILE)}
+        yield SimpleNamespace(url=site.url, people=people, links=links, names=names, models=models)
+
+
+def is_turned_away(response):
+    return response.status_code == 404 or response.headers.get("Location", "").startswith(
+        "/sign-in"
+    )
+
+
+def may(role, least):
+    return ROLES.index(role) >= ROLES.index(least)
+
+
+def test_every_route_is_covered_here():
+    code = (
+        "from arena.store.database import configure_django as configure;"
+        "configure('arena.web.site.settings');"
+        "from arena.web.site.urls import urlpatterns; print(*(u.name for u in urlpatterns))"
+    )
+    routes = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert sorted(routes) == sorted([*PAGES, *ACTIONS])
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_page_opens_to_its_roles_alone_and_names_stay_text(school, role):
+    for name, (path, least) in PAGES.items():
+        response = school.people[role].get(path.format_map(school.names))
+        assert response.status_code == 200 if may(role, least) else is_turned_away(response), name
+        assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+        assert "<" not in response.headers.get("Content-Disposition", "")
+        if "html" in response.headers["Content-Type"]:
+            assert "<script>" not in response.text and " style=" not in response.text, name
+        if "csv" in response.headers["Content-Type"]:
+            assert not re.search(r'(^|,)"?=', response.text, re.MULTILINE), name
+        if not may(role, OWNER):
+            assert not re.search("secret (log|source)|s100", response.text), name
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_each_action_is_open_to_its_roles_alone(school, role):
+    visitor = school.people[role]
+    posted_pages = {name: PAGES[name] for name in ("settings", "gradebook") if role != TEACHER}
+    for name, (path, least) in (ACTIONS | posted_pages).items():
+        path = path.format_map(school.names)
+        if may(role, least):
+            assert visitor.get(path).status_code == 405, name
+            assert visitor.session.post(school.url + path).status_code == 403, name
+        else:
+            assert is_turned_away(visitor.post(path)), name
+
+
+def test_a_faults_text_and_a_log_reach_their_own_team(school):
+    for page in ("games", "replay"):
+        path = PAGES[page][0].format_map(school.names)
+        assert "secret source" in school.people["owner"].get(path).text
+    games = PAGES["games"][0].format_map(school.names)
+    assert "secret log" in school.people["owner"].get(games).text
+    assert is_turned_away(school.people["classmate"].get(games.replace("teams/1", "teams/2")))
+    source = PAGES["source"][0].format_map(school.names)
+    assert is_turned_away(school.people["classmate"].get(source.replace("teams/1", "teams/2")))
+    archive = zipfile.ZipFile(
+        io.BytesIO(school.people["assistant"].get(f"{C}/sources.zip").content)
+    )
+    assert [archive.read(name).decode() for name in archive.namelist()] == [RARELY_FAILS]
+
+
+def test_marking_deals_stay_secret_and_practice_stays_private(school):
+    marking = school.models.Marking.objects.get(team=1).tournament_id
+    owner, classmate = school.people["owner"], school.people["classmate"]
+    for path in ("", "/replays/1", "/leaderboard.csv"):
+        assert is_turned_away(owner.get(f"/tournaments/{marking}{path}"))
+    assert "withheld" in school.people["teacher"].get(f"/tournaments/{marking}/replays/1").text
+    assert "Your mark" not in owner.get(T).text
+
+    owner.post(ACTIONS["practise"][0].format_map(school.names))
+    practices = school.models.Round.objects.filter(finished=True).exclude(practice_of=None)
+    replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
+    assert owner.get(replay).status_code == 200
+    assert is_turned_away(classmate.get(replay))
+
+
+def test_a_command_line_tournament_shows_up(school):
+    stranger = school.people["stranger"]
+    home = stranger.get("/").text
+    assert "jungo-1" in home and "spring" not in home
+    assert "planner" in stranger.get("/tournaments/1").text
+
+
+def test_a_link_works_once_and_a_reset_signs_out(school):
+    wren = Visitor(school.url).welcomed(school.links[2])
+    assert "has been used" in Visitor(school.url).get(school.links[2]).text
+    [link] = links_in(school.people["assistant"].post(f"{C}/students/3/reset"))
+    assert is_turned_away(wren.get(f"{C}/teams/3"))
+    assert wren.welcomed(link).get(f"{C}/teams/3").status_code == 200
+
+
+def test_signing_in_is_rate_limited_and_leads_nowhere_else(school):
+    visitor = Visitor(school.url)
+    entered = visitor.post("/sign-in?next=//example.org", username="VOLE", password=PASSWORD)
+    assert entered.headers["Location"] == "/"
+    tries = [visitor.post("/sign-in", username="vole", password="wrong") for _ in range(5)]
+    tries.append(visitor.post("/sign-in", username="vole", password=PASSWORD))
+    assert [each.status_code for each in tries] == [200] * 5 + [429]
+
+
+def test_a_join_code_opens_only_an_empty_place_and_is_rate_limited(school):
+    teacher, visitor = school.people["teacher"], Visitor(school.url)
+    school.models.Contest.objects.get(pk=2).students.create(
+        student_id="a200", team=school.models.Team.objects.create(contest_id=2, alias="x")
+    )
+    teacher.post("/contests/2/join-code")
+    code = re.search(r'class="code">(\w+)', teacher.get("/contests/2/class").text)[1].lower()
+
+    def join(code, identifier):
+        return visitor.post("/join", code=code, name="X", identifier=identifier, password=PASSWORD)
+
+    for taken_or_unknown in ("a100", "s103", "a999"):
+        assert "cannot be used" in join(code, taken_or_unknown).text
+    assert join(code, "A200").headers["Location"].startswith("/contests/2/teams/")
+    statuses = [join("guess", "a200").status_code for _ in range(38)]
+    assert statuses == [200] * 37 + [429]
+
+
+def test_uploads_keep_to_the_opening_time_and_the_limits(school):
+    heron, team, contests = (
+        school.people["classmate"],
+        f"{C}/teams/2",
+        school.models.Contest.objects,
+    )
+    contests.filter(pk=1).update(opens="2999-01-01T00:00Z")
+    assert "Uploads open at 2999" in heron.upload(team, FIRST_MOVE).text
+    contests.filter(pk=1).update(opens=None, uploads_per_day=1)
+    assert heron.upload(team, FIRST_MOVE, name="..\\../<b>.py").status_code == 302
+    assert "used today" in heron.upload(team, FIRST_MOVE).text
+    assert [heron.upload(team, "").status_code for _ in range(4)] == [400, 400, 400, 429]
+    assert (
+        "<b>.py" not in wait_until(lambda: re.search("(?s).*accepted<.*", heron.get(team).text))[0]
+    )
+
+
+def test_another_host_name_is_refused(school):
+    assert school.people["stranger"].get("/", headers={"Host": "example.org"}).status_code == 400

@@ -1,0 +1,130 @@
+"""A whole contest, in a browser."""
+
+import csv
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import FIRST_MOVE
+from tests.web.site.serving import PASSWORD, serving
+
+ROSTER = "ID;Name\n01;Amber Otter\n02;Blue <b>Heron</b>\n03;Grey Wren\n"
+DROP = """([name, source]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([source], name));
+    const event = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
+    document.getElementById("drop").dispatchEvent(event);
+}"""
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page as somebody new. A script or style that the policy blocks fails the test."""
+    trouble, contexts = [], []
+
+    def open_page(url):
+        contexts.append(browser.new_context())
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
+        page.on("pageerror", trouble.append)
+        page.goto(url)
+        page.get_by_label("New password").fill(PASSWORD)
+        press(page, "Make my account")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not trouble
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def sees(page, text):
+    expect(page.locator("main")).to_contain_text(text, timeout=180_000)
+
+
+def change_settings(teacher, **values):
+    follow(teacher, "Settings")
+    for name, value in values.items():
+        teacher.locator(f"[name={name}]").fill(value)
+    press(teacher, "Save")
+    sees(teacher, "The settings are saved")
+
+
+def test_from_the_first_start_to_the_gradebook(arena, visit):
+    with serving(arena) as site:
+        teacher = visit(site.organisers_link)
+        teacher.get_by_label("Name").fill("spring")
+        press(teacher, "Create")
+        change_settings(teacher, seats="3", marking_deals="2", thresholds="0%=60")
+
+        follow(teacher, "Class")
+        teacher.get_by_label("Class list").set_input_files(arena.write("class.csv", ROSTER))
+        press(teacher, "Preview")
+        sees(teacher, "3 students, of whom 3 new. Nothing is stored yet")
+        press(teacher, "Take it in")
+        sees(teacher, "Blue <b>Heron</b>")
+        press(teacher, "Sign-in links")
+        sees(teacher, "Grey Wren")
+        otter, heron = (visit(link) for link in teacher.locator(".slip a").all_inner_texts()[:2])
+
+        otter.evaluate(DROP, ["bot.py", "def act(view):\n    print('<i>hm')\n    return 1 / 0"])
+        sees(otter, "bot.py line 3: ZeroDivisionError")
+        sees(otter, "] <i>hm")
+        otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
+        sees(otter, re.compile(r"Version 2:\s+accepted\s+counts"))
+        sees(otter, "on fresh deals")
+        sees(otter, "Rating over time")
+        alias = re.search(r"Alias (\S+)", otter.locator("main").inner_text())[1]
+
+        follow(heron, "Ladder")
+        follow(heron, alias)
+        follow(heron, "Game ")
+        heron.keyboard.press("End")
+        sees(heron, "wins")
+
+        change_settings(teacher, deadline="2020-01-01 12:00")
+        follow(teacher, "Class")
+        follow(teacher, "Amber Otter")
+        teacher.get_by_label("Extension until").fill("2999-01-01 12:00")
+        press(teacher, "Save the extension")
+        follow(heron, "My bot")
+        sees(heron, "The deadline has passed")
+        heron.locator("#files").set_input_files(arena.write("late.py"))
+        press(heron, "Upload")
+        sees(heron, re.compile(r"Version 1:\s+accepted\s+late"))
+        sees(heron, "on fresh deals")
+
+        follow(teacher, "Marks")
+        teacher.get_by_label("Deals at each table").fill("2")
+        press(teacher, "Play the final")
+        sees(teacher, "The final is done")
+        with teacher.expect_download() as download:
+            follow(teacher, "Download the gradebook")
+        rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+        assert [(row["id"], row["mark"], row["status"]) for row in rows] == [
+            ("01", "60", "marked"),
+            ("02", "0", "late"),
+            ("03", "0", "missing"),
+        ]
+
+        otter.reload()
+        expect(otter.locator("main")).not_to_contain_text("Your mark")
+        press(teacher, "Release the marks")
+        sees(teacher, "Students can see their marks")
+        otter.set_viewport_size({"width": 360, "height": 700})
+        otter.reload()
+        sees(otter, "Your mark: 60")
+        assert otter.evaluate("document.documentElement.scrollWidth") <= 360
+        follow(otter, "Final")
+        sees(otter, alias)

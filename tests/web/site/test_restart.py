@@ -1,0 +1,68 @@
+import socket
+
+import psutil
+
+from tests.support import FIRST_MOVE, finish, is_gone, wait_until
+from tests.web.site.serving import Visitor, links_in, serving
+
+
+def kill(site):
+    processes = psutil.Process(site.process.pid).children(recursive=True)
+    site.process.kill()
+    finish(site.process, status=-9)
+    wait_until(lambda: all(map(is_gone, processes)), seconds=60)
+
+
+def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
+    flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 2, "--thresholds", "0%=50"]
+    arena("contest", "create", "spring", *flags)
+    arena("contest", "roster", "spring", arena.write("class.csv", "Name\nOtter\n"))
+    with arena.selected():
+        from arena.store import models
+
+        with serving(arena) as site:
+            teacher = Visitor(site.url).welcomed(site.organisers_link)
+            otter = Visitor(site.url).welcomed(links_in(teacher.post("/contests/1/links"))[0])
+            for source in (FIRST_MOVE, f"{FIRST_MOVE}# second"):
+                assert otter.upload("/contests/1/teams/1", source).status_code == 302
+            kill(site)
+        assert models.Upload.objects.exclude(waiting_in="").exists()
+
+        with serving(arena) as site:
+            assert site.organisers_link is None
+            assert "already" in arena("serve", "--port", 0, status=1, COLUMNS="80").stderr
+            teacher.url = otter.url = site.url
+            wait_until(lambda: not models.Upload.objects.filter(source=None).exists())
+            otter.post(f"/contests/1/teams/1/uploads/{models.Upload.objects.first().pk}/choose")
+            wait_until(models.Round.objects.filter(practice_of=None).exists)
+            teacher.post("/contests/1/final", deals=2)
+            wait_until(models.Match.objects.filter(tournament__name="spring-final-1").exists)
+            kill(site)
+        assert not models.Job.objects.get().finished
+        begun = list(models.Round.objects.values_list("pk", flat=True))
+
+        with serving(arena):
+            assert not wait_until(models.Job.objects.filter(finished=True).first).error
+            wait_until(lambda: not models.Round.objects.filter(pk__in=begun, finished=False))
+    board = arena.json("ratings", "spring")
+    assert (board["name"], board["games"]) == ("spring-final-1", 6)
+    assert [row["version"] for row in board["standings"] if row["version"]] == [1]
+    assert ",50,marked," in arena("contest", "gradebook", "spring").stdout
+
+
+def test_behind_https_cookies_are_secure_and_tournaments_are_private(arena):
+    arena("tournament", "jungo", "sample:greedy", "--fill", "--seats", 3, "--deals", 1)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with serving(arena, "--port", port, "--url", "https://arena.example.edu") as site:
+        assert site.organisers_link.startswith("https://arena.example.edu/welcome/")
+        visitor, proxied = Visitor(f"http://127.0.0.1:{port}"), {"Host": "arena.example.edu"}
+        home = visitor.get("/", headers=proxied)
+        assert "Secure" in home.headers["Set-Cookie"] and "jungo-1" not in home.text
+        assert visitor.get("/tournaments/1", headers=proxied).status_code == 302
+
+
+def test_it_does_not_start_without_a_sandbox_or_a_known_address(arena):
+    bare = {"PATH": str(arena.folder), "DOCKER_HOST": f"unix://{arena.folder}/none"}
+    assert "No sandbox works" in arena("serve", status=1, ARENA_SANDBOX="auto", **bare).stderr
+    assert "--url" in arena("serve", "--url", "arena.example.edu/class", status=2).stderr
