@@ -277,7 +277,10 @@ def _show_intake(intake: "Intake") -> None:
         )
 
     def with_text(line: "Line", key: str) -> str:
-        return who(line) + (f": {text.splitlines()[0]}" if (text := line[key]) else "")
+        first, *rest = (line[key] or "").splitlines() or [""]
+        # A colon introduces the bot's output, whose last line says most.
+        summary = " ".join([first, *rest[-1:]]) if first.endswith(":") else first
+        return ": ".join(filter(None, [who(line), summary]))
 
     for heading, lines in {
         "Accepted": [with_text(line, "warning") for line in intake.accepted],

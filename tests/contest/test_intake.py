@@ -63,6 +63,12 @@ def test_a_hostile_or_broken_entry_spoils_nobody_elses(take, tmp_path):
     assert intake.unmatched == [".."]
 
 
+def test_a_bot_that_exits_is_reported_with_its_last_words(shared_arena, contest):
+    enrol(contest, ROSTER)
+    shared_arena.write("work/101.py", 'import os\nos.write(2, b"Goodbye")\nos._exit(3)\n')
+    assert "Goodbye" in shared_arena("contest", "import", contest.name, "work").stdout
+
+
 def test_each_members_copy_is_one_upload_and_different_ones_are_asked_about(contest, take):
     entries = [f"{who}_assignsubmission_file/bot.py" for who in ("Copper Lynx_1", "Dusty Gecko_2")]
     different = {entries[0]: UNUSABLE, entries[1]: UNUSABLE + " "}
