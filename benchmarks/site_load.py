@@ -185,7 +185,6 @@ def measure(link: str, contest: models.Contest, uploads: int, visits: int) -> bo
         "bot": (student, bot_page),
         "replay": (student, replay),
         "class": (teacher, f"{base}/class"),
-        "marks": (teacher, f"{base}/marks"),
     }
     return all([time_pages(pages, visits), uploads == 0 or time_uploads(students)])
 

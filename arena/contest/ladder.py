@@ -139,12 +139,11 @@ def with_costs(players: Sequence[Player], seen: Mapping[str, float]) -> list[Pla
 
 
 def costs_in(played: models.Round) -> dict[str, float]:
-    """By key, seconds for a game. A hang uses no CPU time, and is as slow as can be."""
+    """By key, seconds for a game. A bot that hung is as slow as can be."""
     games = sum(played.tournament.blocks)
     costs: dict[str, float] = dict.fromkeys(played.players, 0)
     parts = models.Part.objects.filter(match__tournament=played.tournament)
-    for number, seconds, hung in parts.values_list("entrant__number", "cpu_seconds", "hung"):
-        # A second is left out, for starting.
-        cost = _ROUND_SECONDS if hung else max(0, seconds - 1) / games
+    for number, seconds, hung in parts.values_list("entrant__number", "cost_seconds", "hung"):
+        cost = _ROUND_SECONDS if hung else seconds / games
         costs[played.players[number]] = max(costs[played.players[number]], cost)
     return costs

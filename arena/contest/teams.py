@@ -57,16 +57,14 @@ def team_label(team: models.Team) -> str:
 
 def published_names(contest: models.Contest) -> dict[int, str]:
     """By team. Never an id or an email."""
-    teams = list(contest.teams.prefetch_related("students"))
+    aliases = dict(contest.teams.values_list("pk", "alias"))
     if not contest.real_names:
-        return {team.pk: team.alias for team in teams}
-    names = {
-        team: team.name or next((student.name for student in team.students.all()), "")
-        for team in teams
-    }
+        return aliases
+    rows = contest.teams.values_list("pk", "name", "students__name")
+    names = {team: name or student or "" for team, name, student in rows}
     uses = Counter(names.values())
     return {
-        team.pk: name if name and uses[name] == 1 else f"{name} ({team.alias})".lstrip()
+        team: name if name and uses[name] == 1 else f"{name} ({aliases[team]})".lstrip()
         for team, name in names.items()
     }
 

@@ -170,8 +170,8 @@ def main(sandbox: str, cores: int) -> None:
     """Works until standard input closes."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     if sys.platform != "win32":
-        # Pages come first, as somebody is waiting for each.
-        os.nice(10)
+        # Pages come first. Not by more: a bot that is starved of the CPU looks asleep.
+        os.nice(5)
     open_store()
     # A worker whose server was killed may need a moment to go.
     with lock("worker"):

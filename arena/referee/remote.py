@@ -35,6 +35,7 @@ class RemoteBot:
         self._contender = contender
         self._batches = 0
         self._decisions = 0
+        self._waited_in_play = 0.0
         self._hung: FaultKind | None = None
         self._cleanup = contextlib.ExitStack()
 
@@ -80,6 +81,7 @@ class RemoteBot:
         with self._dismissing():
             if (data := self._receive(seconds)) is not None:
                 answers = messages.read_answers(data, self._batches, counts)
+                self._waited_in_play += self.waited
                 self._settle()
                 self._decisions += len(answers)
                 return answers
@@ -113,6 +115,7 @@ class RemoteBot:
             self._running.peak_memory,
             self._running.log.text(),
             on_time if 2 * lost > len(self._match.deals) else None,
+            self._waited_in_play,
         )
 
     def close(self) -> None:

@@ -85,6 +85,13 @@ class Usage:
     log: str = ""
     # The kind of fault by which it lost most of its games on time, if it did.
     hung: FaultKind | None = None
+    # By the wall clock, in answers that were slow enough to notice.
+    waited_seconds: float = 0.0
+
+    @property
+    def cost_seconds(self) -> float:
+        """How long its moves held the match up, whether it thought or slept."""
+        return max(self.play_seconds, self.waited_seconds)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ def _hierarchies() -> dict[str, tuple[Path, Path]]:
 _file_in: Callable[[Path, str], Path] = lru_cache(256)(Path.joinpath)
 
 
+def cpu_shares() -> int:
+    """A group's weight stands in for the niceness of what is in it, so carry ours over."""
+    return int(1024 / 1.25 ** max(0, int(psutil.Process().nice())))
+
+
 def _numbers(path: Path) -> dict[str, int]:
     return {key: int(value) for key, value in map(str.split, path.read_text().splitlines())}
 
@@ -98,6 +103,8 @@ class Cgroup:
             "pids.max": limits.processes,
             "cpu.cfs_quota_us": 100_000,
             "cpu.max": "100000 100000",
+            "cpu.shares": cpu_shares(),
+            "cpu.weight": max(1, cpu_shares() * 100 // 1024),
         }.items():
             if self._file(file).exists():
                 self._file(file).write_text(str(value))

@@ -20,7 +20,7 @@ from docker.utils.socket import STDOUT, SocketError, frames_iter
 from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.base import Program
-from arena.sandbox.cgroup import Cgroup
+from arena.sandbox.cgroup import Cgroup, cpu_shares
 from arena.sandbox.layout import BOT_FOLDER, SOCKET_FOLDER, lay_out, system_links
 from arena.sandbox.running import Running
 
@@ -107,6 +107,7 @@ class Docker:
             memswap_limit=limits.memory_mb * MEGABYTE,
             pids_limit=limits.processes,
             nano_cpus=10**9,
+            cpu_shares=cpu_shares(),
             log_config=LogConfig(type=LogConfig.types.NONE),
         )
         created = self._api.create_container(

@@ -24,7 +24,7 @@ class Trial:
     faulted: int
     fault: Fault | None
     warnings: tuple[str, ...]
-    # By the wall clock.
+    # How long it holds a game up.
     game_seconds: float
     # CPU time.
     startup_seconds: float
@@ -67,7 +67,7 @@ def try_bot(files: BotFiles, terms: Terms, sandbox: SandboxChoice) -> Trial:
         warnings=(),
         startup_seconds=usage.startup_seconds,
         move_ms=1000 * usage.play_seconds / max(usage.decisions, 1),
-        game_seconds=outcome.play_seconds / len(outcome.games),
+        game_seconds=usage.cost_seconds / len(outcome.games),
         reserve_seconds=usage.reserve_seconds,
         peak_memory=max(usage.peak_memory, alone.usage[0].peak_memory),
         log=usage.log,

@@ -35,6 +35,7 @@ def save_match(
             match=match,
             entrant=entrants[slot.bots[position]],
             cpu_seconds=usage.startup_seconds + usage.play_seconds,
+            cost_seconds=usage.cost_seconds,
             peak_memory=usage.peak_memory,
             hung=usage.hung or "",
             log=zlib.compress(usage.log.encode()),

@@ -27,7 +27,7 @@ def _engine() -> Engine:
 
 def render(template: str, context: Mapping[str, Any]) -> str:
     """`template` is named as in "arena/base.html". `context["assets"]` is the URL of ASSETS."""
-    return _engine().get_template(template).render(Context(dict(context)))
+    return _engine().get_template(template).render(Context(dict(context), use_l10n=False))
 
 
 def render_single_file(template: str, context: Mapping[str, Any], game: str | None = None) -> str:

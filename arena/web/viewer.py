@@ -1,8 +1,9 @@
 """A game as the replay viewer takes it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
 from arena.games.base import Event, Move
@@ -85,8 +86,18 @@ def _fields(value: Any) -> Frame:
 
 def _compact(value: Any) -> Any:
     """JSON's values. What has a printed form of its own, as a card does, is sent as that."""
-    if isinstance(value, Move | Event):
-        return {"kind": value.kind, **_fields(value)}
-    if is_dataclass(value):
-        return str(value) if "__str__" in vars(type(value)) else _fields(value)
-    return list(map(_compact, value)) if isinstance(value, list | tuple) else value
+    return _compactor(type(value))(value)
+
+
+@cache
+def _compactor(kind: type) -> Callable[[Any], Any]:
+    """Chosen once for each type, since a replay holds tens of thousands of values."""
+    if issubclass(kind, Move | Event):
+        return lambda value: {"kind": value.kind, **_fields(value)}
+    if is_dataclass(kind):
+        return str if "__str__" in vars(kind) else _fields
+    return (
+        (lambda items: list(map(_compact, items)))
+        if issubclass(kind, list | tuple)
+        else lambda same: same
+    )

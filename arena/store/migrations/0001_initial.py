@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveIntegerField()),
-                ('name', models.TextField()),
+                ('name', models.TextField(db_index=True)),
                 ('version', models.PositiveIntegerField(null=True)),
             ],
             options={
@@ -126,6 +126,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('cpu_seconds', models.FloatField()),
+                ('cost_seconds', models.FloatField()),
                 ('peak_memory', models.BigIntegerField()),
                 ('hung', models.TextField()),
                 ('log', models.BinaryField()),

@@ -61,7 +61,7 @@ class Tournament(models.Model):
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     number = models.PositiveIntegerField()
-    name = models.TextField()
+    name = models.TextField(db_index=True)
     # Null once its author's data has been deleted.
     source = models.ForeignKey(Source, models.PROTECT, null=True)
     # The number of the submitted version, if it was one.
@@ -95,6 +95,8 @@ class Part(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="parts")
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="parts")
     cpu_seconds = models.FloatField()
+    # How long its moves held the match up.
+    cost_seconds = models.FloatField()
     peak_memory = models.BigIntegerField()
     # The kind of fault by which it lost most games on time, or empty.
     hung = models.TextField()

@@ -23,8 +23,8 @@ from arena.web.standings_csv import standings_csv
 from arena.web.viewer import viewer_context
 
 _ROWS_A_PAGE = 50
-_HEAT_A_PAGE = 40
-_REPLAYS = 4
+_HEAT_A_PAGE = 30
+_REPLAYS = 2
 
 
 def _url(visit: Visit, part: str = "") -> str:
@@ -100,9 +100,16 @@ def bot(visit: Visit, board: Leaderboard) -> HttpResponseBase:
         parts = models.Part.objects.filter(entrant__in=visit.tournament.entrants.filter(name=name))
         parts = parts.filter(match__key__lt=open_matches(visit.tournament))
     else:
-        rounds = visit.contest.rounds.filter(finished=True, practice_of=None).values("tournament")
-        entrants = models.Entrant.objects.filter(name=name, tournament__in=rounds).order_by("-id")
-        parts = models.Part.objects.filter(entrant__in=list(entrants[:1]))
+        # Named first and alone, or the database walks through every round of the contest.
+        named = models.Entrant.objects.filter(name=name).order_by("-id")
+        rounds = models.Round.objects.filter(
+            tournament__in=list(named.values_list("tournament", flat=True)[:50])
+        )
+        own = (one for one in rounds.reverse() if one.contest_id == visit.contest.pk)
+        last = next((one for one in own if one.finished and not one.practice_of_id), None)
+        parts = models.Part.objects.filter(
+            entrant__in=named.filter(tournament=last.tournament_id if last else 0)
+        )
     replays = []
     for pk, key in parts.values_list("match__tournament", "match__key").order_by("id")[:_REPLAYS]:
         tournament = visit.tournament or models.Tournament.objects.get(pk=pk)

@@ -26,7 +26,7 @@ from arena.web.site.access import Visit
 from arena.web.site.pages import download, download_zip, one_page_of, page
 from arena.web.site.teams import incoming
 
-_TEAMS_A_PAGE = 25
+_TEAMS_A_PAGE = 50
 
 
 def create(visit: Visit) -> HttpResponseBase:
@@ -100,13 +100,17 @@ def overview(visit: Visit) -> HttpResponseBase:
     contest = visit.contest
     teams = contest.teams.filter(students__left=False).distinct()
     paged = one_page_of(visit, teams.prefetch_related("students", "uploads"), _TEAMS_A_PAGE)  # type: ignore[arg-type]
-    found = [(team, marks.mark_of(team)) for team in paged]
+    job = contest.jobs.last()
+    # While a job runs, this page is asked for every few seconds, and the marks are changing.
+    running = job and not job.finished
+    found = [] if running else [(team, marks.mark_of(team)) for team in paged]
     return page(
         visit,
         "marks",
         paged=paged,
         rows=[(team, team_label(team), mark, is_close(mark)) for team, mark in found],
-        job=contest.jobs.last(),
+        job=job,
+        running=running,
         thresholds=marks.describe_thresholds(contest),
         is_sealed=contest.tournaments.filter(sealed=True).exists(),
         final_form=forms.Final(),

@@ -1,6 +1,7 @@
 """Run the site on Waitress, with its worker beside it."""
 
 import ipaddress
+import os
 import secrets
 import subprocess
 import sys
@@ -122,6 +123,12 @@ def _keep_worker(sandbox: str, cores: int) -> None:
     """In a process of its own, so that no page waits for a referee. It ends when we do."""
     while True:
         command = [sys.executable, "-P", "-c", _WORKER, sandbox, str(cores)]
-        worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        worker = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            start_new_session=True,
+            # It ends abruptly by design, and multiprocessing would warn of that.
+            env={**os.environ, "PYTHONWARNINGS": "ignore:resource_tracker"},
+        )
         worker.wait()
         time.sleep(1)

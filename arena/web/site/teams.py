@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -67,19 +67,22 @@ def overview(visit: Visit, team: int) -> HttpResponseBase:
 
 
 def _recent(visit: Visit, team: models.Team) -> list[dict[str, Any]]:
-    """The latest rounds, the latest with faults, and the final."""
-    entrants = team.entrants.exclude(tournament__round__finished=False).order_by("-id")
-    entrants = entrants.filter(tournament__sealed=False).select_related("tournament")
-    faulty = entrants.filter(parts__faults__isnull=False).distinct()[:2]
-    final = entrants.filter(tournament=visit.contest.final_id) if visit.contest.final_id else []
-    return [
-        {
-            "entrant": entrant,
-            "faults": entrant.parts.aggregate(lost=Sum("faults__count"))["lost"],
-        }
-        for entrant in dict.fromkeys([*final, *entrants[:_RECENT_GAMES], *faulty])
-        if may_watch(visit, entrant.tournament)
-    ]
+    """The final, the latest rounds, and the latest with faults."""
+    contest = visit.contest
+    shown = Q(tournament__round__finished=True) | Q(tournament=contest.final_id or 0)
+    if contest.marks_released or visit.role >= Role.ASSISTANT:
+        shown |= Q(tournament__marking__isnull=False, tournament__sealed=False)
+    entrants = team.entrants.filter(shown).annotate(faults=Sum("parts__faults__count"))
+    found = list(
+        entrants.order_by("-id").values(
+            "pk", "version", "faults", "tournament__name", "tournament__round"
+        )
+    )
+    graded = [one for one in found if not one["tournament__round"]]
+    faulty = [one for one in found if one["faults"]]
+    return list(
+        {one["pk"]: dict(one) for one in graded + found[:_RECENT_GAMES] + faulty[:2]}.values()
+    )
 
 
 def _chart(points: Sequence[models.RatingPoint], zone: str) -> dict[str, Any] | None:
