@@ -61,11 +61,11 @@ class Worker:
             if not upload:
                 return False
             self._teams_in_check.add(upload.team_id)
-        try:
+        # Its team stays claimed through any pause, so that one failing upload holds up no other.
+        with _surviving():
             inbox.check_waiting(upload, self._venue.sandbox)
-        finally:
-            with self._choosing:
-                self._teams_in_check.remove(upload.team_id)
+        with self._choosing:
+            self._teams_in_check.remove(upload.team_id)
         return True
 
     def _run_job(self) -> bool:
@@ -155,15 +155,22 @@ def _waiting() -> QuerySet[models.Upload]:
     return models.Upload.objects.filter(waiting_in__gt="")
 
 
+@contextlib.contextmanager
+def _surviving() -> Iterator[None]:
+    """What fails stays in the store, to be tried again: no bot is to blame."""
+    try:
+        yield
+    except Exception as error:
+        _log.error("%s Trying again.", error, exc_info=not isinstance(error, ArenaError))
+        time.sleep(_PAUSE_AFTER_FAILURE)
+
+
 def _repeat(step: Callable[[], bool]) -> None:
-    """A step says whether it found work. One that fails is tried again: no bot is to blame."""
+    """A step says whether it found work."""
     while True:
-        try:
+        with _surviving():
             if not step():
                 time.sleep(_IDLE_SECONDS)
-        except Exception as error:
-            _log.error("%s Trying again.", error, exc_info=not isinstance(error, ArenaError))
-            time.sleep(_PAUSE_AFTER_FAILURE)
 
 
 def main(sandbox: str, cores: int) -> None:

@@ -17,10 +17,10 @@ from arena.text import counted
 # With no --deals, each bot plays about this many games, within these bounds on deals.
 _GAMES_PER_BOT = 2000
 _DEALS = 16, 256
-MOST_DEALS = 10_000_000
+_MOST_DEALS = 10_000_000
 
 _FIRST_PILOT_DEALS = 4
-_PILOT_SECONDS = 2.0
+_PILOT_SECONDS = 10.0
 _MOST_PILOTS = 16
 
 
@@ -69,7 +69,7 @@ class Pace:
         rotations = len(design.tables) * len(design.tables[0])
         per_block, per_deal = rotations * self.per_match, rotations * self.per_game
         blocks, left = divmod(max(seconds, 0), per_block + BLOCK_DEALS * per_deal)
-        return min(MOST_DEALS, int(blocks * BLOCK_DEALS + max(0, left - per_block) / per_deal))
+        return min(_MOST_DEALS, int(blocks * BLOCK_DEALS + max(0, left - per_block) / per_deal))
 
     def scaled(self, factor: float) -> "Pace":
         return Pace(self.per_match * factor, self.per_game * factor)
@@ -93,14 +93,23 @@ def measure_pace(terms: Terms, entries: Sequence[Entry], venue: Venue, design: D
     # A bot that hangs is soon benched, so its pace says nothing of the whole.
     timed = {n: outcome for n, outcome in enumerate(outcomes) if not _hung(outcome)}
     timed = timed or dict(enumerate(outcomes))
-    # Small batches overstate the cost of a game, so quick tables play again, for longer.
+    # Part of a match's play costs the same for any number of deals. A longer one tells how much.
     fits = {n: int(_PILOT_SECONDS / _per_game(outcome)) for n, outcome in timed.items()}
     longer = {n: pilot(n, min(deals, BLOCK_DEALS)) for n, deals in fits.items() if deals > 16}
-    timed |= dict(zip(longer, play_all(list(longer.values()), venue.workers), strict=True))
-    return Pace(
-        sum(outcome.overhead_seconds for outcome in timed.values()),
-        sum(map(_per_game, timed.values())),
-    ).scaled(1 / len(timed) / jobs)
+    again = dict(zip(longer, play_all(list(longer.values()), venue.workers), strict=True))
+    paces = [_fit(short, again.get(n)) for n, short in timed.items()]
+    total = Pace(sum(pace.per_match for pace in paces), sum(pace.per_game for pace in paces))
+    return total.scaled(1 / len(paces) / jobs)
+
+
+def _fit(short: Outcome, long: Outcome | None) -> Pace:
+    if not long:
+        return Pace(short.overhead_seconds, _per_game(short))
+    slope = (long.play_seconds - short.play_seconds) / (len(long.games) - len(short.games))
+    # Two timings are noisy, so the line through them is kept within reason.
+    per_game = min(max(slope, _per_game(long) / 3), _per_game(long))
+    fixed = long.play_seconds - per_game * len(long.games)
+    return Pace(long.overhead_seconds + fixed, per_game)
 
 
 def _hung(outcome: Outcome) -> bool:

@@ -16,6 +16,8 @@ from arena.store.listing import Listed, reading_archive
 MANIFEST = "bot.toml"
 _MANIFEST_BYTES = 16 * 1024
 _DEFINES_ACT = re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE)
+# What a word processor or a web page makes of spaces and quotes.
+_PASTED = str.maketrans("\xa0\u201c\u201d", ' ""')
 _NOTEBOOK = (
     "{} is a notebook. Copy its code into a file called bot.py, or export it with "
     "`jupyter nbconvert --to script`, and hand in that."
@@ -111,7 +113,7 @@ def _read_manifest(file: Listed) -> dict[str, Any]:
     if file.size > _MANIFEST_BYTES:
         raise Refused(f"{MANIFEST} is larger than 16 KB. It needs only a line or two.")
     try:
-        written = tomllib.loads(read_text(file))
+        written = tomllib.loads(read_text(file).translate(_PASTED))
     except (ValueError, RecursionError) as error:
         raise Refused(f'{MANIFEST}: {error}. Write lines such as: entry = "main.py"') from error
     settings = {key.lower(): value for key, value in written.items()}

@@ -88,7 +88,13 @@ def test_versions_are_kept_and_only_accepted_ones_play(arena):
     }
     assert second["digest"] in {row["digest"] for row in rows}
     assert "only 2" in arena("tournament", "jungo", "--owners-apart", status=2).stderr
-    assert arena.json("check", "jungo", "otter@1")["accepted"]
+
+    # A tournament that is not over keeps the version that it began with.
+    assert submit("def act(view):\n    print(3)\n    return view.legal[0]", "otter")["version"] == 3
+    longer = arena.json("resume", "jungo-1", "--add-deals", 1)["standings"]
+    assert {row["digest"] for row in longer} == {row["digest"] for row in rows}
+    assert arena("logs", "jungo-1", "otter").stdout == ""
+    assert arena.json("check", "jungo", "otter@1")["log"] == ""
 
 
 def test_a_broken_zip_is_refused_with_its_cause(arena):

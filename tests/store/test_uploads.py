@@ -87,6 +87,7 @@ def test_names_as_macos_writes_them_are_read_rightly(stage, tmp_path):
         ({"Bot.PY": "", "helper.py": FIRST_MOVE}, "Bot.PY"),
         ({"my player.py": "\ufeff" + FIRST_MOVE, "helper.py": ""}, "my player.py"),
         ({"bot.py": "", "old/bot.py": ""}, "bot.py"),
+        ({"bot.toml": "entry =\xa0\u201ca.py\u201d", "a.py": "", "bot.py": ""}, "a.py"),
         ({"bot.toml": '\ufeffEntry = "src\\\\Main.py"\r\n', "src/main.py": ""}, "src/main.py"),
         ({"bot.toml": 'language = "Python"'.encode("utf-16"), "a.py": ""}, "a.py"),
     ],
