@@ -1,5 +1,6 @@
 """Files that came through the site, and wait on disk for the worker."""
 
+import logging
 import os
 import re
 import secrets
@@ -16,8 +17,9 @@ from django.utils import timezone
 from arena.contest.contests import contest_terms
 from arena.contest.teams import due, is_late
 from arena.contest.times import show_time
-from arena.contest.uploads import check_upload, record_upload, save_numbered
-from arena.errors import Refused
+from arena.contest.uploads import Checked, check_upload, record_upload, save_numbered
+from arena.errors import HostError, Refused
+from arena.referee.values import Terms
 from arena.sandbox.choose import SandboxChoice
 from arena.store import models
 from arena.store.home import folder_in_home
@@ -109,12 +111,25 @@ def hand_in(student: models.Student, files: Sequence[Incoming]) -> models.Upload
 def check_waiting(upload: models.Upload, sandbox: SandboxChoice) -> None:
     token, terms = upload.waiting_in, contest_terms(upload.team.contest)
     with staging_area() as area:
-        checked = check_upload(partial(stage, inbox_path(token)), area, terms, sandbox)
+        checked = _verdict(inbox_path(token), area, terms, sandbox)
         # Its student may have been moved or deleted meanwhile.
         if current := models.Upload.objects.filter(pk=upload.pk).first():
             current.waiting_in, current.wants_practice = "", not checked.refusal
             record_upload(current, checked)
     discard(token)
+
+
+def _verdict(path: Path, area: Path, terms: Terms, sandbox: SandboxChoice) -> Checked:
+    """Raises only what trying again may cure, since the final waits for every verdict."""
+    if not path.exists():
+        return Checked(refusal="The server lost this upload before checking it. Upload it again.")
+    try:
+        return check_upload(partial(stage, path), area, terms, sandbox)
+    except (HostError, OSError):
+        raise
+    except Exception:
+        logging.getLogger("arena.worker").exception("An upload could not be checked.")
+        return Checked(refusal="Arena failed on this upload. Zip it again, or tell your teacher.")
 
 
 def choose_version(team: models.Team, upload: models.Upload | None) -> None:

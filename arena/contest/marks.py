@@ -58,7 +58,7 @@ class Mark:
 def thresholds_of(contest: models.Contest) -> Thresholds:
     """By default 50 for a bot that works, and 70 and 100 a little below and above an even share."""
     even = 1 / contest.seats
-    default = [(0, 50), (round(0.6 * even, 2), 70), (round(1.3 * even, 2), 100)]
+    default = [(0, 50), (round(0.85 * even, 2), 70), (round(1.3 * even, 2), 100)]
     return [(share, mark) for share, mark in contest.thresholds or default]
 
 

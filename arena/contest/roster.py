@@ -100,7 +100,7 @@ def _fill_in(student: models.Student, person: Person) -> None:
     student.other_ids = [other for other in others if other not in ("", student.student_id)]
     student.name = person.name or student.name
     student.email = person.email or student.email
-    student.left = False
+    student.left = student.self_enrolled = False
     student.save()
 
 

@@ -63,10 +63,13 @@ def published_names(contest: models.Contest) -> dict[int, str]:
     rows = contest.teams.values_list("pk", "name", "students__name")
     names = {team: name or student or "" for team, name, student in rows}
     uses = Counter(names.values())
-    return {
-        team: name if name and uses[name] == 1 else f"{name} ({aliases[team]})".lstrip()
-        for team, name in names.items()
-    }
+
+    def published(team: int, name: str) -> str:
+        # Faults and logs are found by name, so none may pass for another team's or a staff bot's.
+        is_safe = name and uses[name] == 1 and "(" not in name and not name.startswith("staff:")
+        return name if is_safe else f"{name[:50]} ({aliases[team]})".lstrip()
+
+    return {team: published(team, name) for team, name in names.items()}
 
 
 def republish_names(contest: models.Contest) -> None:

@@ -17,7 +17,7 @@ from django.db.models import QuerySet
 
 from arena.contest import inbox, jobs, ladder
 from arena.contest.ladder_board import rate_ladder
-from arena.errors import ArenaError, UsageError
+from arena.errors import ArenaError
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.pool import Pool
 from arena.service.leaderboard import leaderboard
@@ -100,10 +100,10 @@ class Worker:
         with self._released(chosen):
             try:
                 play_tournament(chosen.tournament.name, venue, lambda done, total: None)
-            except UsageError:
-                # One of its bots has been deleted, or its rules have changed.
+            except ArenaError:
+                # It has been tried several times. Another round will do as well, on fresh deals.
                 chosen.tournament.delete()
-                return True
+                raise
             if chosen.practice_of_id:
                 leaderboard(chosen.tournament.name)
             else:

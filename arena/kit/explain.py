@@ -15,7 +15,7 @@ _BOT_FOLDER = str(Path.cwd()) + os.sep
 _TRACE_CHARACTERS = 3000
 _HINTS = {
     errno.ENOENT: "Hand in a folder or zip with the bot's data files, and use relative paths.",
-    errno.EROFS: "A bot may write only in /tmp.",
+    errno.EROFS: "A bot may write only in /tmp, so multiprocessing's locks do not work.",
     errno.EACCES: "A bot may read its own folder, and write only in /tmp.",
     errno.ENOSPC: "The bot filled its /tmp.",
     errno.EAGAIN: "The bot is at its cap on processes and threads.",
@@ -55,6 +55,8 @@ def _hint(error: BaseException) -> str:
         return _HINTS[error.errno]
     if isinstance(error, SystemExit):
         return "A bot must not exit: it plays many games at once."
+    if isinstance(error, ModuleNotFoundError):
+        return f"If that file is yours, hand in its whole folder or a zip. {describe_runtime()}"
     if isinstance(error, SyntaxError | MemoryError):
         return ""
     # Data that another version of a library saved can fail with any error at all.

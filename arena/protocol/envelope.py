@@ -35,9 +35,10 @@ class Fault:
     text: str
 
     @classmethod
-    def reported(cls, message: wire.Fault, otherwise: FaultKind = FaultKind.ERROR) -> "Fault":
+    def reported(cls, message: wire.Fault) -> "Fault":
         """A fault in a bot's own words."""
-        return cls(_REPORTABLE.get(message.kind, otherwise), message.text[:FAULT_CHARACTERS])
+        text = message.text[:FAULT_CHARACTERS].strip() or "The bot gave no reason."
+        return cls(_REPORTABLE.get(message.kind, FaultKind.ERROR), text)
 
     def to_wire(self) -> wire.Fault:
         # Protobuf refuses lone surrogates, which any exception's message may hold.

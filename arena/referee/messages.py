@@ -36,7 +36,7 @@ def read_ready(data: bytes) -> None:
     if message.HasField("failed"):
         fault = Fault.reported(message.failed)
         kind = fault.kind if fault.kind is FaultKind.MEMORY else FaultKind.STARTUP
-        raise Dismissed(kind, fault.text or "The bot said that it could not start.")
+        raise Dismissed(kind, fault.text)
     if not message.HasField("ready"):
         raise Dismissed(FaultKind.PROTOCOL, "The bot's first message must be Ready.")
 

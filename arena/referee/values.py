@@ -11,6 +11,8 @@ from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import Limits
 from arena.sandbox.choose import SandboxChoice
 
+_ORDINARY_START_SECONDS = 1.5
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -90,8 +92,9 @@ class Usage:
 
     @property
     def cost_seconds(self) -> float:
-        """How long its moves held the match up, whether it thought or slept."""
-        return max(self.play_seconds, self.waited_seconds)
+        """How long it held the match up, thinking or asleep, beyond an ordinary start."""
+        slow_start = max(0.0, self.startup_seconds - _ORDINARY_START_SECONDS)
+        return slow_start + max(self.play_seconds, self.waited_seconds)
 
 
 @dataclass(frozen=True)

@@ -54,14 +54,14 @@ def find_launch(files: Sequence[Listed]) -> Launch:
     root, settings = manifest.path.parent, _read_manifest(manifest)
     if "command" in settings:
         return Launch(root, command=_command(settings["command"]))
-    if str(settings.get("language", "python")).strip().lower() != "python":
+    if settings.get("language", "python").strip().lower() != "python":
         raise Refused(
             f'{MANIFEST}: language must be "python". For another language, give a command.'
         )
     inside = [file for file in files if file.path.is_relative_to(root)]
     if "entry" not in settings:
         return Launch(root, str(_find_entry(inside).relative_to(root)))
-    wanted = str(root / str(settings["entry"]).replace("\\", "/"))
+    wanted = str(root / settings["entry"].replace("\\", "/"))
     for spelling in (str, str.casefold):
         for file in inside:
             if spelling(str(file.path)) == spelling(wanted):
@@ -119,6 +119,9 @@ def _read_manifest(file: Listed) -> dict[str, Any]:
     settings = {key.lower(): value for key, value in written.items()}
     if unknown := settings.keys() - {"language", "entry", "command"}:
         raise Refused(f"{MANIFEST}: {min(unknown)!r} is unknown. Use language, entry or command.")
+    for key in ("language", "entry"):
+        if not isinstance(settings.get(key, ""), str):
+            raise Refused(f'{MANIFEST}: write the {key} in quotes, as in: entry = "main.py"')
     if "command" in settings and "entry" in settings:
         raise Refused(f"{MANIFEST} has both an entry and a command. Keep one.")
     return settings

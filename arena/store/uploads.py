@@ -5,7 +5,6 @@ import hashlib
 import os
 import shutil
 import tempfile
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,13 +42,18 @@ def stage(upload: Path, area: Path) -> Staged:
                 files = list_folder(upload)
             elif not upload.is_file():
                 raise Refused("It is not an ordinary file. Hand in a .py file, a folder or a zip.")
-            elif upload.suffix.lower() == ".zip" or zipfile.is_zipfile(upload):
+            elif _is_zip(upload):
                 files = opened.enter_context(list_zip(upload))
             else:
                 files = [list_file(upload)]
         except OSError as error:
             raise Refused(f"{error.filename} cannot be read: {error.strerror}.") from error
         return stage_files(files, area)
+
+
+def _is_zip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".zip" or file.read(4) == b"PK\x03\x04"
 
 
 def stage_files(files: Sequence[Listed], area: Path) -> Staged:

@@ -86,7 +86,8 @@ def _fields(value: Any) -> Frame:
 
 def _compact(value: Any) -> Any:
     """JSON's values. What has a printed form of its own, as a card does, is sent as that."""
-    return _compactor(type(value))(value)
+    kind: type = type(value)
+    return _compactor(kind)(value)
 
 
 @cache

@@ -50,7 +50,7 @@ def test_answers_are_legal_moves_or_faults(data):
     for choice, count in zip(read, COUNTS, strict=True):
         if isinstance(choice, Fault):
             assert choice.kind in ("error", "illegal", "timeout", "memory")
-            assert len(choice.text) <= FAULT_CHARACTERS
+            assert 0 < len(choice.text) <= FAULT_CHARACTERS
         else:
             assert choice in range(count)
 

@@ -118,6 +118,8 @@ def test_the_entry_is_found(stage_zip, files, entry):
         ({"bot.toml": "a = " + "[" * 9000}, "bot.toml"),
         ({"bot.toml": 'entry = "../../x.py"'}, "not in the bot's folder"),
         ({"bot.toml": 'comand = "x"'}, "'comand' is unknown"),
+        ({"bot.toml": "entry = 0x" + "f" * 4000}, "entry in quotes"),
+        ({"bot.toml": "language" + ".a" * 500 + " = 1"}, "language in quotes"),
         ({"bot.toml": "command = [1]"}, "list of words"),
         ({"bot.toml": 'language = "cobol"'}, "give a command"),
     ],
@@ -157,6 +159,12 @@ def test_a_zips_index_is_not_trusted(stage, tmp_path, offset, value, told):
     at = data.index(b"PK\x01\x02") + offset
     with pytest.raises(Refused, match=told):
         stage(write(tmp_path / "a.zip", data[:at] + value + data[at + len(value) :]))
+
+
+def test_a_zip_is_known_by_its_content_too(stage, tmp_path):
+    assert stage(write_zip(tmp_path / "bot.zip.txt", CLEAN)).files.entry == "bot.py"
+    with pytest.raises(Refused, match="damaged"):
+        stage(write(tmp_path / "bot.dat", b"PK\x03\x04 and then nothing"))
 
 
 def test_a_zip_past_the_size_limit_is_refused_unread(stage, tmp_path):

@@ -95,7 +95,7 @@ class Part(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="parts")
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="parts")
     cpu_seconds = models.FloatField()
-    # How long its moves held the match up.
+    # How long it held the match up.
     cost_seconds = models.FloatField()
     peak_memory = models.BigIntegerField()
     # The kind of fault by which it lost most games on time, or empty.

@@ -118,6 +118,9 @@ def guarded(view: View, least: Role, methods: Collection[str], refuse: View) -> 
             # The same answer whether it is missing or forbidden.
             if request.user.is_authenticated or least is Role.STRANGER:
                 raise
+            if request.method == "POST":
+                messages.error(request, "You were signed out, so nothing was saved. Send it again.")
+                return redirect("sign-in")
             return redirect(f"{reverse('sign-in')}?{urlencode({'next': request.get_full_path()})}")
         except ArenaError as error:
             return refuse(visit, error)

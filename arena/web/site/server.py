@@ -37,6 +37,7 @@ class Address:
         try:
             is_loopback = self.host == "localhost" or ipaddress.ip_address(self.host).is_loopback
             parts = urlsplit(self.url or "http://localhost")
+            _ = parts.port
         except ValueError as error:
             raise UsageError(f"{error}. Give --host an IP address, and --url a URL.") from None
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):

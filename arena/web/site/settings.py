@@ -36,6 +36,8 @@ SESSION_COOKIE_NAME = "arena_session"
 CSRF_COOKIE_NAME = "arena_csrf"
 # A class list travels in its preview's form.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
+# Each is held open while it arrives. More go in a zip.
+DATA_UPLOAD_MAX_NUMBER_FILES = 100
 # True when only this machine can reach the site.
 LOCAL_ONLY = True
 

@@ -59,12 +59,21 @@ ACTIONS = {
     **{name: (f"{T}/{name}", TEACHER) for name in ("regrade", "disqualify", "override")},
     **{
         name: (f"{C}/{name}", TEACHER)
-        for name in "roster join-code assistants import preview final release unseal".split()
+        for name in [
+            "roster",
+            "join-code",
+            "assistants",
+            "import",
+            "preview",
+            "final",
+            "release",
+            "unseal",
+        ]
     },
 }
-# It passes its trial, and then fails in every game of three seats but that.
 SECRET_BOT = "def act(view):\n    print('secret log')\n    return view.legal[0]  # secret source\n"
-RARELY_FAILS = SECRET_BOT.replace("[0]", "[0 // (view.options.max_turns == 200)]")
+# It passes its trial, and fails once the contest has changed its options.
+FAILS_LATER = SECRET_BOT.replace("[0]", "[0 // (view.options.max_turns == 200)]")
 HOSTILE = '=<script>alert(1)</script>"\\'
 
 
@@ -77,7 +86,7 @@ def school(shared_arena):
         arena("contest", "create", name, *flags)
         rows = "".join(f"{name[0]}{n}\t{who}\n" for n, who in enumerate(students, 100))
         arena("contest", "roster", name, arena.write("class.csv", f"ID\tName\n{rows}"))
-    arena.write("work/s100.py", RARELY_FAILS)
+    arena.write("work/s100.py", FAILS_LATER)
     arena("contest", "import", "spring", "work")
     arena("contest", "set", "spring", "--option", "max_turns=99", "--real-names")
     arena("contest", "final", "spring", "--deals", 1)
@@ -162,7 +171,7 @@ def test_a_faults_text_and_a_log_reach_their_own_team(school):
     archive = zipfile.ZipFile(
         io.BytesIO(school.people["assistant"].get(f"{C}/sources.zip").content)
     )
-    assert [archive.read(name).decode() for name in archive.namelist()] == [RARELY_FAILS]
+    assert [archive.read(name).decode() for name in archive.namelist()] == [FAILS_LATER]
 
 
 def test_marking_deals_stay_secret_and_practice_stays_private(school):
@@ -191,7 +200,8 @@ def test_a_link_works_once_and_a_reset_signs_out(school):
     wren = Visitor(school.url).welcomed(school.links[2])
     assert "has been used" in Visitor(school.url).get(school.links[2]).text
     [link] = links_in(school.people["assistant"].post(f"{C}/students/3/reset"))
-    assert is_turned_away(wren.get(f"{C}/teams/3"))
+    assert wren.upload(f"{C}/teams/3", FIRST_MOVE).headers["Location"] == "/sign-in"
+    assert "nothing was saved" in wren.get("/sign-in").text
     assert wren.welcomed(link).get(f"{C}/teams/3").status_code == 200
 
 
