@@ -19,7 +19,7 @@ def _problem(name):
 
 def _working(name):
     if problem := _problem(name):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(problem)
+        (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(problem)
     return name
 
 

@@ -65,7 +65,10 @@ def check_start(sandbox: Sandbox) -> None:
         listener.listen()
         trial = _try(sandbox, _START, sandbox.socket_path(path), limits=Limits(), dial=path)
     if trial.stopped:
-        raise HostError(f"Python could not run in it, or reach a referee: {trial.last_line}")
+        raise HostError(
+            f"Python could not run in it, or reach a referee ({trial.last_line}). Arena's files "
+            "and its Python's must be readable by every user."
+        )
 
 
 def find_enforced(sandbox: Sandbox) -> Enforced:

@@ -86,6 +86,7 @@ def test_no_ending_leaves_anything_running(arena, sandbox, ending):
         os.killpg(run.pid, signal.SIGINT if ending == "ctrl-c" else signal.SIGKILL)
     result = finish(run, status=130 if ending == "ctrl-c" else -9)
     assert ("arena resume jungo-1" in result.stderr) == (ending == "ctrl-c")
+    assert arena.json("ratings")["games"] == 0
     wait_until(lambda: all(map(is_gone, processes)), seconds=60)
     if sandbox == "docker":
         wait_until(lambda: not containers())
@@ -180,7 +181,9 @@ def engine_in(folder):
 
 def test_a_stopped_docker_engine_is_no_bots_fault(arena, unbroken, as_root):
     if not shutil.which("dockerd"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("dockerd is not installed.")
+        (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(
+            "dockerd is not installed."
+        )
     with tempfile.TemporaryDirectory() as folder:
         arena.environment |= {"DOCKER_HOST": f"unix://{folder}/sock", "ARENA_SANDBOX": "docker"}
         with engine_in(folder):

@@ -45,9 +45,10 @@ def test_a_flood_of_output_blocks_nothing_and_the_log_keeps_both_ends(sandbox):
 
 
 def test_burning_cpu_out_of_turn_runs_down_its_own_clock_alone(sandbox):
-    outcome = play(sandbox, "burns_out_of_turn", "thinks", deals=8, move_ms=30, reserve_ms=200)
-    assert kinds(outcome) == ["timeout"] * 8
-    assert faults(outcome, 1) == []
+    # Between its turns the others think for half as long again as it is allowed.
+    outcome = play(sandbox, "burns_out_of_turn", *["thinks"] * 3, move_ms=25, reserve_ms=100)
+    assert kinds(outcome) == ["timeout"] * 4
+    assert [faults(outcome, position) for position in (1, 2, 3)] == [[]] * 3
 
 
 def test_a_slow_import_is_charged_to_start_up(quick_sandbox, tmp_path):

@@ -31,7 +31,9 @@ def played(tmp_path_factory):
 @pytest.fixture(scope="package")
 def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
+        (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(
+            "There is no chromium on PATH."
+        )
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         # Django takes Playwright's event loop for a sign that it is being called from async code.
