@@ -13,7 +13,10 @@ Name = Annotated[str, Argument(metavar="NAME", help="The tournament.")]
 LatestName = Annotated[
     str | None, Argument(metavar="[NAME]", help="The tournament; by default the latest.")
 ]
-BOT_HELP = "A .py file, a folder, a .zip, sample:NAME, or a submitted bot as NAME or NAME@VERSION."
+BOT_HELP = (
+    "A .py file, a folder, a .zip, sample:NAME, or a submitted bot as NAME or NAME@VERSION. "
+    "Add :KEY=VALUE,KEY=VALUE to give it parameters."
+)
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seats = Annotated[int | None, Option(metavar="N", help="Seats at a table.  [default: 4]")]

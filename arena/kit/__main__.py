@@ -31,8 +31,8 @@ _CHANNEL_OPTIONS = [
 ]
 
 
-def play(plugin: str, entry: Path, reseed: bool, output: TaggedOutput) -> None:
-    codec = load_plugin(plugin).codec
+def play(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> None:
+    plugin = load_plugin(reference)
     outbox: SimpleQueue[wire.BotMessage] = SimpleQueue()
     channel = grpc.insecure_channel(os.environ[ADDRESS_VARIABLE], _CHANNEL_OPTIONS)
     stream = RefereeStub(channel).Play(  # type: ignore[no-untyped-call]
@@ -40,7 +40,7 @@ def play(plugin: str, entry: Path, reseed: bool, output: TaggedOutput) -> None:
     )
     welcome = next(stream).welcome
     try:
-        player = Player(_load(entry, welcome.random_seed), codec, welcome, output, reseed)
+        player = Player(_load(entry, welcome.random_seed), plugin, welcome, output, reseed)
     except BaseException as error:
         outbox.put(wire.BotMessage(failed=explain(error).to_wire()))
         next(stream, None)

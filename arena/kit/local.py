@@ -10,7 +10,7 @@ from arena.games.base import Game, Result, State
 from arena.games.deal import Deal, derive
 from arena.games.options import Options, Value
 from arena.kit.bot import choice_index, load_bot
-from arena.kit.view import Seat, View
+from arena.kit.view import Seat, Setup, View
 from arena.protocol.limits import Limits
 from arena.protocol.plugin import find_plugin
 
@@ -30,11 +30,19 @@ def play_game(
     return play_deal(rules, rules.choose_options(options), deal, bots, derive(deal.seed, "bots"))[0]
 
 
-def sample_bot(game: str, name: str) -> Act:
+def sample_bot(game: str, name: str, /, **params: Any) -> Act:
     """The `act` function of a sample bot."""
     folder = sample_folder(game, name)
     act: Act = load_bot(folder / "bot.py", f"_sample_{game}_{name}").act
-    return act
+    return with_params(act, params) if params else act
+
+
+def with_params(act: Act, params: Mapping[str, Any]) -> Act:
+    def entered(view: View) -> Any:
+        view._seat.setup = view._seat.setup._replace(params=params)
+        return act(view)
+
+    return entered
 
 
 def sample_folder(game: str, name: str) -> Path:
@@ -52,7 +60,7 @@ def play_deal(
     """The result of one game, and the number of decisions that it took."""
     state: State = game.start(len(bots), options, deal)
     seats = [
-        Seat(options, derive(bot_seed, seat), partial(_as_seen_by, seat))
+        Seat(Setup(game, options, {}), derive(bot_seed, seat), partial(_as_seen_by, seat))
         for seat in range(len(bots))
     ]
     clock = _LIMITS.move_seconds, _LIMITS.reserve_seconds

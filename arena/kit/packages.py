@@ -6,6 +6,7 @@ from functools import cache
 
 _DISTRIBUTION = "arena-harness"
 _PLUMBING = {"pip", "setuptools", "wheel", "grpcio", "protobuf", "typing-extensions"}
+_PLUMBING |= {"psycopg-binary"}
 
 
 def _canonical(requirement: str) -> str:

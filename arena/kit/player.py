@@ -8,13 +8,14 @@ from typing import Any
 
 from arena.games.base import Result
 from arena.games.deal import derive
+from arena.games.options import Options
 from arena.kit.bot import IllegalMove, choice_index, seed_globals
 from arena.kit.explain import explain
 from arena.kit.output import TaggedOutput
-from arena.kit.view import Seat, View
+from arena.kit.view import Seat, Setup, View
 from arena.kit.watchdog import Stopped, Watchdog
-from arena.protocol.envelope import Fault, decode_options
-from arena.protocol.plugin import Codec
+from arena.protocol.envelope import Fault, decode_settings
+from arena.protocol.plugin import Plugin
 from arena.protocol.v1 import referee_pb2 as wire
 
 Hook = Callable[..., Any]
@@ -24,7 +25,7 @@ class Player:
     def __init__(
         self,
         bot: ModuleType,
-        codec: Codec,
+        plugin: Plugin,
         welcome: wire.Welcome,
         output: TaggedOutput,
         reseed: bool,
@@ -33,9 +34,10 @@ class Player:
         self._act: Hook = getattr(bot, "act", self._act_through_batch)
         self._act_batch: Hook | None = getattr(bot, "act_batch", None)
         self._game_over: Hook | None = getattr(bot, "game_over", None)
-        self._codec = codec
+        self._codec = plugin.codec
         self._output = output
-        self._options = decode_options(welcome)
+        options, params = map(decode_settings, (welcome.options, welcome.params))
+        self._setup = Setup(plugin.game, Options(options), params)
         self._seed = welcome.random_seed
         self._move_seconds = welcome.limits.move_ms / 1000
         self._stop_seconds = max(1.0, 10 * self._move_seconds)
@@ -68,7 +70,7 @@ class Player:
         seat = self._seats.get(turn.game)
         if seat is None:
             seed = derive(self._seed, turn.game)
-            seat = self._seats[turn.game] = Seat(self._options, seed, self._codec.decode_event)
+            seat = self._seats[turn.game] = Seat(self._setup, seed, self._codec.decode_event)
         seat.received += turn.events[:]
         observe = partial(self._codec.decode_view, turn.view)
         return View(seat, observe, legal, self._move_seconds, self._reserve_seconds)

@@ -1,19 +1,27 @@
 """What a Python bot is given for each decision."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.games.base import Event, Move, Observation
+from arena.games.base import Event, Game, Move, Observation
 from arena.games.options import Options
+
+
+class Setup(NamedTuple):
+    """What is the same in all of one bot's games."""
+
+    game: Game
+    options: Options
+    params: Mapping[str, Any]
 
 
 class Seat:
     """What lasts from one decision to the next, for one seat in one game."""
 
-    def __init__(self, options: Options, seed: bytes, decode: Callable[[Any], Event | None]):
-        self.options = options
+    def __init__(self, setup: Setup, seed: bytes, decode: Callable[[Any], Event | None]):
+        self.setup = setup
         self.memory: dict[Any, Any] = {}
         # Most bots never read their history, so events stay as they came until one does.
         self.received: list[Any] = []
@@ -42,13 +50,20 @@ class View:
         time_reserve: float,
     ) -> None:
         self.legal = legal
-        self.options = seat.options
         self.memory = seat.memory
         self.time_per_move = time_per_move
         self.time_reserve = time_reserve
         self._seat = seat
         self._observe = observe
         self._history_length = len(seat.received)
+
+    @property
+    def options(self) -> Options:
+        return self._seat.setup.options
+
+    @property
+    def params(self) -> Mapping[str, Any]:
+        return self._seat.setup.params
 
     @property
     def random(self) -> Random:
@@ -68,7 +83,7 @@ class View:
         return fields[name]
 
     def __dir__(self) -> list[str]:
-        names = {*vars(self), *vars(self._observe()), "random", "history"}
+        names = {*vars(self), *vars(self._observe()), *vars(View)}
         return sorted(name for name in names if not name.startswith("_"))
 
     def __repr__(self) -> str:

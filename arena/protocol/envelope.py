@@ -1,15 +1,19 @@
 """The values of referee.proto that both ends of a stream read and write."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from arena.games.options import Options, Value
 from arena.protocol.limits import FAULT_CHARACTERS
 from arena.protocol.v1 import referee_pb2 as wire
 
 ADDRESS_VARIABLE = "ARENA_ADDRESS"
 TOKEN_VARIABLE = "ARENA_TOKEN"
 TOKEN_KEY = "arena-token"
+
+# The value of an option or of a parameter.
+Setting = bool | int | float | str
 
 
 class FaultKind(StrEnum):
@@ -46,19 +50,20 @@ class Fault:
         return wire.Fault(kind=self.kind.name, text=text)
 
 
-def encode_options(options: Options) -> dict[str, wire.OptionValue]:
-    return {name: _encode_option(value) for name, value in options.items()}
+def encode_settings(settings: Mapping[str, Setting]) -> dict[str, wire.OptionValue]:
+    return {name: _encode_setting(value) for name, value in settings.items()}
 
 
-def _encode_option(value: Value) -> wire.OptionValue:
+def _encode_setting(value: Setting) -> wire.OptionValue:
     if isinstance(value, bool):
         return wire.OptionValue(flag=value)
     if isinstance(value, int):
         return wire.OptionValue(number=value)
+    if isinstance(value, float):
+        return wire.OptionValue(real=value)
     return wire.OptionValue(text=value)
 
 
-def decode_options(welcome: wire.Welcome) -> Options:
+def decode_settings(settings: Mapping[str, wire.OptionValue]) -> dict[str, Any]:
     # Sorted, because a protobuf map's order differs from run to run.
-    options = sorted(welcome.options.items())
-    return Options({name: value.ListFields()[0][1] for name, value in options})
+    return {name: value.ListFields()[0][1] for name, value in sorted(settings.items())}

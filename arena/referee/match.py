@@ -18,10 +18,7 @@ def play_match(match: Match) -> Outcome:
     began, terms = time.monotonic(), match.terms
     plugin = find_plugin(terms.game)
     options = plugin.game.choose_options(terms.options)
-    welcomes = [
-        messages.welcome(plugin.game, options, terms.seats, terms.limits, bot.random_seed)
-        for bot in match.bots
-    ]
+    welcomes = [messages.welcome(plugin.game, options, terms, bot) for bot in match.bots]
     try:
         with open_room(match, welcomes) as room:
             all_ready = time.monotonic()

@@ -7,9 +7,9 @@ from google.protobuf.message import DecodeError
 
 from arena.games.base import Game
 from arena.games.options import Options
-from arena.protocol.envelope import Fault, FaultKind, encode_options
-from arena.protocol.limits import Limits
+from arena.protocol.envelope import Fault, FaultKind, encode_settings
 from arena.protocol.v1 import referee_pb2 as wire
+from arena.referee.values import Contender, Terms
 
 
 class Dismissed(Exception):
@@ -19,14 +19,15 @@ class Dismissed(Exception):
         self.fault = Fault(kind, text)
 
 
-def welcome(game: Game, options: Options, seats: int, limits: Limits, seed: bytes) -> bytes:
+def welcome(game: Game, options: Options, terms: Terms, bot: Contender) -> bytes:
     message = wire.Welcome(
         game=game.name,
         rules_version=game.rules_version,
-        options=encode_options(options),
-        seats=seats,
-        limits=wire.Limits(**asdict(limits)),
-        random_seed=seed,
+        options=encode_settings(options),
+        seats=terms.seats,
+        limits=wire.Limits(**asdict(terms.limits)),
+        random_seed=bot.random_seed,
+        params=encode_settings(bot.files.params),
     )
     return wire.RefereeMessage(welcome=message).SerializeToString(deterministic=True)
 

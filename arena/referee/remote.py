@@ -3,16 +3,16 @@
 import contextlib
 import signal
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
-from arena.protocol.plugin import installed_games
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee import messages
 from arena.referee.clock import Clock, OutOfTime
 from arena.referee.link import Link
 from arena.referee.messages import Dismissed
+from arena.referee.programs import program_for
 from arena.referee.values import Contender, Match, Usage
-from arena.sandbox.base import Program
 from arena.sandbox.running import Running
 
 _BENCHED = "Benched: the bot hung in several matches in a row."
@@ -48,17 +48,10 @@ class RemoteBot:
         address = f"127.0.0.1:{link.port}"
         if link.socket:
             address = f"unix:{sandbox.socket_path(link.socket)}"
-        files, plugin = self._contender.files, installed_games()[self._match.terms.game]
-        kit = ("python", "-P", "-m", "arena.kit", plugin, files.entry)
-        program = Program(
-            files.folder,
-            files.command or kit + ("--reseed",) * self._match.reseed,
-            self._match.terms.limits,
-            {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: link.token},
-            link.socket,
-            packages=(plugin.partition(":")[0].partition(".")[0],),
-        )
-        self._running = sandbox.start(program)
+        program = program_for(self._match, self._contender.files)
+        dialling = {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: link.token}
+        environment = {**program.environment, **dialling}
+        self._running = sandbox.start(replace(program, environment=environment, socket=link.socket))
         self._cleanup.callback(self._running.stop)
 
     def receive_ready(self, seconds: float) -> None:

@@ -1,13 +1,13 @@
 """What goes into a match, and what comes out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.games.base import Result
 from arena.games.deal import Deal
 from arena.games.options import Value
-from arena.protocol.envelope import Fault, FaultKind
+from arena.protocol.envelope import Fault, FaultKind, Setting
 from arena.protocol.limits import Limits
 from arena.sandbox.choose import SandboxChoice
 
@@ -30,6 +30,7 @@ class BotFiles:
     # Either a Python file for the kit to load, or a command that speaks the protocol itself.
     entry: str = ""
     command: tuple[str, ...] = ()
+    params: Mapping[str, Setting] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Turn the BOT of a command line into files that can play."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import Refused, UsageError
 from arena.kit.local import sample_folder
 from arena.protocol.plugin import find_plugin
-from arena.store.home import DATABASE_NAME, home
+from arena.service.params import has_params, parse_params, split_params
+from arena.store.home import store_exists
 from arena.store.uploads import Staged, stage
 from arena.text import as_name
 
@@ -28,6 +29,34 @@ class Entry:
 
 def find_entry(game: str, bot: str, area: Path) -> Entry:
     """`area` is where files are copied to, and must last as long as the entry is used."""
+    if _exists(bot) or not has_params(bot):
+        return _find_plain(game, bot, area)
+    if entry := _find_submitted(game, bot):
+        return entry
+    return _with_params(_find_plain, game, bot, area)
+
+
+def sample_entry(game: str, bot: str, area: Path) -> Entry:
+    """Never a file of this machine's, so `bot` may come from the site."""
+    return _with_params(_sample, game, bot, area) if has_params(bot) else _sample(game, bot, area)
+
+
+def _with_params(find: Callable[[str, str, Path], Entry], game: str, bot: str, area: Path) -> Entry:
+    plain, written = split_params(bot)
+    entry, params = find(game, plain, area), parse_params(written)
+    name = as_name(f"{entry.name}:{written}")
+    return replace(entry, name=name, staged=entry.staged.with_params(params))
+
+
+def _find_submitted(game: str, bot: str) -> Entry | None:
+    if not store_exists():
+        return None
+    from arena.service.submissions import find_submitted  # Brings in Django.
+
+    return find_submitted(game, bot)
+
+
+def _find_plain(game: str, bot: str, area: Path) -> Entry:
     if _exists(bot):
         path = Path(bot)
         try:
@@ -35,12 +64,9 @@ def find_entry(game: str, bot: str, area: Path) -> Entry:
         except Refused as error:
             raise Refused(f"{bot}: {error}") from error
     if bot.startswith(SAMPLE):
-        return sample_entry(game, bot, area)
-    if (home() / DATABASE_NAME).exists():
-        from arena.service.submissions import find_submitted  # Brings in Django.
-
-        if entry := find_submitted(game, bot):
-            return entry
+        return _sample(game, bot, area)
+    if entry := _find_submitted(game, bot):
+        return entry
     samples = ", ".join(SAMPLE + name for name in sample_names(game))
     raise UsageError(
         f"{bot!r} is no file or folder, and no bot of that name was submitted for {game}. "
@@ -48,7 +74,7 @@ def find_entry(game: str, bot: str, area: Path) -> Entry:
     )
 
 
-def sample_entry(game: str, bot: str, area: Path) -> Entry:
+def _sample(game: str, bot: str, area: Path) -> Entry:
     name = bot.removeprefix(SAMPLE)
     return Entry(name, stage(sample_folder(game, name), area), is_sample=True)
 

@@ -33,13 +33,16 @@ class StoredBot:
 
 def store_source(staged: Staged) -> models.Source:
     keep(staged)
-    launch = {"entry": staged.files.entry, "command": list(staged.files.command)}
+    files = staged.files
+    launch = {"entry": files.entry, "command": list(files.command), "params": dict(files.params)}
     return models.Source.objects.get_or_create(digest=staged.digest, defaults=launch)[0]
 
 
 def staged_source(source: models.Source) -> Staged:
-    files = BotFiles(stored_folder(source.digest), source.entry, tuple(source.command))
-    return Staged(files, source.digest)
+    folder = stored_folder(source.digest)
+    return Staged(
+        BotFiles(folder, source.entry, tuple(source.command), source.params), source.digest
+    )
 
 
 def check_claim(game: str, name: str, owner: str) -> None:

@@ -13,6 +13,10 @@ def home() -> Path:
     return Path(os.environ.get("ARENA_HOME") or DEFAULT_NAME).expanduser().resolve()
 
 
+def store_exists() -> bool:
+    return (home() / DATABASE_NAME).exists()
+
+
 def folder_in_home(name: str) -> Path:
     """Made on first use."""
     try:

@@ -2,14 +2,16 @@
 
 import contextlib
 import hashlib
+import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import HostError, Refused
+from arena.protocol.envelope import Setting
 from arena.protocol.limits import MEGABYTE
 from arena.referee.values import BotFiles
 from arena.store.home import folder_in_home
@@ -26,6 +28,12 @@ _MODE = 0o755
 class Staged:
     files: BotFiles
     digest: str
+
+    def with_params(self, params: Mapping[str, Setting]) -> "Staged":
+        """Another bot, with a hash of its own."""
+        digest = hashlib.sha256(json.dumps([self.digest, params], sort_keys=True).encode())
+        merged = {**self.files.params, **params}
+        return Staged(replace(self.files, params=merged), digest.hexdigest())
 
 
 @contextlib.contextmanager

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61rena/protocol/v1/referee.proto\x12\x11\x61rena.protocol.v1\"u\n\x0eRefereeMessage\x12-\n\x07welcome\x18\x01 \x01(\x0b\x32\x1a.arena.protocol.v1.WelcomeH\x00\x12)\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.BatchH\x00\x42\t\n\x07message\"\x9d\x01\n\nBotMessage\x12)\n\x05ready\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.ReadyH\x00\x12-\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x1a.arena.protocol.v1.AnswersH\x00\x12*\n\x06\x66\x61iled\x18\x03 \x01(\x0b\x32\x18.arena.protocol.v1.FaultH\x00\x42\t\n\x07message\"\x87\x02\n\x07Welcome\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\r\x12\x38\n\x07options\x18\x03 \x03(\x0b\x32\'.arena.protocol.v1.Welcome.OptionsEntry\x12\r\n\x05seats\x18\x04 \x01(\r\x12)\n\x06limits\x18\x05 \x01(\x0b\x32\x19.arena.protocol.v1.Limits\x12\x13\n\x0brandom_seed\x18\x06 \x01(\x0c\x1aN\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\x05value\x18\x02 \x01(\x0b\x32\x1e.arena.protocol.v1.OptionValue:\x02\x38\x01\"H\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x42\x07\n\x05value\"\x8b\x01\n\x06Limits\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x12\n\nreserve_ms\x18\x02 \x01(\r\x12\x12\n\nstartup_ms\x18\x03 \x01(\r\x12\x11\n\tmemory_mb\x18\x04 \x01(\r\x12\x11\n\tprocesses\x18\x05 \x01(\r\x12\x0f\n\x07\x64isk_mb\x18\x06 \x01(\r\x12\x11\n\toutput_mb\x18\x07 \x01(\r\"\x07\n\x05Ready\"\x7f\n\x05\x42\x61tch\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x05turns\x18\x02 \x03(\x0b\x32\x17.arena.protocol.v1.Turn\x12*\n\x07\x65ndings\x18\x03 \x03(\x0b\x32\x19.arena.protocol.v1.Ending\x12\x12\n\nreserve_ms\x18\x04 \x01(\r\"]\n\x04Turn\x12\x0c\n\x04game\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\r\n\x05legal\x18\x04 \x03(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\x0c\n\x04move\x18\x06 \x01(\r\"r\n\x06\x45nding\x12\x0c\n\x04game\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06points\x18\x06 \x03(\x01\x12\x0e\n\x06reason\x18\x07 \x01(\t\"D\n\x07\x41nswers\x12\r\n\x05\x62\x61tch\x18\x01 \x01(\r\x12*\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x19.arena.protocol.v1.Answer\"M\n\x06\x41nswer\x12\x0e\n\x04move\x18\x01 \x01(\rH\x00\x12)\n\x05\x66\x61ult\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.FaultH\x00\x42\x08\n\x06\x61nswer\"\xb7\x01\n\x05\x46\x61ult\x12+\n\x04kind\x18\x01 \x01(\x0e\x32\x1d.arena.protocol.v1.Fault.Kind\x12\x0c\n\x04text\x18\x02 \x01(\t\"s\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0b\n\x07STARTUP\x10\x01\x12\t\n\x05\x43RASH\x10\x02\x12\t\n\x05\x45RROR\x10\x03\x12\x0b\n\x07ILLEGAL\x10\x04\x12\x0b\n\x07TIMEOUT\x10\x05\x12\n\n\x06MEMORY\x10\x06\x12\x0c\n\x08PROTOCOL\x10\x07\x32W\n\x07Referee\x12L\n\x04Play\x12\x1d.arena.protocol.v1.BotMessage\x1a!.arena.protocol.v1.RefereeMessage(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61rena/protocol/v1/referee.proto\x12\x11\x61rena.protocol.v1\"u\n\x0eRefereeMessage\x12-\n\x07welcome\x18\x01 \x01(\x0b\x32\x1a.arena.protocol.v1.WelcomeH\x00\x12)\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.BatchH\x00\x42\t\n\x07message\"\x9d\x01\n\nBotMessage\x12)\n\x05ready\x18\x01 \x01(\x0b\x32\x18.arena.protocol.v1.ReadyH\x00\x12-\n\x07\x61nswers\x18\x02 \x01(\x0b\x32\x1a.arena.protocol.v1.AnswersH\x00\x12*\n\x06\x66\x61iled\x18\x03 \x01(\x0b\x32\x18.arena.protocol.v1.FaultH\x00\x42\t\n\x07message\"\x8e\x03\n\x07Welcome\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x15\n\rrules_version\x18\x02 \x01(\r\x12\x38\n\x07options\x18\x03 \x03(\x0b\x32\'.arena.protocol.v1.Welcome.OptionsEntry\x12\r\n\x05seats\x18\x04 \x01(\r\x12)\n\x06limits\x18\x05 \x01(\x0b\x32\x19.arena.protocol.v1.Limits\x12\x13\n\x0brandom_seed\x18\x06 \x01(\x0c\x12\x36\n\x06params\x18\x07 \x03(\x0b\x32&.arena.protocol.v1.Welcome.ParamsEntry\x1aN\n\x0cOptionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\x05value\x18\x02 \x01(\x0b\x32\x1e.arena.protocol.v1.OptionValue:\x02\x38\x01\x1aM\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\x05value\x18\x02 \x01(\x0b\x32\x1e.arena.protocol.v1.OptionValue:\x02\x38\x01\"X\n\x0bOptionValue\x12\x0e\n\x04\x66lag\x18\x01 \x01(\x08H\x00\x12\x10\n\x06number\x18\x02 \x01(\x03H\x00\x12\x0e\n\x04text\x18\x03 \x01(\tH\x00\x12\x0e\n\x04real\x18\x04 \x01(\x01H\x00\x42\x07\n\x05value\"\x8b\x01\n\x06Limits\x12\x0f\n\x07move_ms\x18\x01 \x01(\r\x12\x12\n\nreserve_ms\x18\x02 \x01(\r\x12\x12\n\nstartup_ms\x18\x03 \x01(\r\x12\x11\n\tmemory_mb\x18\x04 \x01(\r\x12\x11\n\tprocesses\x18\x05 \x01(\r\x12\x0f\n\x07\x64isk_mb\x18\x06 \x01(\r\x12\x11\n\toutput_mb\x18\x07 \x01(\r\"\x07\n\x05Ready\"\x7f\n\x05\x42\x61tch\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x05turns\x18\x02 \x03(\x0b\x32\x17.arena.protocol.v1.Turn\x12*\n\x07\x65ndings\x18\x03 \x03(\x0b\x32\x19.arena.protocol.v1.Ending\x12\x12\n\nreserve_ms\x18\x04 \x01(\r\"]\n\x04Turn\x12\x0c\n\x04game\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\r\n\x05legal\x18\x04 \x03(\x0c\x12\x0e\n\x06\x65vents\x18\x05 \x03(\x0c\x12\x0c\n\x04move\x18\x06 \x01(\r\"r\n\x06\x45nding\x12\x0c\n\x04game\x18\x01 \x01(\r\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x0c\n\x04view\x18\x03 \x01(\x0c\x12\x0e\n\x06\x65vents\x18\x04 \x03(\x0c\x12\x0e\n\x06places\x18\x05 \x03(\r\x12\x0e\n\x06points\x18\x06 \x03(\x01\x12\x0e\n\x06reason\x18\x07 \x01(\t\"D\n\x07\x41nswers\x12\r\n\x05\x62\x61tch\x18\x01 \x01(\r\x12*\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x19.arena.protocol.v1.Answer\"M\n\x06\x41nswer\x12\x0e\n\x04move\x18\x01 \x01(\rH\x00\x12)\n\x05\x66\x61ult\x18\x02 \x01(\x0b\x32\x18.arena.protocol.v1.FaultH\x00\x42\x08\n\x06\x61nswer\"\xb7\x01\n\x05\x46\x61ult\x12+\n\x04kind\x18\x01 \x01(\x0e\x32\x1d.arena.protocol.v1.Fault.Kind\x12\x0c\n\x04text\x18\x02 \x01(\t\"s\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0b\n\x07STARTUP\x10\x01\x12\t\n\x05\x43RASH\x10\x02\x12\t\n\x05\x45RROR\x10\x03\x12\x0b\n\x07ILLEGAL\x10\x04\x12\x0b\n\x07TIMEOUT\x10\x05\x12\n\n\x06MEMORY\x10\x06\x12\x0c\n\x08PROTOCOL\x10\x07\x32W\n\x07Referee\x12L\n\x04Play\x12\x1d.arena.protocol.v1.BotMessage\x1a!.arena.protocol.v1.RefereeMessage(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,34 +33,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_WELCOME_OPTIONSENTRY']._loaded_options = None
   _globals['_WELCOME_OPTIONSENTRY']._serialized_options = b'8\001'
+  _globals['_WELCOME_PARAMSENTRY']._loaded_options = None
+  _globals['_WELCOME_PARAMSENTRY']._serialized_options = b'8\001'
   _globals['_REFEREEMESSAGE']._serialized_start=54
   _globals['_REFEREEMESSAGE']._serialized_end=171
   _globals['_BOTMESSAGE']._serialized_start=174
   _globals['_BOTMESSAGE']._serialized_end=331
   _globals['_WELCOME']._serialized_start=334
-  _globals['_WELCOME']._serialized_end=597
-  _globals['_WELCOME_OPTIONSENTRY']._serialized_start=519
-  _globals['_WELCOME_OPTIONSENTRY']._serialized_end=597
-  _globals['_OPTIONVALUE']._serialized_start=599
-  _globals['_OPTIONVALUE']._serialized_end=671
-  _globals['_LIMITS']._serialized_start=674
-  _globals['_LIMITS']._serialized_end=813
-  _globals['_READY']._serialized_start=815
-  _globals['_READY']._serialized_end=822
-  _globals['_BATCH']._serialized_start=824
-  _globals['_BATCH']._serialized_end=951
-  _globals['_TURN']._serialized_start=953
-  _globals['_TURN']._serialized_end=1046
-  _globals['_ENDING']._serialized_start=1048
-  _globals['_ENDING']._serialized_end=1162
-  _globals['_ANSWERS']._serialized_start=1164
-  _globals['_ANSWERS']._serialized_end=1232
-  _globals['_ANSWER']._serialized_start=1234
-  _globals['_ANSWER']._serialized_end=1311
-  _globals['_FAULT']._serialized_start=1314
-  _globals['_FAULT']._serialized_end=1497
-  _globals['_FAULT_KIND']._serialized_start=1382
-  _globals['_FAULT_KIND']._serialized_end=1497
-  _globals['_REFEREE']._serialized_start=1499
-  _globals['_REFEREE']._serialized_end=1586
+  _globals['_WELCOME']._serialized_end=732
+  _globals['_WELCOME_OPTIONSENTRY']._serialized_start=575
+  _globals['_WELCOME_OPTIONSENTRY']._serialized_end=653
+  _globals['_WELCOME_PARAMSENTRY']._serialized_start=655
+  _globals['_WELCOME_PARAMSENTRY']._serialized_end=732
+  _globals['_OPTIONVALUE']._serialized_start=734
+  _globals['_OPTIONVALUE']._serialized_end=822
+  _globals['_LIMITS']._serialized_start=825
+  _globals['_LIMITS']._serialized_end=964
+  _globals['_READY']._serialized_start=966
+  _globals['_READY']._serialized_end=973
+  _globals['_BATCH']._serialized_start=975
+  _globals['_BATCH']._serialized_end=1102
+  _globals['_TURN']._serialized_start=1104
+  _globals['_TURN']._serialized_end=1197
+  _globals['_ENDING']._serialized_start=1199
+  _globals['_ENDING']._serialized_end=1313
+  _globals['_ANSWERS']._serialized_start=1315
+  _globals['_ANSWERS']._serialized_end=1383
+  _globals['_ANSWER']._serialized_start=1385
+  _globals['_ANSWER']._serialized_end=1462
+  _globals['_FAULT']._serialized_start=1465
+  _globals['_FAULT']._serialized_end=1648
+  _globals['_FAULT_KIND']._serialized_start=1533
+  _globals['_FAULT_KIND']._serialized_end=1648
+  _globals['_REFEREE']._serialized_start=1650
+  _globals['_REFEREE']._serialized_end=1737
 # @@protoc_insertion_point(module_scope)

@@ -26,8 +26,15 @@ class BotMessage(_message.Message):
     def __init__(self, ready: _Optional[_Union[Ready, _Mapping]] = ..., answers: _Optional[_Union[Answers, _Mapping]] = ..., failed: _Optional[_Union[Fault, _Mapping]] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ("game", "rules_version", "options", "seats", "limits", "random_seed")
+    __slots__ = ("game", "rules_version", "options", "seats", "limits", "random_seed", "params")
     class OptionsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: OptionValue
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[OptionValue, _Mapping]] = ...) -> None: ...
+    class ParamsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -40,23 +47,27 @@ class Welcome(_message.Message):
     SEATS_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
     RANDOM_SEED_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
     game: str
     rules_version: int
     options: _containers.MessageMap[str, OptionValue]
     seats: int
     limits: Limits
     random_seed: bytes
-    def __init__(self, game: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., seats: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., random_seed: _Optional[bytes] = ...) -> None: ...
+    params: _containers.MessageMap[str, OptionValue]
+    def __init__(self, game: _Optional[str] = ..., rules_version: _Optional[int] = ..., options: _Optional[_Mapping[str, OptionValue]] = ..., seats: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., random_seed: _Optional[bytes] = ..., params: _Optional[_Mapping[str, OptionValue]] = ...) -> None: ...
 
 class OptionValue(_message.Message):
-    __slots__ = ("flag", "number", "text")
+    __slots__ = ("flag", "number", "text", "real")
     FLAG_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    REAL_FIELD_NUMBER: _ClassVar[int]
     flag: bool
     number: int
     text: str
-    def __init__(self, flag: _Optional[bool] = ..., number: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    real: float
+    def __init__(self, flag: _Optional[bool] = ..., number: _Optional[int] = ..., text: _Optional[str] = ..., real: _Optional[float] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("move_ms", "reserve_ms", "startup_ms", "memory_mb", "processes", "disk_mb", "output_mb")

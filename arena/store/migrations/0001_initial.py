@@ -54,6 +54,7 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ('entry', models.TextField()),
                 ('command', models.JSONField(default=list)),
+                ('params', models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(

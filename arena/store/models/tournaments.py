@@ -11,6 +11,7 @@ class Source(models.Model):
     digest = models.CharField(max_length=64, primary_key=True)
     entry = models.TextField()
     command = models.JSONField(default=list)
+    params = models.JSONField(default=dict)
 
 
 class Bot(models.Model):
