@@ -108,6 +108,8 @@ class Game:
     start: Callable[[int, Options, Deal], State]
     # Plays out a faulted seat, from its observation and legal moves alone, with no chance.
     stand_in: Callable[[Any, Sequence[Any]], Move]
+    # For `arena.kit.position`: a state from the options, a deal, and keywords of the game's own.
+    position: Callable[..., State] | None = None
 
     def choose_options(self, given: Mapping[str, Value] | None = None) -> Options:
         return Options.choose(self.options, given or {})

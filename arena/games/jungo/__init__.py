@@ -15,6 +15,7 @@ from arena.games.jungo.events import (
 from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
 from arena.games.jungo.rules import OPTIONS, SEATS, State
 from arena.games.jungo.stand_in import stand_in
+from arena.games.lazy import Lazy
 
 __all__ = [
     "GAME",
@@ -42,4 +43,5 @@ GAME = Game(
     options=OPTIONS,
     start=State.start,
     stand_in=stand_in,
+    position=Lazy(f"{__name__}.position", "position"),
 )

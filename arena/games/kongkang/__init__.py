@@ -17,6 +17,7 @@ from arena.games.kongkang.events import (
 from arena.games.kongkang.moves import Declare, Draw, Follow, Play
 from arena.games.kongkang.rules import OPTIONS, SEATS, State
 from arena.games.kongkang.stand_in import stand_in
+from arena.games.lazy import Lazy
 
 __all__ = [
     "GAME",
@@ -44,4 +45,5 @@ GAME = Game(
     options=OPTIONS,
     start=State.start,
     stand_in=stand_in,
+    position=Lazy(f"{__name__}.position", "position"),
 )

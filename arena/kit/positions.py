@@ -1,0 +1,48 @@
+"""Build a view from a few readable arguments, for a test of a bot."""
+
+from collections.abc import Callable, Mapping
+from inspect import signature
+from typing import Any
+
+from arena.errors import UsageError
+from arena.games.deal import Deal, derive
+from arena.games.options import Value
+from arena.kit.view import Seat, Setup, View
+from arena.protocol.limits import Limits
+from arena.protocol.plugin import find_plugin
+
+
+def position(
+    game: str,
+    /,
+    *,
+    options: Mapping[str, Value] | None = None,
+    params: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    **arguments: Any,
+) -> View:
+    """The view of the seat to move. Each game's page lists its `arguments`."""
+    rules = find_plugin(game).game
+    if rules.position is None:
+        raise UsageError(
+            f"{rules.name} cannot build a position: its Game has no `position`. "
+            "Take a view from play_game() instead."
+        )
+    _check_names(rules.name, rules.position, arguments)
+    setup, deal = Setup(rules, rules.choose_options(options), params or {}), Deal.numbered(seed)
+    state = rules.position(setup.options, deal, **arguments)
+    seen, limits = state.observe(state.seat), Limits()
+    seat = Seat(setup, derive(deal.seed, "bots"), lambda event: event.seen_by(seen.seat))
+    seat.received += state.events
+    return View(seat, lambda: seen, state.legal(), limits.move_seconds, limits.reserve_seconds)
+
+
+def _check_names(game: str, build: Callable[..., object], arguments: Mapping[str, Any]) -> None:
+    _options, _deal, *known = signature(build).parameters.values()
+    names = [*(each.name for each in known), "options", "params", "seed"]
+    for name in arguments:
+        if name not in names:
+            raise UsageError(f"A {game} position has no {name!r}. It takes: {', '.join(names)}.")
+    for each in known:
+        if each.default is each.empty and each.name not in arguments:
+            raise UsageError(f"A {game} position needs {each.name}. Add {each.name}=...")
