@@ -107,7 +107,9 @@ def school(shared_arena):
         wait_until(models.Ladder.objects.exists)
         entrant = models.Contest.objects.get(pk=1).final.entrants.get(team=1)
         names = {"final": entrant.tournament_id, "entrant": entrant.pk, "unused_link": links[3]}
-        names |= {"upload": models.Upload.objects.get().pk, "alias": requests.utils.quote(HOSTILE)}
+        assert entrant.name.startswith(HOSTILE)
+        names |= {"upload": models.Upload.objects.get().pk}
+        names |= {"alias": requests.utils.quote(entrant.name)}
         yield SimpleNamespace(url=site.url, people=people, links=links, names=names, models=models)
 
 
