@@ -37,12 +37,12 @@ class Arena:
         self.home = folder / "store"
         self.environment = {"ARENA_HOME": str(self.home), "ARENA_SANDBOX": sandbox}
 
-    def start(self, *arguments, **environment):
+    def start(self, *arguments, stdin=subprocess.DEVNULL, **environment):
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "arena", *map(str, arguments)],
             cwd=self.folder,
             env={**os.environ, **self.environment, **environment},
-            stdin=subprocess.DEVNULL,
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,

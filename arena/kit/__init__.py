@@ -1,7 +1,8 @@
 """What runs inside a Python bot's sandbox, and what its author imports to test it."""
 
-from arena.kit.local import play_game, sample_bot
+from arena.kit.loaded import load_bot
+from arena.kit.local import play_game, recorded_view, sample_bot
 from arena.kit.positions import position
 from arena.kit.view import View
 
-__all__ = ["View", "play_game", "position", "sample_bot"]
+__all__ = ["View", "load_bot", "play_game", "position", "recorded_view", "sample_bot"]

@@ -5,7 +5,6 @@ import faulthandler
 import os
 import site
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
@@ -14,8 +13,8 @@ from typing import NoReturn
 import grpc
 
 from arena.games.deal import derive
-from arena.kit.bot import load_bot, seed_globals
-from arena.kit.explain import NotABot, explain
+from arena.kit.bot import import_bot, seed_globals
+from arena.kit.explain import explain
 from arena.kit.output import TaggedOutput
 from arena.kit.player import Player
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_KEY, TOKEN_VARIABLE
@@ -52,21 +51,9 @@ def play(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> Non
 
 
 def _load(entry: Path, seed: bytes) -> ModuleType:
-    name = entry.stem
-    if name.isidentifier() and name not in sys.modules and find_spec(name) is None:
-        sys.path.insert(0, str(entry.parent))
-    else:
-        # A bot called random.py or numpy.py must not stand in for the module that it imports.
-        name = "_arena_bot"
-        sys.path.append(str(entry.parent))
     sys.argv = [entry.name]
     seed_globals(seed)
-    bot = load_bot(entry, name)
-    if not any(callable(getattr(bot, hook, None)) for hook in ("act", "act_batch")):
-        raise NotABot(
-            f"{entry.name} has no function called act. "
-            "Write `def act(view):` at the top level, and return one of view.legal."
-        )
+    bot = import_bot(entry)
     # Again, for numpy, which the bot may have imported by now.
     seed_globals(derive(seed, "loaded"))
     return bot

@@ -5,7 +5,7 @@ import os
 import traceback
 from pathlib import Path
 
-from arena.kit.bot import IllegalMove
+from arena.kit.bot import IllegalMove, NotABot
 from arena.kit.packages import describe_runtime
 from arena.kit.watchdog import Stopped
 from arena.protocol.envelope import Fault, FaultKind
@@ -21,10 +21,6 @@ _HINTS = {
     errno.EAGAIN: "The bot is at its cap on processes and threads.",
     errno.ENETUNREACH: "A bot has no network.",
 }
-
-
-class NotABot(Exception):
-    """The file loaded, and has nothing to call."""
 
 
 def explain(error: BaseException, function: object = None) -> Fault:

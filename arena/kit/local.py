@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from arena.errors import UsageError
-from arena.games.base import Game, Result, State
+from arena.games.base import Game, Result
 from arena.games.deal import Deal, derive
 from arena.games.options import Options, Value
-from arena.kit.bot import choice_index, load_bot
+from arena.kit.bot import choice_index, import_file
+from arena.kit.loaded import give_params
 from arena.kit.view import Seat, Setup, View
 from arena.protocol.limits import Limits
 from arena.protocol.plugin import find_plugin
@@ -30,19 +31,46 @@ def play_game(
     return play_deal(rules, rules.choose_options(options), deal, bots, derive(deal.seed, "bots"))[0]
 
 
+def recorded_view(
+    act: Act,
+    *,
+    game: str,
+    rules_version: int,
+    seats: int,
+    options: Mapping[str, Value],
+    deal: str,
+    moves: Sequence[int],
+    seat: int,
+    seed: str,
+    move_ms: int,
+) -> View:
+    """What `seat` saw after `moves`. First `act` is shown each of that seat's earlier turns."""
+    rules = find_plugin(game).game
+    if rules.rules_version != rules_version:
+        raise UsageError(f"This case needs version {rules_version} of the rules of {game}.")
+    table = LocalGame(
+        rules,
+        rules.choose_options(options),
+        Deal(bytes.fromhex(deal)),
+        [bytes.fromhex(seed)] * seats,
+        Limits(move_ms=move_ms),
+    )
+    for index in moves:
+        if table.state.seat == seat:
+            act(table.view(seat))
+        table.state.apply(table.state.legal()[index])
+    return table.view(seat)
+
+
 def sample_bot(game: str, name: str, /, **params: Any) -> Act:
     """The `act` function of a sample bot."""
-    folder = sample_folder(game, name)
-    act: Act = load_bot(folder / "bot.py", f"_sample_{game}_{name}").act
-    return with_params(act, params) if params else act
+    act: Act = import_file(sample_folder(game, name) / "bot.py", f"_sample_{game}_{name}").act
 
-
-def with_params(act: Act, params: Mapping[str, Any]) -> Act:
     def entered(view: View) -> Any:
-        view._seat.setup = view._seat.setup._replace(params=params)
+        give_params(view, params)
         return act(view)
 
-    return entered
+    return entered if params else act
 
 
 def sample_folder(game: str, name: str) -> Path:
@@ -54,24 +82,45 @@ def sample_folder(game: str, name: str) -> Path:
     return samples[name]
 
 
+class LocalGame:
+    """One game, and each seat's view of it. `seeds` are for the seats' own chance."""
+
+    def __init__(
+        self, game: Game, options: Options, deal: Deal, seeds: Sequence[bytes], limits: Limits
+    ) -> None:
+        self.state = game.start(len(seeds), options, deal)
+        self._clock = limits.move_seconds, limits.reserve_seconds
+        self._seats = [
+            Seat(Setup(game, options, {}), seed, partial(_as_seen_by, seat))
+            for seat, seed in enumerate(seeds)
+        ]
+
+    def view(self, number: int) -> View:
+        state, seat = self.state, self._seats[number]
+        seat.received += state.events[len(seat.received) :]
+        legal = state.legal() if state.result is None else ()
+        return View(seat, partial(_same, state.observe(number)), legal, *self._clock)
+
+
 def play_deal(
-    game: Game, options: Options, deal: Deal, bots: Sequence[Act], bot_seed: bytes
+    game: Game,
+    options: Options,
+    deal: Deal,
+    bots: Sequence[Act],
+    bot_seed: bytes,
+    limits: Limits = _LIMITS,
 ) -> tuple[Result, int]:
     """The result of one game, and the number of decisions that it took."""
-    state: State = game.start(len(bots), options, deal)
-    seats = [
-        Seat(Setup(game, options, {}), derive(bot_seed, seat), partial(_as_seen_by, seat))
-        for seat in range(len(bots))
-    ]
-    clock = _LIMITS.move_seconds, _LIMITS.reserve_seconds
-    decisions = 0
+    seeds = [derive(bot_seed, seat) for seat in range(len(bots))]
+    table = LocalGame(game, options, deal, seeds, limits)
+    state, decisions = table.state, 0
     while state.result is None:
         mover, legal = state.seat, state.legal()
-        seat = seats[mover]
-        seat.received += state.events[len(seat.received) :]
-        view = View(seat, partial(_same, state.observe(mover)), legal, *clock)
-        state.apply(legal[choice_index(bots[mover](view), legal)])
+        state.apply(legal[choice_index(bots[mover](table.view(mover)), legal)])
         decisions += 1
+    for seat, bot in enumerate(bots):
+        if game_over := getattr(bot, "game_over", None):
+            game_over(table.view(seat), state.result)
     return state.result, decisions
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from arena.games.base import Result
 from arena.games.deal import derive
 from arena.games.options import Options
-from arena.kit.bot import IllegalMove, choice_index, seed_globals
+from arena.kit.bot import call_batch, choice_index, seed_globals
 from arena.kit.explain import explain
 from arena.kit.output import TaggedOutput
 from arena.kit.view import Seat, Setup, View
@@ -93,7 +93,7 @@ class Player:
             return None
         seconds = self._stop_seconds + (len(views) - 1) * self._move_seconds
         try:
-            moves = self._watchdog.call(seconds, self._call_batch, views)
+            moves = self._watchdog.call(seconds, call_batch, self._act_batch, views)
         except Stopped as error:
             return [explain(error, self._act_batch)] * len(views)
         except Exception:
@@ -108,19 +108,9 @@ class Player:
         except Exception as error:
             return explain(error, self._act_batch)
 
-    def _call_batch(self, views: list[View]) -> list[object]:
-        assert self._act_batch
-        answer = self._act_batch(list(views))
-        moves = list(answer) if hasattr(answer, "__iter__") else []
-        if len(moves) != len(views):
-            raise IllegalMove(
-                f"act_batch() returned {len(moves)} moves for {len(views)} views. "
-                "Return a list with one move for each view."
-            )
-        return moves
-
     def _act_through_batch(self, view: View) -> object:
-        return self._call_batch([view])[0]
+        assert self._act_batch
+        return call_batch(self._act_batch, [view])[0]
 
     def _end(self, ending: wire.Ending) -> None:
         if self._game_over:

@@ -7,7 +7,7 @@ from arena.games.options import Options
 from arena.protocol.envelope import Fault
 from arena.protocol.plugin import Plugin
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee.values import Match, PlayedGame, SeatFault
+from arena.referee.values import Guest, Match, PlayedGame, SeatFault
 
 
 def penalise(result: Result, faulted: Collection[int]) -> Result:
@@ -26,7 +26,10 @@ def penalise(result: Result, faulted: Collection[int]) -> Result:
 
 
 class LiveGame:
-    def __init__(self, match: Match, number: int, plugin: Plugin, options: Options) -> None:
+    def __init__(
+        self, match: Match, number: int, plugin: Plugin, options: Options, guest: Guest | None
+    ) -> None:
+        self._guest = guest
         deal = match.deals[number]
         self.number = number
         self.seating = seating = deal.seating(match.terms.seats, match.rotation)
@@ -50,8 +53,11 @@ class LiveGame:
             if seat not in self._faults and self.seating[seat] < self._bots:
                 self._encode_turn(seat)
                 return self.seating[seat]
-            legal = state.legal()
-            self.take(legal.index(self._stand_in(state.observe(seat), legal)))
+            if self._guest and seat not in self._faults:
+                self.take(self._guest(state))
+            else:
+                legal = state.legal()
+                self.take(legal.index(self._stand_in(state.observe(seat), legal)))
         self._encode_events()
         return None
 

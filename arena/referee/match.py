@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from arena.errors import HostError
 from arena.protocol.envelope import Fault
@@ -10,11 +11,14 @@ from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee import messages
 from arena.referee.live import LiveGame
 from arena.referee.room import Room, open_room
-from arena.referee.values import Match, Outcome
+from arena.referee.values import Guest, Match, Outcome
 
 
-def play_match(match: Match) -> Outcome:
-    """Nothing that a bot does raises an error here. A failure of this machine is a HostError."""
+def play_match(match: Match, guest: Guest | None = None) -> Outcome:
+    """Nothing that a bot does raises an error here. A failure of this machine is a HostError.
+
+    A `guest` takes the positions that the bots leave empty.
+    """
     began, terms = time.monotonic(), match.terms
     plugin = find_plugin(terms.game)
     options = plugin.game.choose_options(terms.options)
@@ -22,7 +26,8 @@ def play_match(match: Match) -> Outcome:
     try:
         with open_room(match, welcomes) as room:
             all_ready = time.monotonic()
-            games = [LiveGame(match, n, plugin, options) for n in range(len(match.deals))]
+            guest = guest and partial(room.watch_during, guest)
+            games = [LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals))]
             referee = _Referee(room)
             for together in [[game] for game in games] if match.one_at_a_time else [games]:
                 referee.play(together)

@@ -6,10 +6,11 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from arena.games.base import State
 from arena.protocol.envelope import Fault
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee.remote import RemoteBot
-from arena.referee.values import Match, PlayedGame, Usage
+from arena.referee.values import Guest, Match, PlayedGame, Usage
 
 _TICK = 0.05
 
@@ -52,6 +53,21 @@ class Room:
                 bot.waited += self._elapsed()
             self._police()
         return answers
+
+    def watch_during(self, guest: Guest, state: State) -> int:
+        """A guest may take minutes, and the bots' limits hold meanwhile."""
+        chosen = threading.Event()
+
+        def watch() -> None:
+            while not chosen.wait(_TICK):
+                self._police()
+
+        watching = self._threads.submit(watch)
+        try:
+            return guest(state)
+        finally:
+            chosen.set()
+            watching.result()
 
     def finish(self, games: Sequence[PlayedGame]) -> tuple[Usage, ...]:
         faults: list[list[Fault]] = [[] for _ in self.bots]

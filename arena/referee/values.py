@@ -1,10 +1,10 @@
 """What goes into a match, and what comes out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.games.base import Result
+from arena.games.base import Result, State
 from arena.games.deal import Deal
 from arena.games.options import Value
 from arena.protocol.envelope import Fault, FaultKind, Setting
@@ -55,6 +55,10 @@ class Match:
     one_at_a_time: bool = False
     # Have the kit seed the global generators before each move, so that their order cannot matter.
     reseed: bool = False
+
+
+# Chooses an index into the legal moves, in this process and with no clock.
+Guest = Callable[[State], int]
 
 
 @dataclass(frozen=True)

@@ -101,12 +101,16 @@ def sample_names(game: str) -> list[str]:
 
 
 def samples_to_fill(game: str, count: int, area: Path) -> list[Entry]:
+    return [sample_entry(game, bot, area) for bot in filling_samples(game, count)]
+
+
+def filling_samples(game: str, count: int) -> list[str]:
     """Sensible and quick ones: a random bot at the table adds only noise."""
     names = sample_names(game)
     names = [name for name in names if name in ("greedy", "planner")] or names
-    if not names:
+    if count and not names:
         raise UsageError(f"{game} has no sample bots. Give more bots of your own.")
-    return [sample_entry(game, names[n % len(names)], area) for n in range(count)]
+    return [SAMPLE + names[n % len(names)] for n in range(count)]
 
 
 def with_distinct_names(entries: Sequence[Entry]) -> list[Entry]:
