@@ -25,18 +25,20 @@ _LOG_LINES = 10
 def new(
     game: flags.Game,
     folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write it.")],
-    language: Annotated[str, Option(metavar="python", help="The bot's language.")] = "python",
+    language: Annotated[
+        str, Option(metavar="python|javascript", help="The bot's language.")
+    ] = "python",
 ) -> None:
-    """Write a working bot, with a test, to start from."""
+    """Write a working bot to start from."""
     import sys
 
+    from arena.sandbox.node import is_set_up
     from arena.service.starter import starter_files, write_files
 
-    if language.lower() != "python":
-        raise UsageError(
-            f"There is no starter in {language!r}. Choose python, or see docs/protocol.md."
-        )
-    show(f"Wrote {' and '.join(map(str, write_files(folder, starter_files(game))))}.")
+    files = starter_files(game, language=language)
+    show(f"Wrote {' and '.join(map(str, write_files(folder, files)))}.")
+    if "bot.js" in files and not is_set_up():
+        show("Once:  arena runtime javascript")
     flag = "" if sys.platform == "linux" else " --sandbox none"
     show(f"Next:  arena check {game} {quoted(folder)}{flag}")
     show(f"Then:  arena tournament {game} {quoted(folder)} --fill{flag}")
@@ -54,6 +56,7 @@ def check(
     as_json: flags.Json = False,
 ) -> None:
     """Play trial games, and report faults, time and memory. Stores nothing."""
+    from arena.protocol.languages import SOURCE_SUFFIXES
     from arena.service.brief import find_brief
     from arena.service.entries import find_entry
     from arena.service.setting import find_venue, make_terms
@@ -64,7 +67,7 @@ def check(
     with staging_area() as area:
         try:
             entry = find_entry(game, bot, area)
-            beside = [Path(bot).parent] if bot.lower().endswith(".py") else []
+            beside = [Path(bot).parent] if bot.lower().endswith(SOURCE_SUFFIXES) else []
             brief = find_brief(entry.staged.files.folder, *beside)
         except Refused as error:
             raise _refusal(bot, error, as_json) from None
@@ -83,7 +86,7 @@ def check(
 @app.command()
 def submit(
     game: flags.Game,
-    path: Annotated[Path, Argument(metavar="PATH", help="A .py file, a folder or a .zip.")],
+    path: Annotated[Path, Argument(metavar="PATH", help="A .py or .js file, a folder or a .zip.")],
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="By default, the file's or folder's.")
     ] = None,

@@ -1,6 +1,7 @@
 """Find out what works on this machine."""
 
 import sys
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -8,6 +9,9 @@ from arena.cli import flags
 from arena.cli.standings import say
 from arena.cli.terminal import show_json
 from arena.errors import HostError
+
+if TYPE_CHECKING:
+    from arena.sandbox.choose import SandboxChoice
 
 app = typer.Typer()
 
@@ -25,6 +29,8 @@ def doctor(as_json: flags.Json = False) -> None:
 
     found: dict[str, dict[str, object]] = {}
     lines = [f"Store: {home()}", f"Games: {', '.join(installed_games())}", describe_runtime()]
+    broken = _broken_games()
+    lines += broken.values()
     for name in NAMES:
         choice = SandboxChoice(name, (home(),))
         try:
@@ -41,13 +47,39 @@ def doctor(as_json: flags.Json = False) -> None:
         if lacks := [limit for limit in enforced.limits if limit not in held]:
             lines += [f"  Does not enforce: {', '.join(lacks)}", f"  Cure: {_cure_for_lack(name)}"]
     auto = next((name for name in ISOLATING if found[name]["works"]), None)
+    javascript = _try_javascript(SandboxChoice(auto or "none", (home(),)))
+    said = javascript.get("problem") or f"JavaScript bots run on Node {javascript['node']}."
+    lines += ["", str(said)]
     lines += ["", f"--sandbox auto takes {auto}." if auto else "No sandbox isolates bots here."]
     if as_json:
-        show_json({"store": str(home()), "auto": auto, "sandboxes": found})
+        extras = {"javascript": javascript, "broken_games": broken}
+        games = list(installed_games())
+        show_json({"store": str(home()), "auto": auto, "sandboxes": found, "games": games} | extras)
     else:
         for line in lines:
             say(line.strip(), indent="  " * line.startswith(" "))
     sys.exit(0 if auto else 1)
+
+
+def _broken_games() -> dict[str, str]:
+    from arena.protocol.plugin import BrokenGame, find_plugin, installed_games
+
+    problems = {}
+    for game in installed_games():
+        try:
+            find_plugin(game)
+        except BrokenGame as error:
+            problems[game] = str(error)
+    return problems
+
+
+def _try_javascript(sandbox: "SandboxChoice") -> dict[str, object]:
+    from arena.sandbox.node import MissingRuntime, working_node
+
+    try:
+        return {"works": True, "node": working_node(sandbox).version}
+    except MissingRuntime as error:
+        return {"works": False, "problem": str(error)}
 
 
 def _cure_for_lack(sandbox: str) -> str:

@@ -9,7 +9,18 @@ import sys
 
 import typer
 
-from arena.cli import bots, contest, doctor, marking, practice, report, results, serve, tournaments
+from arena.cli import (
+    bots,
+    contest,
+    doctor,
+    extending,
+    marking,
+    practice,
+    report,
+    results,
+    serve,
+    tournaments,
+)
 from arena.cli.terminal import notice
 from arena.errors import ArenaError, UsageError
 
@@ -20,7 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (tournaments, bots, practice, results, report, serve, doctor):
+for group in (tournaments, bots, practice, results, report, serve, extending, doctor):
     app.add_typer(group.app)
 
 contests = typer.Typer(help="Hold a class contest, from roster to gradebook.", no_args_is_help=True)

@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from arena.errors import Refused, UsageError
+from arena.protocol.languages import SOURCE_SUFFIXES
 from arena.protocol.limits import MEGABYTE
 from arena.store.listing import ARCHIVE_MB, Listed, list_folder, list_zip
 from arena.store.uploads import Staged, read_chunks, stage, stage_files
 
 DOWNLOAD_MB = 50_000
 _WRAPPERS = 3
-_CODE = (".py", ".zip", ".toml")
+_CODE = (*SOURCE_SUFFIXES, ".zip", ".toml")
 
 # lastfirst[_LATE]_user_attachment_file, and [LATE_]anon_id_attachment_file.
 _CANVAS = re.compile(

@@ -28,9 +28,10 @@ from arena.contest.teams import (
     team_label,
 )
 from arena.contest.times import parse_time
-from arena.contest.uploads import Checked, check_upload, record_upload
+from arena.contest.uploads import NO_RUNTIME, Checked, check_upload, record_upload
 from arena.errors import Refused, UsageError
 from arena.protocol.limits import MEGABYTE
+from arena.sandbox.node import SET_UP
 from arena.service.setting import Venue
 from arena.service.tournaments import Progress
 from arena.store import models
@@ -89,6 +90,8 @@ def import_hand_ins(
             uploads.setdefault((upload.team_id, upload.origin), (one, upload))
         unchecked = {one: upload for one, upload in uploads.values() if not upload.source_id}
         _check_all(contest, unchecked, venue, progress)
+    if any(upload.refusal == NO_RUNTIME for upload in unchecked.values()):
+        intake.notes.append(f"Bots in JavaScript were not tried. Run {SET_UP}, and import again.")
     undated = any(
         one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
     )

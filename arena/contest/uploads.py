@@ -1,5 +1,6 @@
 """Check one team's hand-in, and record how that went."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from django.db import transaction
 from arena.errors import Refused
 from arena.referee.values import Terms
 from arena.sandbox.choose import SandboxChoice
+from arena.sandbox.node import SET_UP, MissingRuntime
 from arena.service.submissions import store_source
 from arena.service.trial import Trial, try_bot
 from arena.store import models
@@ -16,6 +18,10 @@ from arena.store.uploads import Staged
 
 # A rare fault costs its games. To refuse the bot for it would leave a mark to the luck of a trial.
 _TOLERATED_SHARE = 0.25
+NO_RUNTIME = (
+    "This bot was not tried, through no fault of its own: the contest is not set up for "
+    f"JavaScript. Hand it in again once the organiser has run {SET_UP}, or hand in Python."
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,12 @@ def check_upload(
         staged = stage(area)
     except Refused as error:
         return Checked(refusal=str(error))
-    trial = try_bot(staged.files, terms, sandbox)
+    try:
+        trial = try_bot(staged.files, terms, sandbox)
+    except MissingRuntime as error:
+        # An answer at once: to wait for the organiser would hold up this team, and the final.
+        logging.getLogger("arena.worker").error("%s", error)
+        return Checked(refusal=NO_RUNTIME)
     return Checked(staged, trial, trial.reason * (trial.faulted > _TOLERATED_SHARE * trial.games))
 
 

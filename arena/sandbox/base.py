@@ -21,6 +21,10 @@ class Program:
     socket: Path | None = None
     # Packages that it imports, besides Arena, and that may lie outside site-packages.
     packages: tuple[str, ...] = ()
+    # Other files and folders that it reads, at the same paths as on the host.
+    reads: tuple[Path, ...] = ()
+    # The files of the command's first word. An image has its own program of that name instead.
+    interpreter: tuple[Path, ...] = ()
 
 
 class Sandbox(Protocol):

@@ -3,7 +3,7 @@
 import sys
 import sysconfig
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.sandbox import runtime
@@ -55,6 +55,7 @@ def lay_out(
 ) -> Layout:
     """`user` is who the program becomes. With no `host_runtime`, an image brings the Python."""
     mounts: dict[Path, Path] = {}
+    needed = set(program.reads)
     search_path, python = [_PACKAGES], ["python3"]
     if host_runtime:
         interpreter = Path(sys.executable).resolve()
@@ -64,9 +65,13 @@ def lay_out(
         # Not all of Python's prefix, which may be a project or a home folder.
         standard_library = Path(sysconfig.get_path("stdlib")).resolve()
         shared = [path for path in _SYSTEM if path.exists() and not _is_root_link(path)]
-        for path in sorted({*shared, interpreter, standard_library.parent, *search_path[1:]}):
-            if not any(path.is_relative_to(mounted) for mounted in mounts):
-                mounts[path] = path.resolve()
+        needed |= {*shared, interpreter, standard_library.parent, *search_path[1:]}
+        needed |= {*program.interpreter}
+    elif program.interpreter:
+        program = replace(program, command=(Path(program.command[0]).name, *program.command[1:]))
+    for path in sorted(needed):
+        if not any(path.is_relative_to(mounted) for mounted in mounts):
+            mounts[path] = path.resolve()
     mounts |= {_PACKAGES / folder.name: folder for folder in runtime.package_folders(program)}
     masks = [
         inside / folder.relative_to(source)

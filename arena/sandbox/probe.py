@@ -5,7 +5,7 @@ import socket
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.errors import HostError
@@ -55,7 +55,11 @@ class _Trial:
     stopped: bool
     cpu_seconds: float
     clock: str
-    last_line: str
+    log: str
+
+    @property
+    def last_line(self) -> str:
+        return self.log.rpartition("\n")[2]
 
 
 def check_start(sandbox: Sandbox) -> None:
@@ -69,6 +73,13 @@ def check_start(sandbox: Sandbox) -> None:
             f"Python could not run in it, or reach a referee ({trial.last_line}). Arena's files "
             "and its Python's must be readable by every user."
         )
+
+
+def failure_of(sandbox: Sandbox, program: Program) -> str:
+    """Why a program, run in an empty folder, did not end well. Nothing if it did."""
+    trial = _run(sandbox, program)
+    lines = trial.log.splitlines() or ["it gave no reason"]
+    return next((line for line in lines if "Error" in line), lines[-1]) if trial.stopped else ""
 
 
 def find_enforced(sandbox: Sandbox) -> Enforced:
@@ -99,16 +110,18 @@ def _open_folder() -> Iterator[Path]:
 def _try(
     sandbox: Sandbox, code: str, *arguments: str, limits: Limits = _SMALL, dial: Path | None = None
 ) -> _Trial:
+    return _run(sandbox, Program(Path(), ("python", "-c", code, *arguments), limits, socket=dial))
+
+
+def _run(sandbox: Sandbox, program: Program) -> _Trial:
     with _open_folder() as folder:
-        command = ("python", "-c", code, *arguments)
-        running = sandbox.start(Program(folder, command, limits, socket=dial))
+        running = sandbox.start(replace(program, folder=folder))
         try:
             stopped = _is_stopped(running)
             cpu_seconds = running.cpu_seconds()
         finally:
             running.stop()
-    last_line = running.log.text().strip().rpartition("\n")[2]
-    return _Trial(stopped, cpu_seconds, running.gauges.clock_name, last_line)
+    return _Trial(stopped, cpu_seconds, running.gauges.clock_name, running.log.text().strip())
 
 
 def _is_stopped(running: Running) -> bool:

@@ -10,12 +10,20 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from arena.errors import Refused
+from arena.protocol.languages import JAVASCRIPT, PYTHON, SUFFIXES, language_named, language_of
 from arena.protocol.limits import MEGABYTE
 from arena.store.listing import Listed, reading_archive
 
 MANIFEST = "bot.toml"
 _MANIFEST_BYTES = 16 * 1024
-_DEFINES_ACT = re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE)
+_DEFINES_ACT = {
+    PYTHON: re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE),
+    JAVASCRIPT: re.compile(
+        r"^((export +(default +)?)?(async +)?(function|const|let|var) +|(module\.)?exports\.)"
+        r"act(_batch|Batch)? *[(=]",
+        re.MULTILINE,
+    ),
+}
 # What a word processor or a web page makes of spaces and quotes.
 _PASTED = str.maketrans("\xa0\u201c\u201d", ' ""')
 _NOTEBOOK = (
@@ -54,42 +62,61 @@ def find_launch(files: Sequence[Listed]) -> Launch:
     root, settings = manifest.path.parent, _read_manifest(manifest)
     if "command" in settings:
         return Launch(root, command=_command(settings["command"]))
-    if settings.get("language", "python").strip().lower() != "python":
+    language = language_named(settings.get("language", ""))
+    if "language" in settings and not language:
         raise Refused(
-            f'{MANIFEST}: language must be "python". For another language, give a command.'
+            f'{MANIFEST}: language must be "python" or "javascript". '
+            "For another language, give a command."
         )
     inside = [file for file in files if file.path.is_relative_to(root)]
     if "entry" not in settings:
-        return Launch(root, str(_find_entry(inside).relative_to(root)))
-    wanted = str(root / settings["entry"].replace("\\", "/"))
+        return Launch(root, str(_find_entry(inside, language).relative_to(root)))
+    entry = _named_entry(inside, root, settings["entry"])
+    if language and language_of(entry) != language:
+        raise Refused(
+            f"{MANIFEST}: the entry of a {language} bot ends in {' or '.join(SUFFIXES[language])}, "
+            f"and {entry.name} does not. Change the entry or the language."
+        )
+    return Launch(root, str(entry.relative_to(root)))
+
+
+def _named_entry(files: Sequence[Listed], root: PurePosixPath, entry: str) -> PurePosixPath:
+    wanted = str(root / entry.replace("\\", "/"))
     for spelling in (str, str.casefold):
-        for file in inside:
+        for file in files:
             if spelling(str(file.path)) == spelling(wanted):
-                return Launch(root, str(file.path.relative_to(root)))
-    raise Refused(f"{MANIFEST}: the entry {settings['entry']!r} is not in the bot's folder.")
+                return file.path
+    raise Refused(f"{MANIFEST}: the entry {entry!r} is not in the bot's folder.")
 
 
-def _find_entry(files: Sequence[Listed]) -> PurePosixPath:
-    python = [file for file in files if file.path.suffix.lower() == ".py"]
-    candidates = [file for file in python if file.path.name.lower() == "bot.py"]
-    candidates = candidates or [file for file in python if _DEFINES_ACT.search(read_text(file))]
-    if not candidates and len(python) != 1:
-        raise Refused(_why_no_bot(files))
-    entry = _shallowest(candidates or python)
+def _find_entry(files: Sequence[Listed], language: str | None = None) -> PurePosixPath:
+    by_language = [
+        [file for file in files if file.path.suffix.lower() in SUFFIXES[each]]
+        for each in ([language] if language else SUFFIXES)
+    ]
+    sources = [file for found in by_language for file in found]
+    candidates = [file for file in sources if file.path.stem.lower() == "bot"] or [
+        file for file in sources if _DEFINES_ACT[language_of(file.path)].search(read_text(file))
+    ]
+    # A Python bot may have scripts among its data.
+    likeliest = next(filter(None, by_language), [])
+    if not candidates and len(likeliest) != 1:
+        raise Refused(_why_no_bot(files, language))
+    entry = _shallowest(candidates or likeliest)
     if re.match(r'\s*\{\s*"(cells|nbformat|metadata)"', read_text(entry, 200)):
         raise Refused(_NOTEBOOK.format(entry.path))
     return entry.path
 
 
-def _why_no_bot(files: Sequence[Listed]) -> str:
+def _why_no_bot(files: Sequence[Listed], language: str | None) -> str:
     for file in files:
         if file.path.suffix.lower() == ".ipynb":
             return _NOTEBOOK.format(file.path)
     if not files:
-        return "It is empty. Hand in a .py file, or a folder or zip with a bot.py."
+        return "It is empty. Hand in a .py or .js file, or a folder or zip with a bot.py or bot.js."
     return (
-        f"No bot was found in: {_some(files)}. "
-        "Hand in a .py file with `def act(view):`, or a folder or zip with a bot.py."
+        f"No {f'{language} ' if language else ''}bot was found in: {_some(files)}. Hand in a .py "
+        "or .js file with a function act(view), or a folder or zip with a bot.py or bot.js."
     )
 
 
@@ -99,7 +126,8 @@ def _shallowest(files: Sequence[Listed]) -> Listed:
     if len(found) > 1:
         raise Refused(
             f"Any of these could be the bot: {_some(found)}. "
-            "Hand in just one, or call the main file bot.py."
+            f"Hand in just one, or name the main file in a {MANIFEST}, as in: "
+            f'entry = "{found[0].path.name}"'
         )
     return found[0]
 

@@ -5,6 +5,7 @@ from bot import act
 
 GAMES = 200
 OPTIONS = $options
+SAMPLES = $samples
 
 
 def share_against(sample):
@@ -16,9 +17,9 @@ def share_against(sample):
 
 
 def test_it_plays_whole_games_and_wins_some():
-    assert share_against("random") > 0
+    assert share_against(SAMPLES[0]) > 0
 
 
 if __name__ == "__main__":
-    for sample in ("random", "greedy"):
+    for sample in SAMPLES:
         print(f"Against $opponents {sample} bots: {share_against(sample):.0%} of the points")

@@ -98,9 +98,9 @@ class ContestSettings(Form):
     )
     marking_deals = _number("Deals for a mark", 1, 10**6)
     staff = _text(
-        "Replace the staff bots", "Such as sample:greedy sample:planner. Empty to keep them."
+        "Replace the staff bots", "Such as sample:NAME, with spaces between. Empty to keep them."
     )
-    staff_file = forms.FileField(label="Or with your own (.py or .zip)", required=False)
+    staff_file = forms.FileField(label="Or with your own (.py, .js or .zip)", required=False)
 
 
 class Roster(Form):

@@ -12,7 +12,11 @@ from markdown_it import MarkdownIt
 from arena.contest.contests import contest_starter
 from arena.contest.marks import thresholds_of
 from arena.contest.times import show_time
+from arena.protocol.languages import JAVASCRIPT
 from arena.protocol.plugin import bundled, find_plugin, installed_games
+from arena.sandbox.node import is_set_up
+from arena.service.brief import FILE_NAME
+from arena.service.starter import starter_files
 from arena.web.rendering import asset_files
 from arena.web.site.access import Visit
 from arena.web.site.pages import download_zip, page
@@ -20,6 +24,8 @@ from arena.web.site.pages import download_zip, page
 
 def rules(visit: Visit) -> HttpResponseBase:
     contest, guide = visit.contest, find_plugin(visit.contest.game).guide
+    javascript, docs = is_set_up(), bundled("docs")
+    guides = [guide, docs / "bots.md", docs / "javascript.md" if javascript else None]
     return page(
         visit,
         "rules",
@@ -27,7 +33,8 @@ def rules(visit: Visit) -> HttpResponseBase:
         deadline=show_time(contest.deadline, contest.time_zone),
         staff=", ".join(bot.name for bot in contest.staff_bots.all()),
         thresholds=[(f"{100 * share:g}%", f"{mark:g}") for share, mark in thresholds_of(contest)],
-        guides=[_html(path) for path in (guide, bundled("docs") / "bots.md") if path],
+        javascript=javascript,
+        guides=[_html(path) for path in guides if path],
     )
 
 
@@ -43,8 +50,11 @@ def _html(path: Path) -> SafeString:
 
 
 def starter(visit: Visit) -> HttpResponseBase:
-    files = contest_starter(visit.contest).items()
-    return download_zip("starter", ((f"mybot/{name}", text) for name, text in files))
+    files = contest_starter(visit.contest)
+    if visit.request.GET.get("language") == JAVASCRIPT:
+        own = starter_files(visit.contest.game, language=JAVASCRIPT)
+        files = own | {FILE_NAME: files[FILE_NAME]}
+    return download_zip("starter", ((f"mybot/{name}", text) for name, text in files.items()))
 
 
 def asset(visit: Visit, name: str, game: str | None = None) -> HttpResponseBase:

@@ -15,6 +15,7 @@ from arena.contest.marks import mark_of, read_score
 from arena.contest.teams import members, published_names, team_label
 from arena.contest.times import show_time
 from arena.errors import Refused
+from arena.sandbox.node import is_set_up
 from arena.store import models
 from arena.store.uploads import stored_folder
 from arena.web.feedback import games_context, mark_context
@@ -48,6 +49,7 @@ def overview(visit: Visit, team: int) -> HttpResponseBase:
         **context,
         team=found,
         members=members(found),
+        javascript=is_set_up(),
         is_member=bool(visit.student),
         shows_mark=contest.marks_released or visit.role >= Role.ASSISTANT,
         closed=inbox.is_closed(found),
@@ -129,7 +131,7 @@ def upload(visit: Visit, team: int) -> HttpResponseBase:
         raise Http404
     throttle.UPLOADS_BY_TEAM.spend(team)
     if not (files := visit.request.FILES.getlist("files")):
-        raise Refused("No file came. Choose a .py file, several files, or a zip.")
+        raise Refused("No file came. Choose your bot's file, several files, or a zip.")
     inbox.hand_in(visit.student, incoming(files))
     return visit.back("team", team)
 

@@ -1,0 +1,9 @@
+// A $game bot. Arena calls act() for each decision.
+
+function act(view) {
+  // console.log(view) shows the table, and view.legal lists the moves that you may return.
+  // Many games run at once, so keep what you remember of this one in view.memory.
+  return view.random.choice(view.legal);
+}
+
+module.exports = { act };
