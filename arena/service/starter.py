@@ -3,6 +3,7 @@
 import keyword
 import re
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
@@ -48,6 +49,8 @@ def game_package_files(name: str) -> dict[str, str]:
         )
     if name in installed_games():
         raise UsageError(f"There is a game called {name} already. Choose another name.")
+    if (module := find_spec(name)) and module.origin:
+        raise UsageError(f"Python has a module called {name} already. Choose another name.")
 
     def renamed(text: str) -> str:
         return text.replace(_EXAMPLE_GAME, name).replace(_EXAMPLE_GAME.title(), name.title())

@@ -1,35 +1,28 @@
-"""Every game's values survive the wire, as the messages that its proto file describes."""
+"""The protobuf codecs write the messages that their proto files describe."""
 
 from importlib import import_module
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from arena.games.deal import Deal
-from tests.games.playing import PLUGINS, TABLES, runs, seeded
+from arena.testing.runs import for_runs
+from tests.games.playing import PLUGINS, TABLES
 
 # Field 99, holding an empty message.
 FROM_A_LATER_RELEASE = b"\x9a\x06\x00"
 
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
-@seeded(5)
-@given(data=st.data())
-def test_views_moves_and_events_come_back_equal(name, seats, data):
+def test_views_are_just_what_protobuf_would_write(name, seats):
     codec, wire = PLUGINS[name].codec, import_module(f"arena.protocol.v1.{name}_pb2")
-    for number, state in enumerate(data.draw(runs(name, seats)).positions()):
-        for seat in {state.seat, number % seats}:
-            view = state.observe(seat)
-            encoded = codec.encode_view(view)
-            assert codec.decode_view(encoded) == view
-            # Views are put together from pieces, and must be just what protobuf would write.
-            assert wire.View.FromString(encoded).SerializeToString() == encoded
-        for move in state.legal():
-            assert codec.decode_move(codec.encode_move(move)) == move
-    for event in state.events:
-        for seen in set(map(event.seen_by, range(seats))):
-            assert codec.decode_event(codec.encode_event(seen)) == seen
+
+    @for_runs(PLUGINS[name].game, seats, 5)
+    def check(run):
+        for number, state in enumerate(run.positions()):
+            for seat in {state.seat, number % seats}:
+                # They are put together from pieces.
+                encoded = codec.encode_view(state.observe(seat))
+                assert wire.View.FromString(encoded).SerializeToString() == encoded
 
 
 @pytest.mark.parametrize("name", PLUGINS)

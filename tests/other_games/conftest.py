@@ -1,0 +1,61 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+
+from arena.protocol import plugin
+from tests.support import Arena
+
+
+@pytest.fixture(scope="session")
+def package(tmp_path_factory):
+    """The example, as `arena new-game` writes it in `source`, and pip installs it in `target`."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "duel"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            Arena(folder.parent, "none")("new-game", "duel", folder / "source")
+            install = ["install", "--quiet", "--no-deps", "--target", folder / "target"]
+            subprocess.run([sys.executable, "-m", "pip", *install, folder / "source"], check=True)
+    return folder
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Puts a folder that pip filled on the path, for this process and its children."""
+
+    def forget():
+        plugin.installed_games.cache_clear()
+        plugin._checked.cache_clear()
+        for name in [name for name in sys.modules if name.partition(".")[0] == "duel"]:
+            del sys.modules[name]
+
+    def add(target):
+        monkeypatch.syspath_prepend(target)
+        monkeypatch.setenv("PYTHONPATH", str(target), prepend=os.pathsep)
+        forget()
+
+    yield add
+    forget()
+
+
+@pytest.fixture
+def duel(package, install):
+    install(package / "target")
+
+
+@pytest.fixture
+def edited(package, install, tmp_path):
+    """Installs a copy of the game, with one piece of one file replaced."""
+
+    def edit(file, old, new):
+        target = shutil.copytree(package / "target", tmp_path / "target")
+        source = (target / "duel" / file).read_text()
+        assert old in source
+        (target / "duel" / file).write_text(source.replace(old, new))
+        install(target)
+
+    return edit
