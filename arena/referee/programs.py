@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from arena.protocol.languages import JAVASCRIPT, language_of
-from arena.protocol.plugin import installed_games, javascript_codec, proto_folder
+from arena.protocol.limits import Limits
+from arena.protocol.plugin import BrokenGame, installed_games, javascript_codec, proto_folder
 from arena.referee.values import BotFiles, Match
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import KIT, working_node
+from arena.sandbox.probe import failure_of
 
 
 def check_runtimes(bots: Iterable[BotFiles], sandbox: SandboxChoice) -> None:
@@ -26,9 +30,22 @@ def program_for(match: Match, files: BotFiles) -> Program:
         program = working_node(match.sandbox).program(files.folder, limits, *kit, *arguments)
         return replace(program, reads=program.reads + wire)
     plugin = installed_games()[game]
-    return Program(
-        files.folder,
-        files.command or ("python", "-P", "-m", "arena.kit", plugin, *arguments),
-        limits,
-        packages=(plugin.partition(":")[0].partition(".")[0],),
-    )
+    command = files.command or ("python", "-P", "-m", "arena.kit", plugin, *arguments)
+    package = plugin.partition(":")[0].partition(".")[0]
+    if package != "arena" and not files.command:
+        _try_game_in(match.sandbox, plugin, package)
+    return Program(files.folder, command, limits, packages=(package,))
+
+
+@cache
+def _try_game_in(sandbox: SandboxChoice, plugin: str, package: str) -> None:
+    """So that no bot is blamed for a game that cannot be imported where bots run."""
+    command = ("python", "-P", "-c", f"import {plugin.partition(':')[0]}")
+    if failure := failure_of(
+        sandbox.open(), Program(Path(), command, Limits(), packages=(package,))
+    ):
+        raise BrokenGame(
+            f"The package {package} cannot be imported in the sandbox {sandbox.name} ({failure}). "
+            "Its files must be readable by every user, and what it imports must be installed "
+            "for bots, not as an editable package."
+        )

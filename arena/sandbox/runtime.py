@@ -23,9 +23,9 @@ ENVIRONMENT = {
 
 def package_folder(name: str) -> Path:
     spec = find_spec(name)
-    assert spec and spec.origin
-    origin = Path(spec.origin).resolve()
-    return origin.parent if spec.submodule_search_locations else origin
+    assert spec
+    # A folder with no __init__.py has no origin, and a lone module has no folder.
+    return Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).resolve()
 
 
 def package_folders(program: Program) -> list[Path]:

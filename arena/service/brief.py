@@ -1,9 +1,11 @@
 """contest.toml: a contest's terms and runtime, as they travel with its starter."""
 
 import json
+import re
 import sys
 import tomllib
 from dataclasses import dataclass, field
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
@@ -45,20 +47,31 @@ def _runtime() -> dict[str, str]:
     return {"python": sys.version.split()[0], **bot_packages()}
 
 
+def _games_by_package() -> dict[str, str]:
+    points = entry_points(group="arena.games")
+    return {
+        re.sub(r"[-_.]+", "-", each.dist.name).lower(): each.name for each in points if each.dist
+    }
+
+
 def brief_files(terms: Terms) -> dict[str, str]:
     def lines(values: dict[str, Any]) -> str:
         return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
 
     limits = {"move_ms": terms.limits.move_ms, "memory_mb": terms.limits.memory_mb}
+    games = _games_by_package()
+    runtime = {
+        name: v for name, v in _runtime().items() if games.get(name, terms.game) == terms.game
+    }
+    # A game's package comes from its teacher. A registry may have a stranger's of that name.
+    packages = {name: v for name, v in bot_packages().items() if name not in games}
     return {
         FILE_NAME: (
             "# `arena check` tries your bot by these settings. The contest keeps its own copy.\n"
             f"{lines({'game': terms.game, 'seats': terms.seats, **limits})}"
-            f"\n[options]\n{lines(dict(terms.options))}\n[runtime]\n{lines(_runtime())}"
+            f"\n[options]\n{lines(dict(terms.options))}\n[runtime]\n{lines(runtime)}"
         ),
-        "requirements.txt": "".join(
-            f"{name}=={number}\n" for name, number in bot_packages().items()
-        ),
+        "requirements.txt": "".join(f"{name}=={number}\n" for name, number in packages.items()),
     }
 
 

@@ -22,7 +22,8 @@ def test_the_starter_plays_a_tournament_with_python_bots(node, arena, sandbox):
         "told.js", "console.log(1); exports.act = (v) => v.params.fine && v.legal[v.params.n];"
     )
     bots = ["starter", "told.js:fine=true,n=0", "sample:random"]
-    board = arena.json("tournament", game, *bots, "--deals", 4, "--seed", 1, "--sandbox", sandbox)
+    flags = ["--deals", 4, "--seed", 1, "--jobs", 1, "--sandbox", sandbox]
+    board = arena.json("tournament", game, *bots, *flags)
     assert board["sandbox"] == sandbox
     assert [(row["games"], row["faults"]) for row in board["standings"]] == [(12, {})] * 3
 

@@ -7,6 +7,7 @@ import pytest
 from filelock import FileLock
 
 from arena.protocol import plugin
+from arena.referee import programs
 from tests.support import Arena
 
 
@@ -30,6 +31,7 @@ def install(monkeypatch):
     def forget():
         plugin.installed_games.cache_clear()
         plugin._checked.cache_clear()
+        programs._try_game_in.cache_clear()
         for name in [name for name in sys.modules if name.partition(".")[0] == "duel"]:
             del sys.modules[name]
 

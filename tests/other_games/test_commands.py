@@ -93,6 +93,23 @@ def test_a_mistake_in_the_package_is_named(edited, arena, file, old, new, told):
     arena("new", "jungo", "mine")
 
 
+def test_a_game_that_a_sandbox_cannot_import_is_not_blamed_on_the_bot(edited, arena, isolating):
+    edited("rules.py", "HAND_SIZE = 3", "from beside_it import HAND_SIZE")
+    arena.write("target/beside_it.py", "HAND_SIZE = 3")
+    said = arena("check", "duel", arena.write("bot.py"), "--sandbox", isolating, status=1).stderr
+    assert "duel cannot be imported in the sandbox" in said
+    assert "No module named 'beside_it'" in said
+
+
+def test_a_starter_never_asks_a_registry_for_a_game(duel, arena):
+    for game in ("duel", "jungo"):
+        arena("contest", "create", game, "--game", game)
+        arena("contest", "starter", game, game)
+        assert "duel" not in (arena.folder / game / "requirements.txt").read_text()
+        terms = (arena.folder / game / "contest.toml").read_text()
+        assert ('arena-game-duel = "1.0.0"' in terms) == (game == "duel")
+
+
 @pytest.mark.parametrize("name", ["jungo", "random", "My Game", "class"])
 def test_a_new_game_needs_a_name_of_its_own(arena, name):
     assert name in arena("new-game", name, "game", status=2).stderr
