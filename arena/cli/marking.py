@@ -28,20 +28,24 @@ Undo = Annotated[bool, Option("--undo", help="Take it back.")]
 @app.command()
 def preview(
     name: flags.ContestName,
+    also: Annotated[
+        list[str] | None,
+        Option(metavar="SAMPLE", help="Such as sample:search:playouts=50; may be repeated."),
+    ] = None,
     jobs: flags.Jobs = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
-    """Show what the starter and each sample bot would score, to help in setting thresholds."""
+    """Show what the starter and the quick sample bots would score, to help set thresholds."""
     from arena.contest.contests import find_contest
     from arena.contest.marks import STAFF_FAULTED, describe_thresholds, score_samples
     from arena.service.setting import find_venue
 
     contest = find_contest(name)
-    notice("Playing the starter and each sample bot against the staff bots.")
+    notice("Playing the starter and the sample bots against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
-    scores = score_samples(contest, find_venue(sandbox, notice, jobs))
+    scores = score_samples(contest, find_venue(sandbox, notice, jobs), also or ())
     if any(score.staff_faults for score in scores.values()):
         notice(STAFF_FAULTED)
     for bot, score in scores.items():

@@ -39,7 +39,7 @@ class Likeness:
 def find_copies(contest: models.Contest) -> list[Likeness]:
     given = {
         f"sample:{name}": _runs(_sources(sample_folder(contest.game, name)))
-        for name in sample_names(contest.game)
+        for name in sample_names(contest.game, slow=True)
     }
     starter = _runs([starter_files(contest.game)["bot.py"]])
     bots = []

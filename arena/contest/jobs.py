@@ -60,7 +60,7 @@ def _run(job: models.Job, venue: Venue, progress: final.Stages) -> object:
             )
         )
     if job.kind == "preview":
-        scores = marks.score_samples(contest, venue)
+        scores = marks.score_samples(contest, venue, given.get("also", ()))
         return [(name, f"{one.row.share:.1%}", one.mark) for name, one in scores.items()]
     if job.kind == "regrade":
         final.regrade(contest.teams.get(pk=given["team"]), files.get("fix"), venue, progress)

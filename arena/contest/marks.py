@@ -11,7 +11,14 @@ from arena.contest.contests import contest_starter, contest_terms, staff_entries
 from arena.contest.teams import active_teams, counting_upload, is_late, published_names, team_label
 from arena.errors import UsageError
 from arena.scheduler.schedule import Schedule
-from arena.service.entries import SAMPLE, Entry, find_entry, sample_names, with_distinct_names
+from arena.service.entries import (
+    SAMPLE,
+    Entry,
+    find_entry,
+    sample_entry,
+    sample_names,
+    with_distinct_names,
+)
 from arena.service.leaderboard import Row, leaderboard
 from arena.service.setting import Venue
 from arena.service.starter import write_files
@@ -148,16 +155,20 @@ def mark_team(team: models.Team, venue: Venue, afresh: bool = False) -> None:
         _play_marking(contest, entry, venue, settle=team.override is None)
 
 
-def score_samples(contest: models.Contest, venue: Venue) -> dict[str, Score]:
-    """With the starter, which shows what no work at all would earn."""
+def score_samples(
+    contest: models.Contest, venue: Venue, also: Sequence[str] = ()
+) -> dict[str, Score]:
+    """The quick ones and `also`, after the starter, which shows what no work at all would earn."""
     with staging_area() as area, venue.staffed(contest_terms(contest)) as venue:
         write_files(area / "starter", contest_starter(contest))
-        bots = {SAMPLE + name: SAMPLE + name for name in sample_names(contest.game)}
-        entries = [
-            replace(find_entry(contest.game, bot, area), name=name)
-            for name, bot in {"the starter": str(area / "starter"), **bots}.items()
-        ]
-        return {entry.name: _play_marking(contest, entry, venue, settle=False) for entry in entries}
+        entries = {"the starter": find_entry(contest.game, str(area / "starter"), area)}
+        for bot in (*sample_names(contest.game), *also):
+            entry = sample_entry(contest.game, bot, area)
+            entries[SAMPLE + entry.name] = entry
+        return {
+            name: _play_marking(contest, replace(entry, name=name), venue, settle=False)
+            for name, entry in entries.items()
+        }
 
 
 def mark_of(team: models.Team) -> Mark:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from random import Random
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from arena.errors import UsageError
 from arena.games.deal import Deal
@@ -96,6 +97,27 @@ class State(Protocol):
     def observe(self, seat: int) -> Observation: ...
 
 
+class CopyableState(State, Protocol):
+    def copy(self) -> "CopyableState":
+        """The same position, which can be played on without changing this one."""
+
+
+# How likely a seat is to hold a card, against the other cards that it may hold.
+Weight = Callable[[int, Any], float]
+# Gives another state at each call, and takes all its chance from the `Random`.
+Sampler = Callable[[Random, Weight | None], CopyableState]
+
+
+class Encoding(NamedTuple):
+    """A game in numbers. Both functions are given a bot's view."""
+
+    actions: int
+    # A legal move's number, below `actions`, and no other legal move's in that view.
+    action: Callable[[Any, Any], int]
+    # Numbers from 0 to 1: as many in every view, for one number of seats.
+    features: Callable[[Any], Sequence[float]]
+
+
 @dataclass(frozen=True)
 class Game:
     """A set of rules."""
@@ -110,6 +132,10 @@ class Game:
     stand_in: Callable[[Any, Sequence[Any]], Move]
     # For `arena.kit.position`: a state from the options, a deal, and keywords of the game's own.
     position: Callable[..., State] | None = None
+    # For `view.sample_state`: given the observation and the history of the seat to move.
+    sampler: Callable[[Any, Sequence[Event], Options], Sampler] | None = None
+    # For `arena.learn`. A function, so that only a bot that asks for it pays for its import.
+    encoding: Callable[[], Encoding] | None = None
 
     def choose_options(self, given: Mapping[str, Value] | None = None) -> Options:
         return Options.choose(self.options, given or {})

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from inspect import signature
+from random import Random
 from typing import Any
 
 from arena.errors import UsageError
 from arena.games.deal import Deal, derive
 from arena.games.options import Value
-from arena.kit.view import Seat, Setup, View
-from arena.protocol.limits import Limits
+from arena.kit.view import Setup, View
+from arena.kit.viewpoints import Viewpoints
 from arena.protocol.plugin import find_plugin
 
 
@@ -31,10 +32,7 @@ def position(
     _check_names(rules.name, rules.position, arguments)
     setup, deal = Setup(rules, rules.choose_options(options), params or {}), Deal.numbered(seed)
     state = rules.position(setup.options, deal, **arguments)
-    seen, limits = state.observe(state.seat), Limits()
-    seat = Seat(setup, derive(deal.seed, "bots"), lambda event: event.seen_by(seen.seat))
-    seat.received += state.events
-    return View(seat, lambda: seen, state.legal(), limits.move_seconds, limits.reserve_seconds)
+    return Viewpoints(state, setup, Random(derive(deal.seed, "bots"))).view(state.seat)
 
 
 def _check_names(game: str, build: Callable[..., object], arguments: Mapping[str, Any]) -> None:

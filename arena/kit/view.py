@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from arena.games.base import Event, Game, Move, Observation
+from arena.errors import UsageError
+from arena.games.base import Event, Game, Move, Observation, Sampler, Weight
 from arena.games.options import Options
+
+if TYPE_CHECKING:
+    from arena.kit.search import SampledState
 
 
 class Setup(NamedTuple):
@@ -72,6 +76,31 @@ class View:
     @cached_property
     def history(self) -> tuple[Event, ...]:
         return self._seat.history(self._history_length)
+
+    def sample_state(
+        self, random: Random | None = None, *, weight: Weight | None = None
+    ) -> "SampledState":
+        """A full state that agrees with all that this seat has seen. See docs/search.md."""
+        from arena.kit.search import SampledState
+        from arena.kit.viewpoints import Viewpoints
+
+        random = self.random if random is None else random
+        if not isinstance(random, Random):
+            raise UsageError(f"sample_state() cannot use {random!r}. Give a random.Random.")
+        state, clock = self._sampler(random, weight), (self.time_per_move, self.time_reserve)
+        return SampledState(state, Viewpoints(state, self._seat.setup, random, clock))
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        game = self._seat.setup.game
+        if game.sampler is None:
+            raise UsageError(
+                f"{game.name} cannot sample states: its Game has no `sampler`. "
+                "Choose a move from the view alone."
+            )
+        if not self.legal:
+            raise UsageError("This seat has no move to make. Sample from a view that has.")
+        return game.sampler(self._observe(), self.history, self.options)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):

@@ -67,7 +67,7 @@ def _find_plain(game: str, bot: str, area: Path) -> Entry:
         return _sample(game, bot, area)
     if entry := _find_submitted(game, bot):
         return entry
-    samples = ", ".join(SAMPLE + name for name in sample_names(game))
+    samples = ", ".join(SAMPLE + name for name in sample_names(game, slow=True))
     raise UsageError(
         f"{bot!r} is no file or folder, and no bot of that name was submitted for {game}. "
         f"Give a path, a name from `arena bots`, or one of: {samples}."
@@ -93,10 +93,12 @@ def name_of(path: Path) -> str:
     return as_name(path.name if path.is_dir() else path.stem) or "bot"
 
 
-def sample_names(game: str) -> list[str]:
-    """The weakest first, as far as names tell."""
+def sample_names(game: str, *, slow: bool = False) -> list[str]:
+    """The weakest first, as far as names tell. A `search` bot is too slow to play unasked."""
     known = ["random", "greedy", "planner"]
     names = sorted(path.parent.name for path in find_plugin(game).samples.glob("*/bot.py"))
+    if not slow:
+        names = [name for name in names if name != "search"] or names
     return sorted(names, key=lambda name: known.index(name) if name in known else len(known))
 
 

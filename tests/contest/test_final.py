@@ -111,6 +111,7 @@ def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, ven
 def test_the_preview_scores_each_sample_and_shows_up_a_broken_staff_bot(contest, venue):
     broken = hand_in(contest, "Heron", "def act(view):\n    return None\n")
     contest.staff_bots.update(source=broken.source)
-    scores = score_samples(contest, venue)
-    assert {"the starter", "sample:greedy", "sample:planner"} <= scores.keys()
+    scores = score_samples(contest, venue, ["sample:search:playouts=2"])
+    samples = ["random", "greedy", "planner", "search:playouts=2"]
+    assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]
     assert all(score.staff_faults and score.mark == 50 for score in scores.values())

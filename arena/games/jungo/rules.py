@@ -1,6 +1,6 @@
 """The rules of Jungo. Rulings are numbered as in docs/jungo.md."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.games.base import Event, Move, Result
 from arena.games.deal import Deal
@@ -64,6 +64,11 @@ class State:
         state = cls(options=options, deal=deal, hands=[()] * seats, wins=(0,) * seats)
         state._deal_cards()
         return state
+
+    def copy(self) -> "State":
+        return replace(
+            self, hands=self.hands[:], draw_pile=self.draw_pile[:], events=self.events[:]
+        )
 
     def _deal_cards(self) -> None:
         seats = len(self.hands)

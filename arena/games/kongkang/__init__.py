@@ -46,4 +46,6 @@ GAME = Game(
     start=State.start,
     stand_in=stand_in,
     position=Lazy(f"{__name__}.position", "position"),
+    sampler=Lazy(f"{__name__}.sampling", "Sampler"),
+    encoding=Lazy(f"{__name__}.encoding", "encoding"),
 )

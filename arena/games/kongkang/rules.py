@@ -1,7 +1,7 @@
 """The rules of Kongkang. Rulings are numbered as in docs/kongkang.md."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from arena.games.base import Event, Move, Result
 from arena.games.deal import Deal
@@ -71,6 +71,10 @@ class State:
         state = cls(options=options, deal=deal, hands=[()] * seats, bananas=bananas)
         state._start_round(deal.starter(seats))
         return state
+
+    def copy(self) -> "State":
+        hands, deck, discards = self.hands[:], self.deck[:], self.discards[:]
+        return replace(self, hands=hands, deck=deck, discards=discards, events=self.events[:])
 
     def _start_round(self, starter: int) -> None:
         cards = self.deal.shuffled(DECK, "deck", self.round)  # Ruling 1.

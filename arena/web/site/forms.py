@@ -121,6 +121,10 @@ class Import(Form):
     )
 
 
+class Preview(Form):
+    also = _text("Slow samples to score too", "Such as sample:search:playouts=50")
+
+
 class Final(Form):
     deals = _number("Deals at each table", 1, 100_000, "Empty to suit the class.")
     tables = _number("Tables", 1, 100_000, "Empty for enough that every pair meets.")

@@ -113,6 +113,7 @@ def overview(visit: Visit) -> HttpResponseBase:
         running=running,
         thresholds=marks.describe_thresholds(contest),
         is_sealed=contest.tournaments.filter(sealed=True).exists(),
+        preview_form=forms.Preview(),
         final_form=forms.Final(),
         import_form=forms.Import(),
         fill_form=forms.FillGradebook(),
@@ -125,7 +126,8 @@ def final(visit: Visit) -> HttpResponseBase:
 
 
 def preview(visit: Visit) -> HttpResponseBase:
-    queue_job(visit.contest, "preview")
+    also = forms.Preview(visit.request.POST).values()["also"]
+    queue_job(visit.contest, "preview", also=also.split())
     return visit.back("marks")
 
 
