@@ -81,8 +81,8 @@ module.exports = { act, gameOver: (view) => view.no.such };
 """
 
 
-def test_a_mistake_costs_one_game_and_names_its_line(tmp_path, sandbox):
-    outcome = play(sandbox, write(tmp_path / "my bot.js", MISTAKES), deals=9)
+def test_a_mistake_costs_one_game_and_names_its_line(tmp_path, quick_sandbox):
+    outcome = play(quick_sandbox, write(tmp_path / "my bot.js", MISTAKES), deals=9)
     found = faults(outcome)
     assert len(found) == 7
     for kind, start in [

@@ -49,7 +49,8 @@ class Views {
   // Once for each turn or ending.
   view(turn, legal, reserveSeconds) {
     if (!this.#seats.has(turn.game)) {
-      this.#seats.set(turn.game, { memory: {}, events: [], random: makeRandom(this.seed, turn.game) });
+      const random = makeRandom(this.seed, turn.game);
+      this.#seats.set(turn.game, { memory: {}, events: [], random });
     }
     const { memory, events, random } = this.#seats.get(turn.game);
     events.push(...turn.events.map(this.codec.event).filter(Boolean));
@@ -74,7 +75,7 @@ class Views {
 
 function refuseNewMemory(memory) {
   if (memory !== this.memory) {
-    throw new TypeError("view.memory cannot be replaced. Set its fields: view.memory.name = value.");
+    throw new TypeError("view.memory cannot be replaced. Write view.memory.name = value.");
   }
 }
 

@@ -37,7 +37,7 @@ class Watchdog {
     const outcomes = [];
     this.#cells[LIMIT_MS] = Math.min(limitMs, 2 ** 31 - 1);
     this.#context.run = () => {
-      while (outcomes.length < items.length) outcomes.push(this.#call(call, items[outcomes.length]));
+      for (const item of items.slice(outcomes.length)) outcomes.push(this.#call(call, item));
     };
     while (outcomes.length < items.length) {
       try {
