@@ -43,6 +43,8 @@ def demo(
             samples = [entries.SAMPLE + name for name in entries.sample_names(game)[:3]]
             field = [entries.find_entry(game, sample, area) for sample in samples]
             seats = setting.seats_for(game, len(field))
+            field += entries.samples_to_fill(game, seats - len(field), area)
+            field = entries.with_distinct_names(field)
             terms = setting.make_terms(game, seats, None, move_ms, memory_mb)
             design = planning.design_tables(field, seats, None, keep_owners_apart=False)
             schedule = Schedule(tournaments.make_secret(), design.tables, (_DEMO_DEALS,))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.errors import Refused, UsageError
 from arena.kit.local import sample_folder
+from arena.protocol.languages import SOURCE_SUFFIXES
 from arena.protocol.plugin import find_plugin
 from arena.service.params import has_params, parse_params, split_params
 from arena.store.home import store_exists
@@ -88,7 +89,7 @@ def _exists(bot: str) -> bool:
 
 def name_of(path: Path) -> str:
     path = path.absolute() if path.is_file() else path.resolve()
-    if path.name.lower() == "bot.py" and not path.is_dir():
+    if path.name.lower() in [f"bot{suffix}" for suffix in SOURCE_SUFFIXES] and not path.is_dir():
         path = path.parent.resolve()
     return as_name(path.name if path.is_dir() else path.stem) or "bot"
 

@@ -14,7 +14,9 @@ from arena.games.deal import derive
 from arena.protocol.envelope import FaultKind
 from arena.protocol.limits import Limits
 from arena.protocol.plugin import find_plugin
+from arena.referee.programs import check_runtimes
 from arena.referee.values import BotFiles, Contender, Match, Terms
+from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.bench import Bench
 from arena.scheduler.runner import play_in_order
 from arena.scheduler.schedule import Schedule
@@ -24,6 +26,7 @@ from arena.service.stored import find_tournament, schedule_of
 from arena.service.submissions import staged_source, store_source
 from arena.store import models
 from arena.store.database import describe_failure, exclusively, open_store
+from arena.store.home import home
 from arena.store.matches import copy_match, save_match
 from arena.text import as_name
 
@@ -64,6 +67,9 @@ def create_tournament(
     **fields: object,
 ) -> str:
     """Store all that is needed to play it. With no `name`, it is `stem` or the game, numbered."""
+    # A contest chooses its sandbox only when it plays.
+    where = SandboxChoice(sandbox or "none", (home(),))
+    check_runtimes((entry.staged.files for entry in entries), where)
     open_store()
     sources = [store_source(entry.staged) for entry in entries]
     with transaction.atomic():

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from arena.errors import HostError, Refused
 from arena.protocol.envelope import Setting
+from arena.protocol.languages import SOURCE_SUFFIXES
 from arena.protocol.limits import MEGABYTE
 from arena.referee.values import BotFiles
 from arena.store.home import folder_in_home
@@ -49,7 +50,7 @@ def stage(upload: Path, area: Path) -> Staged:
             if upload.is_dir():
                 files = list_folder(upload)
             elif not upload.is_file():
-                raise Refused("It is not an ordinary file. Hand in a .py file, a folder or a zip.")
+                raise Refused("It is not an ordinary file. Hand in a file, a folder or a zip.")
             elif _is_zip(upload):
                 files = opened.enter_context(list_zip(upload))
             else:
@@ -106,8 +107,8 @@ def _copy(file: Listed, target: Path) -> str:
 def read_chunks(file: Listed) -> Iterator[bytes]:
     with reading_archive(), file.open() as stream:
         chunk = stream.read(MEGABYTE)
-        # Python cannot read source in UTF-16.
-        if file.path.suffix.lower() == ".py" and is_utf16(chunk) and file.size < MEGABYTE:
+        # Neither Python nor Node can read source in UTF-16.
+        if file.path.suffix.lower() in SOURCE_SUFFIXES and is_utf16(chunk) and file.size < MEGABYTE:
             yield read_text(file).encode()
             return
         while chunk:

@@ -33,6 +33,7 @@ def test_a_missing_runtime_is_the_hosts_lack(no_node, arena, command):
     ended = arena(*command, "jungo", arena.write("a.js", FIRST), status=1)
     assert "Run `arena runtime javascript`" in ended.stderr
     assert "played again" not in ended.stderr
+    assert "Playing" not in ended.stderr
     assert not ended.stdout
 
 

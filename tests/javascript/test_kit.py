@@ -151,6 +151,11 @@ def test_a_bot_that_cannot_start_is_told_why(files, told, tmp_path, quick_sandbo
     assert told in fault.text
 
 
+def test_a_file_saved_as_utf16_plays(tmp_path, quick_sandbox):
+    bot = write(tmp_path / "bot.js", f"exports.act = {FIRST};".encode("utf-16"))
+    assert not faults(play(quick_sandbox, bot, deals=1))
+
+
 def test_a_batch_that_throws_loses_only_the_games_at_fault(tmp_path, quick_sandbox):
     source = """
         let games = 0;
