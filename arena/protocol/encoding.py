@@ -1,8 +1,9 @@
 """The parts that a game's codec is built from."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
@@ -14,6 +15,7 @@ T = TypeVar("T", bound=Move | Event)
 # The same few thousand moves, events and fields come up again and again.
 _CACHE_SIZE = 8192
 _LENGTH_DELIMITED = 2
+_KEPT = attrgetter("_encoded")
 
 
 def field_encoder(message: type[Message], *names: str) -> Callable[..., bytes]:
@@ -29,13 +31,27 @@ def field_encoder(message: type[Message], *names: str) -> Callable[..., bytes]:
     return encode
 
 
-def packed_prefixes(message: type[Message], name: str) -> list[bytes]:
-    """By length, the bytes that go before a repeated field whose items are one byte each.
+class Prefixes(dict[int, bytes]):
+    """By length, the bytes that go before a field's content. For one too varied to remember.
 
-    For a field too varied to remember. Its length and items must be below 128, its number below 16.
+    The content is bytes, an encoded message, or packed numbers, which below 128 are a byte each.
     """
-    tag = message.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED
-    return [b"", *(bytes((tag, length)) for length in range(1, 128))]
+
+    def __init__(self, message: type[Message], name: str) -> None:
+        field = message.DESCRIPTOR.fields_by_name[name]
+        self._tag = _varint(field.number << 3 | _LENGTH_DELIMITED)
+        if field.is_packed:
+            self[0] = b""
+
+    def __missing__(self, length: int) -> bytes:
+        prefix = self._tag + _varint(length)
+        if length < _CACHE_SIZE:
+            self[length] = prefix
+        return prefix
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + _varint(number // 128)
 
 
 @dataclass(frozen=True)
@@ -47,6 +63,14 @@ class Conversion:
 
 
 SEQUENCE = Conversion(list, tuple)
+
+
+def encode_all(encode: Callable[[T], bytes], values: Sequence[T]) -> list[bytes]:
+    """With no call at all for values that a OneofCodec has encoded before."""
+    try:
+        return list(map(_KEPT, values))
+    except AttributeError:
+        return list(map(encode, values))
 
 
 class OneofCodec(Generic[T]):

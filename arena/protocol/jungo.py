@@ -8,7 +8,7 @@ from arena.games import jungo
 from arena.games.base import Event, Move
 from arena.games.jungo.cards import DECK, Cards, Combination, digits
 from arena.games.jungo.observation import Observation
-from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
+from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, Prefixes, field_encoder
 from arena.protocol.plugin import Codec, Plugin, bundled
 from arena.protocol.v1 import jungo_pb2 as wire
 
@@ -17,14 +17,10 @@ _CARDS = {digits(card): card for card in DECK}
 _seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
 _draw_pile = field_encoder(wire.View, "draw_pile")
 _wins = field_encoder(wire.View, "wins")
-_HAND = packed_prefixes(wire.View, "hand")
-_HAND_SIZES = packed_prefixes(wire.View, "hand_sizes")
-_HOLDING = packed_prefixes(wire.View, "holding")
-_DISCARDS = packed_prefixes(wire.View, "discards")
-
-
-def _encode_cards(cards: Cards) -> bytes:
-    return bytes(map(digits, cards))
+_HAND = Prefixes(wire.View, "hand")
+_HAND_SIZES = Prefixes(wire.View, "hand_sizes")
+_HOLDING = Prefixes(wire.View, "holding")
+_DISCARDS = Prefixes(wire.View, "discards")
 
 
 def _decode_cards(codes: Sequence[int]) -> Cards:
@@ -44,15 +40,15 @@ def _encode_view(view: Observation) -> bytes:
         (
             _seat_turn_phase(view.seat, view.turn, view.phase),
             _HAND[len(view.hand)],
-            _encode_cards(view.hand),
+            bytes(map(digits, view.hand)),
             _HAND_SIZES[len(view.hand_sizes)],
             bytes(view.hand_sizes),
-            _table(table.value, _encode_cards(table.cards), table.owner) if table else b"",
+            _table(table.value, bytes(map(digits, table.cards)), table.owner) if table else b"",
             _HOLDING[len(view.holding)],
-            _encode_cards(view.holding),
+            bytes(map(digits, view.holding)),
             _draw_pile(view.draw_pile),
             _DISCARDS[len(view.discards)],
-            _encode_cards(view.discards),
+            bytes(map(digits, view.discards)),
             _wins(view.wins),
         )
     )
@@ -103,7 +99,7 @@ _EVENTS = OneofCodec[Event](
         "card": Conversion(digits, _CARDS.__getitem__),
         # No event is about no cards, so an empty list stands for hidden ones.
         "cards": Conversion(
-            lambda cards: list(_encode_cards(cards)), lambda codes: _decode_cards(codes) or None
+            lambda cards: list(map(digits, cards)), lambda codes: _decode_cards(codes) or None
         ),
         "winners": SEQUENCE,
     },

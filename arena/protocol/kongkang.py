@@ -7,7 +7,7 @@ from arena.games import kongkang
 from arena.games.base import Event, Move
 from arena.games.kongkang.cards import DISTINCT, Card, Cards, Chain, rank
 from arena.games.kongkang.observation import Observation
-from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, field_encoder, packed_prefixes
+from arena.protocol.encoding import SEQUENCE, Conversion, OneofCodec, Prefixes, field_encoder
 from arena.protocol.plugin import Codec, Plugin, bundled
 from arena.protocol.v1 import kongkang_pb2 as wire
 
@@ -18,7 +18,7 @@ _seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
 _bananas = field_encoder(wire.View, "bananas")
 _pot_round_deck = field_encoder(wire.View, "pot", "round", "deck")
 _HAND_CARDS = [wire.View(hand=[card]).SerializeToString() for card in _MESSAGES]
-_HAND_SIZES = packed_prefixes(wire.View, "hand_sizes")
+_HAND_SIZES = Prefixes(wire.View, "hand_sizes")
 
 
 def _encode_card(card: Card) -> wire.Card:

@@ -1,13 +1,12 @@
 """One bot's time in one match. It is given readings, and reads no clock itself."""
 
-from arena.protocol.limits import Limits, idle_seconds
+from arena.protocol.limits import GAMES_AT_ONCE, Limits, idle_seconds
 
 # Waiting costs no CPU, so it has a reserve of its own, as large as the other and this much more.
 _EXTRA_PATIENCE_SECONDS = 5.0
 # What a busy host may add to any exchange of messages.
 _LATENCY_SECONDS = 0.25
 _BATCH_SECONDS = 1.0
-_LARGEST_BATCH = 256
 
 
 class OutOfTime(Exception):
@@ -61,7 +60,7 @@ class Clock:
             self._patience -= self._idleness(cpu, waited)
             per_turn = max(cpu - self.billed_cpu, waited, 1e-6) / self._turns
             fits = int(_BATCH_SECONDS / per_turn)
-            self._batch_size = max(1, min(fits, 4 * self._batch_size, _LARGEST_BATCH))
+            self._batch_size = max(1, min(fits, 4 * self._batch_size, GAMES_AT_ONCE))
         else:
             self._started, self.startup_cpu = True, cpu
         self.billed_cpu, self._turns = cpu, 0

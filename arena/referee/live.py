@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 
-from arena.games.base import Result
+from arena.games.base import Event, Result
 from arena.games.options import Options
+from arena.protocol.encoding import encode_all
 from arena.protocol.envelope import Fault
 from arena.protocol.plugin import Plugin
-from arena.protocol.v1 import referee_pb2 as wire
+from arena.referee import batches
 from arena.referee.values import Guest, Match, PlayedGame, SeatFault
 
 
@@ -41,9 +42,11 @@ class LiveGame:
         self._faults: dict[int, SeatFault] = {}
         self._events_encoded = 0
         # By seat: the events that it has yet to be sent.
-        self._news: list[list[bytes]] = [[] for _ in seating]
-        self._view = b""
-        self._legal: list[bytes] = []
+        self._news = [b""] * len(seating)
+        self._seats = range(len(seating))
+        # What the seat to move is to be asked.
+        self.turn = b""
+        self.move_count = 0
 
     def advance(self) -> int | None:
         """Let the stand-in move. Gives the position of the bot to ask, or `None` at the end."""
@@ -74,31 +77,10 @@ class LiveGame:
         if self._state.result is None:
             self._faults.setdefault(seat, SeatFault(seat, len(self._moves) + 1, fault))
 
-    def add_turn(self, batch: wire.Batch) -> int:
-        """Gives the number of legal moves."""
-        seat = self._state.seat
-        batch.turns.add(
-            game=self.number,
-            seat=seat,
-            view=self._view,
-            legal=self._legal,
-            events=self._news[seat],
-            move=len(self._moves) + 1,
-        )
-        self._news[seat].clear()
-        return len(self._legal)
-
-    def add_ending(self, batch: wire.Batch, position: int) -> None:
-        seat, result = self.seating.index(position), self._result()
-        batch.endings.add(
-            game=self.number,
-            seat=seat,
-            view=self._codec.encode_view(self._state.observe(seat)),
-            events=self._news[seat],
-            places=result.places,
-            points=result.points,
-            reason=result.reason,
-        )
+    def ending(self, position: int) -> bytes:
+        seat = self.seating.index(position)
+        view = self._codec.encode_view(self._state.observe(seat))
+        return batches.ending(self.number, seat, view, self._news[seat], self._result())
 
     def played(self) -> PlayedGame:
         faults = tuple(self._faults.values())
@@ -110,13 +92,21 @@ class LiveGame:
 
     def _encode_turn(self, seat: int) -> None:
         """Done straight after the move, while this game is still in the processor's cache."""
-        self._view = self._codec.encode_view(self._state.observe(seat))
-        self._legal = list(map(self._codec.encode_move, self._state.legal()))
         self._encode_events()
+        state, codec, news = self._state, self._codec, self._news
+        legal = encode_all(codec.encode_move, state.legal())
+        view = codec.encode_view(state.observe(seat))
+        self.turn = batches.turn(self.number, seat, view, legal, news[seat], len(self._moves) + 1)
+        self.move_count, news[seat] = len(legal), b""
 
     def _encode_events(self) -> None:
-        events, encode = self._state.events, self._codec.encode_event
+        events, encode, news = self._state.events, self._codec.encode_event, self._news
         for event in events[self._events_encoded :]:
-            for seat, news in enumerate(self._news):
-                news.append(encode(event.seen_by(seat)))
+            if type(event).seen_by is Event.seen_by:
+                same_for_all = batches.event(encode(event))
+                for seat in self._seats:
+                    news[seat] += same_for_all
+            else:
+                for seat in self._seats:
+                    news[seat] += batches.event(encode(event.seen_by(seat)))
         self._events_encoded = len(events)

@@ -1,17 +1,18 @@
 """The referee's loop: gather waiting turns, ask, apply."""
 
+import gc
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from arena.errors import HostError
 from arena.protocol.envelope import Fault
+from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.protocol.plugin import find_plugin
-from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee import messages
 from arena.referee.live import LiveGame
 from arena.referee.room import Room, open_room
-from arena.referee.values import Guest, Match, Outcome
+from arena.referee.values import Guest, Match, Outcome, PlayedGame
 
 
 def play_match(match: Match, guest: Guest | None = None) -> Outcome:
@@ -19,6 +20,7 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
 
     A `guest` takes the positions that the bots leave empty.
     """
+    gc.set_threshold(YOUNG_OBJECTS)
     began, terms = time.monotonic(), match.terms
     plugin = find_plugin(terms.game)
     options = plugin.game.choose_options(terms.options)
@@ -27,11 +29,8 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
         with open_room(match, welcomes) as room:
             all_ready = time.monotonic()
             guest = guest and partial(room.watch_during, guest)
-            games = [LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals))]
-            referee = _Referee(room)
-            for together in [[game] for game in games] if match.one_at_a_time else [games]:
-                referee.play(together)
-            played = tuple(game.played() for game in games)
+            games = (LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals)))
+            played = _Referee(room, games, 1 if match.one_at_a_time else GAMES_AT_ONCE).play()
             play_seconds = time.monotonic() - all_ready
             usage = room.finish(played)
     except OSError as error:
@@ -40,40 +39,60 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
 
 
 class _Referee:
-    def __init__(self, room: Room) -> None:
+    """Who is asked what, and in which order, depends on the answers alone, never on timing."""
+
+    def __init__(self, room: Room, games: Iterator[LiveGame], at_once: int) -> None:
         self._room = room
+        self._unbegun = games
+        self._at_once = at_once
+        self._live: set[LiveGame] = set()
+        self._played: dict[int, PlayedGame] = {}
         # By position: the games that wait for that bot, and those whose end it has yet to hear.
         self._turns: list[list[LiveGame]] = [[] for _ in room.bots]
         self._endings: list[list[LiveGame]] = [[] for _ in room.bots]
+        # By position: the fault that costs a bot every game from here on.
+        self._out = {n: bot.fault for n, bot in enumerate(room.bots) if bot.fault and not bot.ready}
 
-    def play(self, games: Sequence[LiveGame]) -> None:
-        """Who is asked what, and in which order, depends on the answers alone, never on timing."""
+    def play(self) -> tuple[PlayedGame, ...]:
         positions = range(len(self._room.bots))
-        for game in games:
-            for position, bot in enumerate(self._room.bots):
-                if bot.fault and not bot.ready:
-                    game.blame(position, bot.fault)
-            self._queue(game)
-        while any(self._turns):
+        while self._begin_games():
             # Serving the longest queue first makes batches several times larger.
             position = max(positions, key=lambda position: len(self._turns[position]))
             waiting, self._turns[position] = self._turns[position], []
             answers = self._ask(position, waiting)
             if isinstance(answers, Fault):
-                for game in games:
+                self._out[position] = answers
+                for game in self._live:
                     game.blame(position, answers)
+                for game in waiting:
+                    self._queue(game)
             else:
                 for game, answer in zip(waiting, answers, strict=True):
                     game.take(answer)
-            for game in waiting:
-                self._queue(game)
+                    self._queue(game)
         for position in positions:
             self._ask(position, [])
+        return tuple(game for _, game in sorted(self._played.items()))
+
+    def _begin_games(self) -> bool:
+        """Replace those that have ended. False once there is none left to play."""
+        while len(self._live) < self._at_once and (game := next(self._unbegun, None)):
+            for position, fault in self._out.items():
+                game.blame(position, fault)
+            self._live.add(game)
+            self._queue(game)
+        return bool(self._live)
 
     def _queue(self, game: LiveGame) -> None:
         position = game.advance()
-        for queue in self._endings if position is None else [self._turns[position]]:
-            queue.append(game)
+        if position is not None:
+            self._turns[position].append(game)
+            return
+        self._live.remove(game)
+        self._played[game.number] = game.played()
+        for position, endings in enumerate(self._endings):
+            if position not in self._out:
+                endings.append(game)
 
     def _ask(self, position: int, waiting: list[LiveGame]) -> list[int | Fault] | Fault:
         """One answer for each game, or the fault that has put the bot out."""
@@ -81,12 +100,10 @@ class _Referee:
         ended, self._endings[position] = self._endings[position], []
         answers: list[int | Fault] = []
         while not bot.fault and (ended or len(answers) < len(waiting)):
-            message, size = wire.RefereeMessage(), bot.clock.batch_size()
-            batch = message.batch
-            for game in ended[:size]:
-                game.add_ending(batch, position)
+            size = bot.clock.batch_size()
+            parts = [game.ending(position) for game in ended[:size]]
             del ended[:size]
-            asked = waiting[len(answers) :][: size - len(batch.endings)]
-            move_counts = [game.add_turn(batch) for game in asked]
-            answers += self._room.ask(bot, message, move_counts) or []
+            asked = waiting[len(answers) :][: size - len(parts)]
+            parts += [game.turn for game in asked]
+            answers += self._room.ask(bot, parts, [game.move_count for game in asked]) or []
         return bot.fault if bot.fault and len(answers) < len(waiting) else answers

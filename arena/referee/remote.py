@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
-from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee import messages
+from arena.referee import batches, messages
 from arena.referee.clock import Clock, OutOfTime
 from arena.referee.link import Link
 from arena.referee.messages import Dismissed
@@ -62,12 +61,11 @@ class RemoteBot:
                 self.ready = True
                 self._link.stop_listening()
 
-    def send(self, message: wire.RefereeMessage) -> None:
-        batch = message.batch
+    def send(self, turns_and_endings: Sequence[bytes]) -> None:
         self._batches += 1
-        batch.number, batch.reserve_ms = self._batches, int(self.clock.reserve * 1000)
-        self.clock.allow(len(batch.turns) + len(batch.endings))
-        self._link.send(message.SerializeToString())
+        self.clock.allow(len(turns_and_endings))
+        reserve_ms = int(self.clock.reserve * 1000)
+        self._link.send(batches.message(self._batches, reserve_ms, turns_and_endings))
 
     def receive_answers(self, seconds: float, counts: Sequence[int]) -> list[int | Fault] | None:
         """`None` if they have not come yet, or if the bot is out."""

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from arena.games.base import State
 from arena.protocol.envelope import Fault
-from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee.remote import RemoteBot
 from arena.referee.values import Guest, Match, PlayedGame, Usage
 
@@ -41,10 +40,10 @@ class Room:
             self._police()
 
     def ask(
-        self, bot: RemoteBot, message: wire.RefereeMessage, move_counts: Sequence[int]
+        self, bot: RemoteBot, turns_and_endings: Sequence[bytes], move_counts: Sequence[int]
     ) -> list[int | Fault] | None:
         """The answers to a batch, or `None` if the bot is out."""
-        bot.send(message)
+        bot.send(turns_and_endings)
         self._elapsed()
         answers = None
         while answers is None and not bot.fault:

@@ -138,7 +138,8 @@ class Cgroup:
                 events = _numbers(self._file("memory.events"))
                 killed, at_cap = events["oom_kill"], events["oom"] > 0
             else:
-                killed = _numbers(self._file("memory.oom_control")).get("oom_kill", 0)
+                if not (killed := _numbers(self._file("memory.oom_control")).get("oom_kill", 0)):
+                    return False
                 peak = int(self._file("memory.max_usage_in_bytes").read_bytes())
                 at_cap = peak > 0.9 * int(self._file("memory.limit_in_bytes").read_bytes())
         except OSError:

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from arena.games.deal import Deal, derive
 
-# Long matches pay for their bots' start-up. Much longer ones would strain a bot's memory.
-BLOCK_DEALS = 512
+# Long matches pay for their bots' start-up. Longer ones would lose too much to a crash or a stop.
+BLOCK_DEALS = 2048
 
 
 @dataclass(frozen=True)

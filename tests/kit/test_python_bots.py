@@ -210,3 +210,16 @@ def test_games_can_be_played_in_this_process():
     assert sum(play_game("jungo", bots, seed=1).points) == 1
     with pytest.raises(IllegalMove, match="returned None"):
         play_game("jungo", [*bots, lambda view: None])
+
+
+def test_modules_that_the_kit_leaves_out_are_whole_for_a_bot(tmp_path, quick_sandbox):
+    source = """
+        import sys
+        assert "asyncio" not in sys.modules
+        import asyncio, grpc.aio
+        from google.protobuf.internal.python_message import GeneratedProtocolMessageType
+        assert grpc.aio.insecure_channel
+        def act(view):
+            return asyncio.run(asyncio.sleep(0, view.legal[0]))
+    """
+    assert faults(play(quick_sandbox, write(tmp_path / "bot.py", source), deals=1)) == []

@@ -15,7 +15,7 @@ def test_every_game_has_one_number_and_is_found_by_it():
 
 def test_deals_are_split_evenly_and_adding_more_renumbers_nothing():
     longer = SCHEDULE.with_more_deals(2 * BLOCK_DEALS + 1)
-    assert longer.blocks == (5, 2, 341, 342, 342)
+    assert longer.blocks == (5, 2, 1365, 1366, 1366)
     assert [longer.slot(slot.key) for slot in SLOTS] == SLOTS
 
 

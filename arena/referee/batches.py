@@ -1,0 +1,45 @@
+"""Write a Batch by laying encoded fields end to end, which costs far less than building it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from arena.games.base import Result
+from arena.protocol.encoding import Prefixes, field_encoder
+from arena.protocol.v1 import referee_pb2 as wire
+
+_BATCH = Prefixes(wire.RefereeMessage, "batch")
+_TURN, _ENDING = Prefixes(wire.Batch, "turns"), Prefixes(wire.Batch, "endings")
+_VIEW, _LEGAL = Prefixes(wire.Turn, "view"), Prefixes(wire.Turn, "legal")
+_EVENT = Prefixes(wire.Turn, "events")
+_game_and_seat = field_encoder(wire.Turn, "game", "seat")
+_move = field_encoder(wire.Turn, "move")
+_result = field_encoder(wire.Ending, "places", "points", "reason")
+
+
+@lru_cache(8192)
+def event(data: bytes) -> bytes:
+    return _EVENT[len(data)] + data
+
+
+@lru_cache(8192)
+def _legal_move(data: bytes) -> bytes:
+    return _LEGAL[len(data)] + data
+
+
+def turn(game: int, seat: int, view: bytes, legal: list[bytes], events: bytes, move: int) -> bytes:
+    start = _game_and_seat(game, seat), _VIEW[len(view)], view
+    body = b"".join((*start, events, *map(_legal_move, legal), _move(move)))
+    return _TURN[len(body)] + body
+
+
+def ending(game: int, seat: int, view: bytes, events: bytes, result: Result) -> bytes:
+    # An Ending numbers its game, seat, view and events as a Turn does.
+    outcome = _result(tuple(result.places), tuple(result.points), result.reason)
+    body = b"".join((_game_and_seat(game, seat), _VIEW[len(view)], view, events, outcome))
+    return _ENDING[len(body)] + body
+
+
+def message(number: int, reserve_ms: int, turns_and_endings: Sequence[bytes]) -> bytes:
+    head = wire.Batch(number=number, reserve_ms=reserve_ms).SerializeToString()
+    body = b"".join((head, *turns_and_endings))
+    return _BATCH[len(body)] + body
