@@ -280,3 +280,17 @@ def test_the_code_in_the_guide_runs():
     assert names["act"](view) in view.legal
     # A single card would let a rival go out.
     assert names["act"](position("jungo", hand="1 1 1", hand_sizes=(3, 1, 1))).count > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("jungo", {"phase": "drawn", "holding": "5/6", "table": "2", "draw_pile": 0}),
+        ("jungo", {"phase": "pick_up", "holding": "2 2", "table": "4 4", "discards": "7 7"}),
+        ("jungo", {"phase": "pick_up", "holding": "3/4", "kept": "3", "table": "4 4"}),
+        ("kongkang", {"phase": "drawn", "chain": "shed", "starter": 1, "deck": 2}),
+    ],
+)
+def test_a_built_position_can_be_sampled_in_any_phase(name, arguments):
+    view = position(name, hand="3 8", **arguments)
+    assert repr(view.sample_state()) == repr(view)
