@@ -264,7 +264,7 @@ def test_a_game_may_have_no_sampler():
 
 
 def test_a_bot_that_does_not_search_or_learn_imports_none_of_it():
-    code = "import sys, arena.kit.__main__, arena.protocol.jungo; print(*sys.modules)"
+    code = "import sys, arena.kit.player, arena.protocol.jungo; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     optional = ("position", "sampling", "tracing", "encoding")
     assert "arena.games.jungo.rules" in loaded
