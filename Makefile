@@ -2,16 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 PROTO_OUT ?= .
+ON_POSTGRES ?= tests/store tests/web/site tests/contest/test_erasure.py
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test soak lint bench proto lock sandbox
+.PHONY: demo test test-postgres soak lint bench proto lock sandbox
 
 demo: .venv/installed sandbox
 	$(BIN)/arena demo
 
 test: .venv/installed-dev sandbox
 	$(BIN)/pytest -n 3 --dist loadfile
+
+test-postgres: .venv/installed-dev sandbox
+	folder=$$(mktemp -d) && trap 'scripts/postgres.sh stop $$folder; rm -rf $$folder' EXIT && \
+		trap exit INT TERM && url=$$(scripts/postgres.sh start $$folder) && \
+		ARENA_TEST_DATABASE_URL=$$url $(BIN)/pytest -n 3 --dist loadfile $(ON_POSTGRES)
 
 soak: .venv/installed-dev sandbox
 	$(BIN)/pytest -m soak

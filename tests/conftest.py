@@ -5,7 +5,11 @@ import pytest
 
 from arena.errors import HostError
 from arena.sandbox.choose import ISOLATING, NAMES, choose_sandbox
+from tests.databases import SERVER, drop_databases
 from tests.support import Arena
+
+# No test may reach the store of whoever runs it.
+os.environ.pop("ARENA_DATABASE_URL", None)
 
 
 @cache
@@ -17,7 +21,7 @@ def _problem(name):
     return None
 
 
-def _working(name):
+def working_sandbox(name):
     if problem := _problem(name):
         (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(problem)
     return name
@@ -25,12 +29,12 @@ def _working(name):
 
 @pytest.fixture(params=NAMES)
 def sandbox(request):
-    return _working(request.param)
+    return working_sandbox(request.param)
 
 
 @pytest.fixture(params=ISOLATING)
 def isolating(request):
-    return _working(request.param)
+    return working_sandbox(request.param)
 
 
 @pytest.fixture(scope="session")
@@ -49,7 +53,18 @@ def shared_arena(tmp_path_factory, quick_sandbox):
     return Arena(tmp_path_factory.mktemp("shared"), quick_sandbox)
 
 
-def pytest_collection_modifyitems(items):
+def _needs_postgres(item):
+    return item.get_closest_marker("postgres")
+
+
+def pytest_sessionfinish():
+    drop_databases()
+
+
+def pytest_collection_modifyitems(config, items):
+    if not SERVER:
+        config.hook.pytest_deselected(items=list(filter(_needs_postgres, items)))
+        items[:] = [item for item in items if not _needs_postgres(item)]
     for item in items:
         if {"sandbox", "isolating"} & set(item.fixturenames):
             item.add_marker("sandboxes")

@@ -24,6 +24,7 @@ from arena.referee.match import play_match
 from arena.referee.values import Contender, Match, Terms
 from arena.sandbox.choose import SandboxChoice
 from arena.store.uploads import stage, staging_area
+from tests import databases
 
 BOTS = Path(__file__).with_name("bots")
 FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
@@ -35,7 +36,12 @@ class Arena:
     def __init__(self, folder, sandbox):
         self.folder = folder
         self.home = folder / "store"
-        self.environment = {"ARENA_HOME": str(self.home), "ARENA_SANDBOX": sandbox}
+        self.database_url = databases.SERVER and databases.new_database()
+        self.environment = {
+            "ARENA_HOME": str(self.home),
+            "ARENA_DATABASE_URL": self.database_url,
+            "ARENA_SANDBOX": sandbox,
+        }
 
     def start(self, *arguments, stdin=subprocess.DEVNULL, **environment):
         return subprocess.Popen(

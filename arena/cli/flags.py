@@ -27,6 +27,9 @@ Jobs = Annotated[
     int | None,
     Option(metavar="N", min=1, max=256, help="Matches at once.  [default: one a core]"),
 ]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
 Sandbox = Annotated[
     str,
     Option(

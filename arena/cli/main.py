@@ -19,6 +19,7 @@ from arena.cli import (
     report,
     results,
     serve,
+    store,
     tournaments,
 )
 from arena.cli.terminal import notice
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (tournaments, bots, practice, results, report, serve, extending, doctor):
+for group in (tournaments, bots, practice, results, report, serve, store, extending, doctor):
     app.add_typer(group.app)
 
 contests = typer.Typer(help="Hold a class contest, from roster to gradebook.", no_args_is_help=True)

@@ -33,6 +33,7 @@ def preview(
         Option(metavar="SAMPLE", help="Such as sample:search:playouts=50; may be repeated."),
     ] = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
@@ -45,7 +46,7 @@ def preview(
     contest = find_contest(name)
     notice("Playing the starter and the sample bots against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
-    scores = score_samples(contest, find_venue(sandbox, notice, jobs), also or ())
+    scores = score_samples(contest, find_venue(sandbox, notice, jobs, cluster), also or ())
     if any(score.staff_faults for score in scores.values()):
         notice(STAFF_FAULTED)
     for bot, score in scores.items():
@@ -62,6 +63,7 @@ def final(
     deals: flags.Deals = None,
     tables: flags.Tables = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
@@ -76,7 +78,9 @@ def final(
 
     contest = find_contest(name)
     with _stages() as progress:
-        play_final(contest, Size(deals, tables), find_venue(sandbox, notice, jobs), progress)
+        play_final(
+            contest, Size(deals, tables), find_venue(sandbox, notice, jobs, cluster), progress
+        )
     show_leaderboard(leaderboard(name), as_json)
     notice(f"Next: arena contest gradebook {quoted(name)}")
 
@@ -89,6 +93,7 @@ def regrade(
         Path | None, Argument(metavar="[PATH]", help="A fixed bot, which counts however late.")
     ] = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
@@ -98,8 +103,11 @@ def regrade(
     from arena.service.setting import find_venue
 
     found = _team(name, team)
+    if bot and cluster:
+        # A fix has its trial here, so the workers must use a sandbox that works here too.
+        sandbox = find_venue(sandbox, notice).sandbox.name
     with _stages() as progress:
-        final.regrade(found, bot, find_venue(sandbox, notice, jobs), progress)
+        final.regrade(found, bot, find_venue(sandbox, notice, jobs, cluster), progress)
     _show_mark(found)
 
 

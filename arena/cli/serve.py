@@ -7,6 +7,7 @@ from typer import Option
 
 from arena.cli import flags
 from arena.cli.terminal import notice
+from arena.errors import UsageError
 
 app = typer.Typer()
 
@@ -22,6 +23,7 @@ def serve(
         bool, Option("--reset-organiser", help="Void the organiser's password, and print a link.")
     ] = False,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
@@ -34,11 +36,15 @@ def serve(
     address = server.Address(host, port, url)
     address.check()
     venue = find_venue(sandbox, notice, jobs)
+    if cluster is not None:
+        if venue.sandbox.name == "none":
+            raise UsageError("With --cluster, uploads need a sandbox here too. Leave out `none`.")
+        venue = find_venue(venue.sandbox.name, notice, jobs, cluster)
     if venue.sandbox.name == "none":
         notice("Warning: with no sandbox, anybody who can upload can take over this machine.")
     if url and not url.startswith("https:"):
         notice("Warning: without HTTPS, passwords cross the network in the clear.")
     cores = venue.jobs_for(make_terms(next(iter(installed_games()))))
     server.serve(
-        address, venue.sandbox.name, cores, reset_organiser, lambda t: print(t, flush=True)
+        address, venue.sandbox.name, cores, cluster, reset_organiser, lambda t: print(t, flush=True)
     )

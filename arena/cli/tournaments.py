@@ -82,6 +82,7 @@ def tournament(
     name: Annotated[str | None, Option("--name", metavar="NAME", help="What to call it.")] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
@@ -115,7 +116,9 @@ def tournament(
             field += entries.samples_to_fill(terms.game, empty, area)
         field = entries.with_distinct_names(field)
         design = planning.design_tables(field, terms.seats, tables, owners_apart)
-        venue = setting.find_venue(sandbox, notice, jobs, only_samples=entries.only_samples(field))
+        venue = setting.find_venue(
+            sandbox, notice, jobs, cluster, only_samples=entries.only_samples(field)
+        )
         notice(f"{counted(len(field), 'bot')}. {planning.describe_design(design, not tables)}")
 
         schedule, budget = Schedule(tournaments.make_secret(seed), design.tables), None
@@ -133,7 +136,9 @@ def tournament(
             plan |= {"deals": schedule.deals, "games": schedule.games}
             _show_plan({**plan, "seconds": round(pace.seconds(schedule), 1)}, as_json)
             return
-        name = tournaments.create_tournament(terms, field, schedule, venue.sandbox.name, name)
+        name = tournaments.create_tournament(
+            terms, field, schedule, venue.sandbox.name, name, remote=bool(cluster)
+        )
     _play(name, venue)
     if budget and (more := budget.further_deals(schedule)):
         _play(name, venue, more)
@@ -145,6 +150,7 @@ def resume(
     context: typer.Context,
     name: flags.Name,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
@@ -166,7 +172,7 @@ def resume(
         # Not from the environment: leaving a sandbox must be asked for in so many words.
         source = context.get_parameter_source("sandbox")
         fallback = sandbox if source and source.name == "COMMANDLINE" else None
-        _play(name, tournaments.venue_to_resume(name, fallback, notice, jobs), add_deals)
+        _play(name, tournaments.venue_to_resume(name, fallback, notice, jobs, cluster), add_deals)
     _show(name, as_json)
 
 
@@ -190,6 +196,7 @@ def compare(
     seats: flags.Seats = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
@@ -208,7 +215,9 @@ def compare(
         named = [new, old, *((against or []) * places)[:places]]
         field = [entries.find_entry(terms.game, bot, area) for bot in named]
         field += [] if against else entries.samples_to_fill(terms.game, places, area)
-        venue = setting.find_venue(sandbox, notice, jobs, only_samples=entries.only_samples(field))
+        venue = setting.find_venue(
+            sandbox, notice, jobs, cluster, only_samples=entries.only_samples(field)
+        )
         secret = tournaments.make_secret(seed)
         with progress_bar() as progress, venue.staffed(terms) as venue:
             result = comparison.compare(

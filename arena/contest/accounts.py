@@ -15,10 +15,12 @@ from arena.text import as_name
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _CODE_LENGTH = 10
 _MOST_SELF_ENROLLED = 2000
+# Normalising can lengthen a name. This fits its column, with room for a number.
+_USERNAME_LENGTH = 140
 
 
 def as_username(text: str) -> str:
-    return models.Account.normalize_username(as_name(text)).casefold()
+    return models.Account.normalize_username(as_name(text)).casefold()[:_USERNAME_LENGTH]
 
 
 def new_account(wanted: str, *, is_organiser: bool = False) -> models.Account:

@@ -3,12 +3,13 @@
 import shutil
 import zlib
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import ProtectedError
 
 from arena.contest.inbox import discard
 from arena.contest.teams import republish_names
 from arena.store import models
+from arena.store.database import purge_deleted
 from arena.store.uploads import stored_folder
 
 
@@ -32,10 +33,7 @@ def erase_student(student: models.Student) -> bool:
         contest.jobs.filter(finished=True).delete()
     for digest in unused:
         shutil.rmtree(stored_folder(digest), ignore_errors=True)
-    # Until then, SQLite keeps deleted rows in its free pages and its journal.
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    purge_deleted()
     return alone
 
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from math import comb
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
+from django.db import connection
 from django.utils import timezone
 
 from arena.contest import marks
@@ -32,6 +34,9 @@ from arena.store import models
 from arena.store.database import exclusively
 from arena.store.uploads import stage, staging_area
 from arena.text import as_name, counted
+
+# Each holds a connection to the database.
+_MOST_TEAMS_AT_ONCE = 32
 
 # Told what is being counted, how many are done, and how many there are.
 Stages = Callable[[str, int, int], None]
@@ -62,10 +67,23 @@ def play_final(contest: models.Contest, size: Size, venue: Venue, progress: Stag
             _begin(contest, field, size, venue)
         assert contest.final
         play_tournament(contest.final.name, venue, partial(progress, "games of the final"))
-        for done, team in enumerate(teams):
+        progress("teams marked", 0, len(teams))
+        for done, _ in enumerate(_marked(teams, contest, venue), 1):
             progress("teams marked", done, len(teams))
-            marks.mark_team(team, venue)
-        progress("teams marked", len(teams), len(teams))
+
+
+def _marked(teams: Sequence[models.Team], contest: models.Contest, venue: Venue) -> Iterator[None]:
+    """A team has only a match for each seat, so it takes several teams to fill a cluster."""
+
+    def mark_apart(team: models.Team) -> None:
+        with contextlib.closing(connection):
+            marks.mark_team(team, replace(venue, pool=None))
+
+    if venue.cluster and (at_once := venue.workers.jobs // contest.seats) > 1:
+        with ThreadPool(min(at_once, _MOST_TEAMS_AT_ONCE)) as threads:
+            yield from threads.imap_unordered(mark_apart, teams)
+    else:
+        yield from map(partial(marks.mark_team, venue=venue), teams)
 
 
 def regrade(team: models.Team, fix: Path | None, venue: Venue, progress: Stages) -> None:

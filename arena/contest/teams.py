@@ -75,12 +75,12 @@ def published_names(contest: models.Contest) -> dict[int, str]:
 def republish_names(contest: models.Contest) -> None:
     """Bring the names in games already played up to date."""
     entrants = models.Entrant.objects.filter(tournament__contest=contest)
-    shown = dict(entrants.exclude(team=None).values_list("team", "name").distinct())
-    for team, name in published_names(contest).items():
-        if shown.get(team, name) != name:
-            entrants.filter(team=team).update(name=name)
-            models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
-            models.Ladder.objects.filter(contest=contest).delete()
+    shown = set(entrants.exclude(team=None).values_list("team", "name").distinct())
+    names = published_names(contest)
+    for team in {team for team, name in shown if names.get(team, name) != name}:
+        entrants.filter(team=team).update(name=names[team])
+        models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
+        models.Ladder.objects.filter(contest=contest).delete()
 
 
 def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:

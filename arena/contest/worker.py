@@ -19,7 +19,7 @@ from arena.contest import inbox, jobs, ladder
 from arena.contest.ladder_board import rate_ladder
 from arena.errors import ArenaError
 from arena.sandbox.choose import SandboxChoice
-from arena.scheduler.pool import Pool
+from arena.scheduler.runner import WorkersGone
 from arena.service.leaderboard import leaderboard
 from arena.service.setting import Venue
 from arena.service.tournaments import play_tournament
@@ -51,7 +51,8 @@ class Worker:
         # More checks than cores: a bot that hangs holds a thread, and uses no core.
         steps += [self._check] * (2 * self._lanes)
         for lane in range(self._lanes):
-            steps.append(partial(self._play, replace(self._venue, pool=Pool(1)), lane == 0))
+            venue = replace(self._venue, pool=self._venue.new_pool(1))
+            steps.append(partial(self._play, venue, lane == 0))
         for step in steps:
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
 
@@ -78,7 +79,7 @@ class Worker:
 
     def _rate(self) -> bool:
         began = time.monotonic()
-        for contest in models.Contest.objects.all():
+        for contest in models.Contest.objects.order_by("id"):
             players = ladder.ladder_players(contest)
             basis = players, ladder.current_rounds(contest, players)
             gone = basis[1] and not models.Ladder.objects.filter(contest=contest).exists()
@@ -100,6 +101,10 @@ class Worker:
         with self._released(chosen):
             try:
                 play_tournament(chosen.tournament.name, venue, lambda done, total: None)
+            except WorkersGone:
+                # The round waits for the cluster, to which the lane will connect anew.
+                venue.workers.close()
+                raise
             except ArenaError:
                 # It has been tried several times. Another round will do as well, on fresh deals.
                 chosen.tournament.delete()
@@ -173,7 +178,7 @@ def _repeat(step: Callable[[], bool]) -> None:
                 time.sleep(_IDLE_SECONDS)
 
 
-def main(sandbox: str, cores: int) -> None:
+def main(sandbox: str, cores: str, cluster: str) -> None:
     """Works until standard input closes."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     if sys.platform != "win32":
@@ -182,7 +187,8 @@ def main(sandbox: str, cores: int) -> None:
     open_store()
     # A worker whose server was killed may need a moment to go.
     with lock("worker"):
-        Worker(Venue(SandboxChoice(sandbox, (home(),)), _log.warning, cores), max(2, cores)).start()
+        choice, at_once = SandboxChoice(sandbox, (home(),)), None if cluster else int(cores)
+        Worker(Venue(choice, _log.warning, at_once, cluster=cluster), max(2, int(cores))).start()
         sys.stdin.read()
         # Pools and sandboxes watch this process, and clean up after it.
         os._exit(0)

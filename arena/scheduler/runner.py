@@ -4,10 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from typing import Protocol
 
 from arena.errors import HostError
 from arena.referee.values import Match, Outcome
-from arena.scheduler.pool import Pool
 
 # The pauses before each new try. Together, about as long as an engine takes to restart.
 _PAUSES = (0.2, 1.0, 4.0, 10.0)
@@ -15,10 +15,27 @@ _PAUSES = (0.2, 1.0, 4.0, 10.0)
 _LEAD = 64
 
 
+class Workers(Protocol):
+    """A pool of processes on this machine, or a cluster."""
+
+    @property
+    def jobs(self) -> int:
+        """How many matches they can play at once."""
+
+    def submit(self, match: Match) -> Future[Outcome]: ...
+
+    def close(self) -> None:
+        """Give up what is being played. They can be used again afterwards."""
+
+
+class WorkersGone(HostError):
+    """Nobody is left to play a match, so there is no use in trying it again."""
+
+
 def play_in_order(
     keys: Sequence[int],
     prepare: Callable[[int], Match],
-    pool: Pool,
+    pool: Workers,
     notify: Callable[[str], None] = lambda text: None,
 ) -> Generator[Outcome, None, None]:
     """`prepare` may depend on what has been handed back: a match that it changes is played anew."""
@@ -46,7 +63,7 @@ def play_in_order(
             pool.close()
 
 
-def play_all(matches: Sequence[Match], pool: Pool) -> list[Outcome]:
+def play_all(matches: Sequence[Match], pool: Workers) -> list[Outcome]:
     return list(play_in_order(range(len(matches)), matches.__getitem__, pool))
 
 
@@ -59,7 +76,7 @@ def _failed(future: Future[Outcome]) -> bool:
 
 
 def _keep_busy(
-    pool: Pool,
+    pool: Workers,
     keys: Sequence[int],
     sent: dict[int, tuple[Match, Future[Outcome]]],
     prepare: Callable[[int], Match],
@@ -76,7 +93,11 @@ def _keep_busy(
 def _pause_or_give_up(error: BaseException, failures: int, notify: Callable[[str], None]) -> None:
     if isinstance(error, BrokenExecutor):
         error = HostError("A worker process was ended from outside.")
-    if not isinstance(error, HostError) or failures == len(_PAUSES):
+    if (
+        not isinstance(error, HostError)
+        or isinstance(error, WorkersGone)
+        or failures == len(_PAUSES)
+    ):
         raise error
     notify(f"{error} No bot is blamed, and the match will be played again.")
     time.sleep(_PAUSES[failures])

@@ -65,7 +65,9 @@ def compare(
     opponents = range(2, len(entries))
     schedule = Schedule(secret, ((0, *opponents), (1, *opponents)), streams=(0, 0))
     schedule = schedule.with_more_deals(sequential.next_look(0, most_deals or int(needed)) or 1)
-    name = create_tournament(terms, entries, schedule, venue.sandbox.name, stem="compare")
+    name = create_tournament(
+        terms, entries, schedule, venue.sandbox.name, stem="compare", remote=bool(venue.cluster)
+    )
     more = 0
     while True:
         play_tournament(name, venue, progress, more)

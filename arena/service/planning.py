@@ -77,7 +77,7 @@ class Pace:
 
 def measure_pace(terms: Terms, entries: Sequence[Entry], venue: Venue, design: Design) -> Pace:
     """Time a few short matches that seat every bot, or a spread of a large field."""
-    jobs = min(venue.jobs_for(terms), len(design.tables) * terms.seats)
+    jobs = min(venue.workers.jobs, len(design.tables) * terms.seats)
     starts = range(0, len(entries), terms.seats)
     count = max(jobs, min(len(starts), _MOST_PILOTS))
 

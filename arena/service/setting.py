@@ -4,15 +4,18 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 
 import psutil
 
+from arena.errors import HostError, UsageError
 from arena.games.options import Value
 from arena.protocol.limits import MEGABYTE, Limits
 from arena.protocol.plugin import find_plugin
 from arena.referee.values import Terms
-from arena.sandbox.choose import NoSandbox, SandboxChoice, choose_sandbox
+from arena.sandbox.choose import NAMES, NoSandbox, SandboxChoice, choose_sandbox
 from arena.scheduler.pool import Pool
+from arena.scheduler.runner import Workers
 from arena.store.home import home
 
 DEFAULT_SEATS = 4
@@ -52,7 +55,16 @@ class Venue:
     sandbox: SandboxChoice
     notify: Notify
     jobs: int | None = None
-    pool: Pool | None = None
+    pool: Workers | None = None
+    # The address of a Dask scheduler, whose workers play in place of this machine.
+    cluster: str | None = None
+
+    def new_pool(self, local_jobs: int) -> Workers:
+        if not self.cluster:
+            return Pool(local_jobs)
+        from arena.scheduler.cluster import Cluster  # Brings in Dask.
+
+        return Cluster(self.cluster, self.sandbox.name, self.notify, self.jobs)
 
     @contextlib.contextmanager
     def staffed(self, terms: Terms) -> Iterator["Venue"]:
@@ -60,11 +72,11 @@ class Venue:
         if self.pool:
             yield self
         else:
-            with contextlib.closing(Pool(self.jobs_for(terms))) as pool:
+            with contextlib.closing(self.new_pool(self.jobs_for(terms))) as pool:
                 yield replace(self, pool=pool)
 
     @property
-    def workers(self) -> Pool:
+    def workers(self) -> Workers:
         assert self.pool, "Use `staffed` first."
         return self.pool
 
@@ -76,8 +88,16 @@ class Venue:
 
 
 def find_venue(
-    sandbox: str, notify: Notify, jobs: int | None = None, *, only_samples: bool = False
+    sandbox: str,
+    notify: Notify,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    *,
+    only_samples: bool = False,
 ) -> Venue:
+    if cluster is not None:
+        choice = SandboxChoice(_sandbox_of_cluster(cluster, sandbox, notify), (home(),))
+        return Venue(choice, notify, jobs, cluster=cluster)
     try:
         choice = choose_sandbox(sandbox, (home(),))
     except NoSandbox as error:
@@ -89,3 +109,19 @@ def find_venue(
         )
         choice = choose_sandbox("none", ())
     return Venue(choice, notify, jobs)
+
+
+def _sandbox_of_cluster(address: str, wanted: str, notify: Notify) -> str:
+    if not address.strip():
+        raise UsageError("Give --cluster the address of a Dask scheduler, as in tls://HOST:8786.")
+    if wanted not in ("auto", *NAMES):
+        raise UsageError(f"There is no sandbox {wanted!r}. Choose auto, {', '.join(NAMES)}.")
+    if not find_spec("distributed"):
+        raise HostError(
+            "--cluster needs Dask. Install it with: pip install 'arena-harness[cluster]'"
+        )
+    from arena.scheduler.cluster import choose_cluster_sandbox
+
+    if wanted == "none":
+        notify("A cluster's workers always use a sandbox, so `none` counts as `auto`.")
+    return choose_cluster_sandbox(address, "auto" if wanted == "none" else wanted, notify)

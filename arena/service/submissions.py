@@ -80,6 +80,7 @@ def withdraw(game: str, name: str) -> None:
 
 def list_bots() -> list[StoredBot]:
     open_store()
+    bots = models.Bot.objects.prefetch_related("versions")
     return [
         StoredBot(
             bot.game,
@@ -88,7 +89,8 @@ def list_bots() -> list[StoredBot]:
             bot.withdrawn,
             tuple(StoredVersion(v.number, v.source_id, v.created) for v in bot.versions.all()),
         )
-        for bot in models.Bot.objects.order_by("game", "name").prefetch_related("versions")
+        # Not by the database, whose order depends on its collation.
+        for bot in sorted(bots, key=lambda bot: (bot.game, bot.name))
     ]
 
 

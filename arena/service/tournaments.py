@@ -18,7 +18,7 @@ from arena.referee.programs import check_runtimes
 from arena.referee.values import BotFiles, Contender, Match, Terms
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.bench import Bench
-from arena.scheduler.runner import play_in_order
+from arena.scheduler.runner import WorkersGone, play_in_order
 from arena.scheduler.schedule import Schedule
 from arena.service.entries import Entry
 from arena.service.setting import Notify, Venue, find_venue
@@ -64,12 +64,14 @@ def create_tournament(
     sandbox: str,
     name: str | None = None,
     stem: str = "",
+    remote: bool = False,
     **fields: object,
 ) -> str:
     """Store all that is needed to play it. With no `name`, it is `stem` or the game, numbered."""
-    # A contest chooses its sandbox only when it plays.
-    where = SandboxChoice(sandbox or "none", (home(),))
-    check_runtimes((entry.staged.files for entry in entries), where)
+    if not remote:
+        # A contest chooses its sandbox only when it plays.
+        where = SandboxChoice(sandbox or "none", (home(),))
+        check_runtimes((entry.staged.files for entry in entries), where)
     open_store()
     sources = [store_source(entry.staged) for entry in entries]
     with transaction.atomic():
@@ -121,15 +123,19 @@ def terms_of(tournament: models.Tournament) -> Terms:
     return Terms(tournament.game, seats, tournament.options, Limits(**tournament.limits))
 
 
-def venue_to_resume(name: str, fallback: str | None, notify: Notify, jobs: int | None) -> Venue:
+def venue_to_resume(
+    name: str, fallback: str | None, notify: Notify, jobs: int | None, cluster: str | None = None
+) -> Venue:
     """The stored sandbox, or `fallback` if that one no longer works."""
     try:
-        return find_venue(find_tournament(name).sandbox or "auto", notify, jobs)
+        return find_venue(find_tournament(name).sandbox or "auto", notify, jobs, cluster)
     except HostError as error:
+        if not fallback and cluster is not None:
+            raise
         if not fallback:
             raise HostError(f"{error} Or go on under another, with --sandbox.") from error
         notify(str(error))
-        return find_venue(fallback, notify, jobs)
+        return find_venue(fallback, notify, jobs, cluster)
 
 
 def is_finished(name: str) -> bool:
@@ -145,23 +151,26 @@ def play_tournament(name: str, venue: Venue, progress: Progress, more_deals: int
         schedule = schedule_of(tournament).with_more_deals(more_deals)
         tournament.blocks, tournament.sandbox = schedule.blocks, venue.sandbox.name
         tournament.save(update_fields=["blocks", "sandbox"])
-        command = (
-            "the same command" if tournament.contest_id else f"`arena resume {shlex.quote(name)}`"
-        )
+        where = ["--cluster", venue.cluster] if venue.cluster else []
+        resume = shlex.join(["arena", "resume", name, *where])
+        command = "the same command" if tournament.contest_id else f"`{resume}`"
         again = f"Nothing is lost: {command} carries on."
         try:
             with venue.staffed(terms_of(tournament)) as staffed:
                 _play(tournament, schedule, staffed, progress)
         except DatabaseError as error:
             raise HostError(f"{describe_failure(error)}\n{again}") from error
+        except WorkersGone as error:
+            raise WorkersGone(f"{error}\n{again}") from error
         except (HostError, OSError) as error:
             raise HostError(f"{error}\n{again}") from error
         except KeyboardInterrupt:
             venue.notify(f"Stopped. {again}")
             raise
         finally:
-            with contextlib.suppress(HostError):
-                venue.sandbox.open().sweep()
+            if not venue.cluster:
+                with contextlib.suppress(HostError):
+                    venue.sandbox.open().sweep()
 
 
 def load_bench(tournament: models.Tournament) -> Bench:

@@ -2,18 +2,25 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import django
 from django.apps import apps
-from django.db import DatabaseError, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from arena.errors import HostError
-from arena.store.home import DATABASE_NAME, folder_in_home, home
+from arena.store.engines import chosen_database
+from arena.store.home import URL_VARIABLE, database_url, folder_in_home, home
+
+_OUTWAIT_SECONDS = 10
 
 
 def configure_django(settings: str = "arena.store.settings") -> None:
@@ -25,10 +32,17 @@ def configure_django(settings: str = "arena.store.settings") -> None:
 
 def open_store() -> None:
     configure_django()
-    if connection.settings_dict["NAME"] != home() / DATABASE_NAME:
-        connection.close()
-        connection.settings_dict["NAME"] = home() / DATABASE_NAME
-    _migrate(home())
+    connect_as(DEFAULT_DB_ALIAS, chosen_database())
+    _migrate_once(home(), database_url())
+
+
+def connect_as(alias: str, database: dict[str, Any]) -> None:
+    """Django reads its settings once, and a process may open one store after another."""
+    wanted = connections.configure_settings({DEFAULT_DB_ALIAS: database})[DEFAULT_DB_ALIAS]
+    connections.settings[alias] = wanted
+    if connections[alias].settings_dict != wanted:
+        connections[alias].close()
+        del connections[alias]
 
 
 def lock(name: str) -> FileLock:
@@ -49,24 +63,64 @@ def exclusively(name: str, what: str) -> Iterator[None]:
 
 
 def describe_failure(error: DatabaseError) -> str:
+    if database_url():
+        return (
+            f"The PostgreSQL database failed: {' '.join(str(error).split())}\n"
+            f"Check that its server is running and has room, and that {URL_VARIABLE} is right."
+        )
     return (
         f"The store in {home()} failed: {error}. If the disk is full, make room. "
         "If the file is damaged, restore a backup."
     )
 
 
+def purge_deleted() -> None:
+    """Until then, a database keeps deleted rows in its files."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        else:
+            tables = connection.introspection.django_table_names(only_existing=True)
+            names = ", ".join(map(connection.ops.quote_name, tables))
+            # ANALYZE replaces the samples of values that the planner keeps in pg_statistic.
+            for what in (f"(FULL, ANALYZE) {names}", "FULL pg_catalog.pg_statistic"):
+                _outwait_transactions(cursor)
+                cursor.execute(f"VACUUM {what}")
+
+
+def _outwait_transactions(cursor: CursorWrapper) -> None:
+    """PostgreSQL keeps a deleted row while an older transaction runs, even in another database."""
+    cursor.execute("SELECT pg_current_xact_id()::xid::text")
+    now, end = cursor.fetchone(), time.monotonic() + _OUTWAIT_SECONDS
+    while time.monotonic() < end:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity "
+            "WHERE datname = current_database() AND age(backend_xmin) > age(%s::xid)",
+            now,
+        )
+        if not cursor.fetchone():
+            return
+        time.sleep(0.05)
+
+
+def migrate(database: BaseDatabaseWrapper) -> None:
+    if database.vendor == "sqlite":
+        with database.cursor() as cursor:
+            cursor.execute("PRAGMA journal_mode=WAL")
+    executor = MigrationExecutor(database)
+    loader = executor.loader
+    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    if any(app == "store" for app, _ in unknown):
+        raise HostError(f"A later release of Arena has used {home()}. Upgrade Arena.")
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        executor.migrate(loader.graph.leaf_nodes())
+
+
 @cache
-def _migrate(folder: Path) -> None:
+def _migrate_once(folder: Path, url: str) -> None:
     with lock("migrations"):
         try:
-            with connection.cursor() as cursor:
-                cursor.execute("PRAGMA journal_mode=WAL")
-            executor = MigrationExecutor(connection)
-            loader = executor.loader
-            unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
-            if any(app == "store" for app, _ in unknown):
-                raise HostError(f"A later release of Arena has used {folder}. Upgrade Arena.")
-            if executor.migration_plan(loader.graph.leaf_nodes()):
-                executor.migrate(loader.graph.leaf_nodes())
+            migrate(connections[DEFAULT_DB_ALIAS])
         except DatabaseError as error:
             raise HostError(describe_failure(error)) from error

@@ -7,14 +7,20 @@ from arena.errors import HostError
 
 DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
+URL_VARIABLE = "ARENA_DATABASE_URL"
 
 
 def home() -> Path:
     return Path(os.environ.get("ARENA_HOME") or DEFAULT_NAME).expanduser().resolve()
 
 
+def database_url() -> str:
+    """Empty for SQLite. It may hold a password, so never show it."""
+    return os.environ.get(URL_VARIABLE, "").strip()
+
+
 def store_exists() -> bool:
-    return (home() / DATABASE_NAME).exists()
+    return bool(database_url()) or (home() / DATABASE_NAME).exists()
 
 
 def folder_in_home(name: str) -> Path:

@@ -6,6 +6,7 @@ from arena.contest.teams import counting_upload, find_team
 from arena.service.setting import find_venue
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in
+from tests.databases import files_of
 
 ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
 TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll")\n'
@@ -25,6 +26,9 @@ def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest
     for student in ("Blue Heron", "umber@example.edu"):
         shared_arena(*delete, student, "--yes")
     stored = b"".join(files_in(shared_arena.home).values())
+    if shared_arena.database_url:
+        stored += files_of(shared_arena.database_url)
+    assert contest.name.encode() in stored
     stored += b"".join(zlib.decompress(part.log) for part in models.Part.objects.all())
     assert not [word for word in (b"Quoll", b"umber@", b"7700101") if word in stored]
     shared_arena("report", contest.name, "report")

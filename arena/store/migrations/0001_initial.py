@@ -145,6 +145,9 @@ class Migration(migrations.Migration):
                 ('games', models.JSONField()),
                 ('part', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='faults', to='store.part')),
             ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.AddField(
             model_name='entrant',

@@ -114,6 +114,9 @@ class Fault(models.Model):
     # Pairs of a game's number in the tournament, and a move's in that game.
     games = models.JSONField()
 
+    class Meta:
+        ordering: ClassVar = ["id"]
+
 
 class Leaderboard(models.Model):
     """Worked out from the matches, and kept only to be shown quickly."""

@@ -23,7 +23,7 @@ from arena.store.database import configure_django, lock, open_store
 from arena.store.home import folder_in_home, home
 from arena.store.listing import ARCHIVE_MB
 
-_WORKER = "import sys; from arena.contest.worker import main; main(sys.argv[1], int(sys.argv[2]))"
+_WORKER = "import sys; from arena.contest.worker import main; main(*sys.argv[1:])"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,12 @@ class Address:
 
 
 def serve(
-    address: Address, sandbox: str, cores: int, reset_organiser: bool, say: Callable[[str], None]
+    address: Address,
+    sandbox: str,
+    cores: int,
+    cluster: str | None,
+    reset_organiser: bool,
+    say: Callable[[str], None],
 ) -> None:
     configure_django("arena.web.site.settings")
     open_store()
@@ -69,7 +74,9 @@ def serve(
             say(
                 f"Make the organiser's account at this one-time link:\n{url}{welcome_path(account)}"
             )
-        threading.Thread(target=_keep_worker, args=(sandbox, cores), daemon=True).start()
+        threading.Thread(
+            target=_keep_worker, args=(sandbox, str(cores), cluster or ""), daemon=True
+        ).start()
         say(f"Arena is at {url}/ with sandbox {sandbox}. Ctrl-C stops it.")
         server.run()
 
@@ -120,10 +127,10 @@ def _listen(address: Address, proxy: dict[str, Any]) -> Any:
         ) from error
 
 
-def _keep_worker(sandbox: str, cores: int) -> None:
+def _keep_worker(*arguments: str) -> None:
     """In a process of its own, so that no page waits for a referee. It ends when we do."""
     while True:
-        command = [sys.executable, "-P", "-c", _WORKER, sandbox, str(cores)]
+        command = [sys.executable, "-P", "-c", _WORKER, *arguments]
         worker = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,

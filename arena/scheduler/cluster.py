@@ -1,0 +1,188 @@
+"""Play matches on a Dask cluster, whose workers share no files with us."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from dataclasses import replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any, cast
+
+from distributed import KilledWorker
+
+from arena.errors import ArenaError, HostError
+from arena.protocol.plugin import find_plugin
+from arena.referee.values import Match, Outcome
+from arena.sandbox.choose import ISOLATING, SandboxChoice
+from arena.scheduler import cluster_worker, parcels
+from arena.scheduler.cluster_link import Link, no_fit_worker, patience
+from arena.scheduler.cluster_worker import Answer, Order
+
+_TICK = 0.5
+# Each match that is under way has a thread here, which only waits.
+_MOST_JOBS = 4096
+# By worker, so that matches which miss the same bot do not each send it.
+_sending: dict[str, threading.Lock] = {}
+
+
+def choose_cluster_sandbox(address: str, wanted: str, notify: Callable[[str], None]) -> str:
+    """For `auto`, the one that most workers have."""
+    link = Link(address, notify)
+    try:
+        link.check_scheduler()
+        while not (workers := link.present()):
+            time.sleep(_TICK)
+        problems = {}
+        for name in ISOLATING if wanted == "auto" else [wanted]:
+            problems[name] = link.examine(workers, name)
+            if not any(problems[name].values()):
+                break
+    finally:
+        link.close()
+    best = min(problems, key=lambda name: sum(map(bool, problems[name].values())))
+    if all(problems[best].values()):
+        each = {one: dict.fromkeys(why[one] for why in problems.values()) for one in workers}
+        raise no_fit_worker({worker: " ".join(reasons) for worker, reasons in each.items()})
+    return best
+
+
+class Cluster:
+    """It connects when there is work for it, also after `close`."""
+
+    def __init__(
+        self, address: str, sandbox: str, notify: Callable[[str], None], jobs: int | None = None
+    ) -> None:
+        self._address, self._sandbox, self._notify = address, sandbox, notify
+        self._most_jobs = jobs or _MOST_JOBS
+        self._run: _Run | None = None
+
+    def _open(self) -> "_Run":
+        if not self._run:
+            self._run = _Run(Link(self._address, self._notify), self._sandbox, self._most_jobs)
+        return self._run
+
+    @property
+    def jobs(self) -> int:
+        """Follows the workers as they come and go."""
+        return self._open().jobs
+
+    def submit(self, match: Match) -> Future[Outcome]:
+        future: Future[Outcome] = Future()
+        # Not an executor's threads: Ctrl-C would wait for one that is stuck on the network.
+        threading.Thread(target=self._open().settle, args=(future, match), daemon=True).start()
+        return future
+
+    def close(self) -> None:
+        """Give up what is being played."""
+        if run := self._run:
+            self._run = None
+            run.over.set()
+            run.link.close()
+
+
+class _Run:
+    def __init__(self, link: Link, sandbox: str, most_jobs: int) -> None:
+        self.link = link
+        self.over = threading.Event()
+        self._sandbox = sandbox
+        self._most_jobs = most_jobs
+        self._places = threading.Semaphore(most_jobs)
+        self._hash_of = cache(parcels.hash_of)
+        try:
+            link.check_scheduler()
+            self._workers()
+        except BaseException:
+            link.close()
+            raise
+
+    def _workers(self) -> list[str]:
+        threads = self.link.fit_workers(self._sandbox)
+        self.jobs: int = max(1, min(sum(threads.values()), self._most_jobs))
+        return list(threads)
+
+    def settle(self, future: Future[Outcome], match: Match) -> None:
+        try:
+            with self._places:
+                future.set_result(self._play(match))
+        except BaseException as error:
+            future.set_exception(error)
+
+    def _play(self, match: Match) -> Outcome:
+        order, only = self._order(match), None
+        while not self.over.is_set():
+            if not (answer := self._ask(order, only)):
+                only = None
+            elif answer.outcome:
+                return answer.outcome
+            elif answer.error:
+                self.link.doubt(answer.worker)
+                kind = HostError if isinstance(answer.error, HostError) else ArenaError
+                raise kind(f"On worker {answer.worker}: {answer.error}")
+            else:
+                only = answer.worker
+                for bot in match.bots:
+                    self._send(bot.files.folder, only)
+        raise CancelledError
+
+    def _order(self, match: Match) -> Order:
+        def by_hash(folder: Path) -> Path:
+            # A pure path, since the worker may run another system.
+            return cast(Path, PurePosixPath(self._hash_of(folder)))
+
+        bots = tuple(
+            replace(bot, files=replace(bot.files, folder=by_hash(bot.files.folder)))
+            for bot in match.bots
+        )
+        return Order(
+            replace(match, bots=bots, sandbox=SandboxChoice(self._sandbox)),
+            find_plugin(match.terms.game).game.rules_version,
+            tuple(map(str, match.sandbox.hidden)),
+        )
+
+    def _ask(self, order: Order, only: str | None) -> Answer | None:
+        """`None` if all who might have answered are gone. Dask replaces one with another."""
+        workers = {worker for worker in self._workers() if only in (None, worker)}
+        if not workers:
+            self.over.wait(_TICK)
+            return None
+        key = f"match-{secrets.token_hex(16)}"
+        with self.link.asking_scheduler() as client:
+            task = client.submit(cluster_worker.play, order, key=key, workers=list(workers))
+        done = threading.Event()
+        task.add_done_callback(lambda _: done.set())
+        try:
+            while not self.over.is_set() and workers.intersection(self._workers()):
+                try:
+                    if done.wait(_TICK):
+                        return task.result(patience())
+                except TimeoutError:
+                    continue
+                except (CancelledError, OSError):
+                    # The next roll call tells whether the scheduler is still there.
+                    self.over.wait(_TICK)
+                    break
+                except KilledWorker as error:
+                    raise HostError("Several workers in a row were lost.") from error
+                except Exception as error:
+                    raise ArenaError(
+                        f"The cluster failed to play a match: {error!r}. See the logs of its "
+                        "scheduler and workers, and install the same packages on all of them."
+                    ) from error
+        finally:
+            task.release()
+        return None
+
+    def _send(self, folder: Path, worker: str) -> None:
+        def call(*call: Any) -> Any:
+            if isinstance(result := self.link.call([worker], *call)[worker], Exception):
+                raise HostError(f"A bot could not be sent to worker {worker}: {result!r}.")
+            return result
+
+        digest, delivery = self._hash_of(folder), f"incoming-{secrets.token_hex(8)}"
+        with _sending.setdefault(worker, threading.Lock()):
+            if not call(cluster_worker.has_bot, digest):
+                for parcel in parcels.pack(folder):
+                    call(cluster_worker.receive, delivery, parcel)
+                call(cluster_worker.keep, delivery, digest)

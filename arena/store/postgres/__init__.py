@@ -1,0 +1,1 @@
+"""The Django back end for PostgreSQL. Django looks for it in `base.py`."""

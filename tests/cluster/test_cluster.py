@@ -1,0 +1,171 @@
+"""One scheduler serves them all, since Dask is slow to start. The last test kills it."""
+
+import hashlib
+import os
+import signal
+import socket
+import sys
+from importlib.metadata import version
+
+import dask.config
+import distributed
+import psutil
+import pytest
+
+from arena.sandbox.runtime import package_folder
+from tests.cluster.machines import bots_of, cached_bots, descendants, kill
+from tests.support import BOTS, FIRST_MOVE, finish, is_gone, wait_until, write
+from tests.web.site.serving import serving
+
+SMALL = ["--seats", 3, "--deals", 2]
+SAMPLES = ["tournament", "jungo", "sample:greedy", "sample:random", "sample:planner", *SMALL]
+ASLEEP = [*SAMPLES[:4], BOTS / "sleeps.py", *SMALL, "--move-ms", 60_000]
+# A folder that every bot can see, unless it is hidden.
+KEYS = package_folder("arena") / "web" / "templates"
+SNOOP = f"""
+import hashlib, os, time
+
+assert hashlib.sha256(open("data/model", "rb").read()).hexdigest() == "{{digest}}"
+assert open("data/empty").read() == ""
+assert os.listdir("/opt/arena/arena/web/site") and not os.listdir("/opt/arena/arena/web/templates")
+assert not os.path.exists("{{cluster}}")
+time.sleep(1)
+
+{FIRST_MOVE}"""
+
+
+def without_sandbox(folder):
+    return {"PATH": str(folder), "DOCKER_HOST": f"unix://{folder}/none"}
+
+
+def installed(folder, name, version):
+    """An environment in which this package, with no games, comes before the real one."""
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+    write(folder / f"{name.replace('-', '_')}-{version}.dist-info" / "METADATA", metadata)
+    return {"PYTHONPATH": str(folder)}
+
+
+@pytest.fixture(scope="module")
+def hired():
+    return []
+
+
+@pytest.fixture
+def worker(cluster, hired):
+    """The only one, kept from test to test."""
+    if not hired or is_gone(hired[-1]):
+        hired.append(cluster.add_worker(threads=6))
+    return hired[-1]
+
+
+def test_what_is_missing_is_named_with_its_cure(arena, empty_cluster, monkeypatch):
+    def refusal(address):
+        with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
+            return arena(*SAMPLES, "--cluster", address, status=1).stderr
+
+    address = empty_cluster.address
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        nowhere = f"127.0.0.1:{deaf.getsockname()[1]}"
+        for scheme in ("tcp", "nonsense"):
+            assert "`dask scheduler`" in refusal(f"{scheme}://{nowhere}")
+        # In a process of its own, to see that it ends cleanly.
+        said = finish(arena.start(*SAMPLES, "--cluster", f"tls://{nowhere}"), 1).stderr
+        assert "certificate" in said
+    assert f"`dask worker {address}`" in refusal(address)
+
+    empty_cluster.add_worker(**without_sandbox(arena.folder), ARENA_SANDBOX="none")
+    empty_cluster.add_worker(**installed(arena.folder / "old", "arena-harness", "0.0.1"))
+    said = arena(*SAMPLES, "--cluster", address, "--sandbox", "none", status=1).stderr
+    assert "No worker of the cluster can play" in said
+    assert "Install bubblewrap" in said and "It has Arena 0.0.1" in said
+
+    empty_cluster.add_worker(
+        **installed(arena.folder / "bare", "arena-harness", version("arena-harness"))
+    )
+    said = arena(*SAMPLES, "--cluster", address, status=1).stderr
+    assert said.count("is left out") == 2 and "rules of jungo is not installed" in said
+    assert "played again" not in said
+
+    monkeypatch.setitem(sys.modules, distributed.__name__, None)
+    assert "arena-harness[cluster]" in refusal(address)
+
+
+def test_killing_a_worker_changes_no_game(arena, empty_cluster):
+    cluster, model = empty_cluster, bytes(range(251)) * 40_000
+    write(arena.folder / "snoop/data/model", model)
+    write(arena.folder / "snoop/data/empty", b"")
+    # As a local run hides no keys, it is compared with a bot that plays alike and does not look.
+    snoop = SNOOP.format(digest=hashlib.sha256(model).hexdigest(), cluster=cluster.folder)
+    run = [*SAMPLES[:4], arena.write("snoop/bot.py", snoop).parent, *SMALL, "--seed", 5]
+    keys = {"DASK_DISTRIBUTED__COMM__TLS__WORKER__KEY": str(KEYS / "key.pem")}
+
+    first = cluster.add_worker(**keys)
+    flags = ["--cluster", cluster.address, "--name", "far", "--json"]
+    command = arena.start(*run, *flags, **without_sandbox(arena.folder))
+    wait_until(lambda: bots_of(first))
+    os.kill(first.pid, signal.SIGSTOP)
+    late = cluster.add_worker(nanny=True, **keys)
+    wait_until(lambda: bots_of(late))
+    kill(first)
+    sent = cached_bots(late)
+    finish(command)
+    assert len(sent) == 3 and cached_bots(late) == sent
+    for process in (cluster.scheduler, late, *descendants(late)):
+        listening = [one for one in process.net_connections() if one.status == psutil.CONN_LISTEN]
+        assert {one.laddr.ip for one in listening} <= {"127.0.0.1"}
+    kill(late)
+
+    arena.write("snoop/bot.py")
+    near, far = arena.json(*run, "--name", "near"), arena.json("ratings", "far")
+    for row in near["standings"] + far["standings"]:
+        assert not row["faults"] and row.pop("digest")
+    assert far == near | {"name": "far"}
+    assert arena("export", "far").stdout.replace("far:", "near:") == arena("export", "near").stdout
+
+
+def test_a_missing_runtime_is_not_tried_again(arena, empty_cluster):
+    worker = empty_cluster.add_worker(ARENA_RUNTIMES=str(arena.folder))
+    script = arena.write("otter.js", "export function act(view) { return view.legal[0]; }")
+    said = arena(*SAMPLES[:4], script, *SMALL, "--cluster", empty_cluster.address, status=1).stderr
+    assert "On worker" in said and "JavaScript is not set up" in said and "again." not in said
+    kill(worker)
+
+
+def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worker):
+    flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
+    arena("contest", "create", "spring", *flags)
+    with arena.selected():
+        from arena.contest.contests import find_contest
+        from arena.store import models
+        from tests.contest.classes import enrol, hand_in
+
+        contest = find_contest("spring")
+        enrol(contest, "Name\nOtter\nHeron\nWren")
+        hand_in(contest, "Otter")
+        flags = ["--deals", 1, "--cluster", cluster.address]
+        arena("contest", "final", "spring", *flags, **without_sandbox(arena.folder))
+        assert arena("contest", "gradebook", "spring").stdout.count(",50,marked,") == 1
+
+        before = cached_bots(worker)
+        hand_in(contest, "Otter", f"{FIRST_MOVE}# second")
+        with serving(arena, "--cluster", cluster.address):
+            wait_until(models.Round.objects.filter(finished=True).exists)
+        assert len(cached_bots(worker)) == len(before) + 1
+    wait_until(lambda: not bots_of(worker))
+
+
+def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worker):
+    flags = ["--cluster", cluster.address, "--jobs", 1]
+    command = arena.start(*ASLEEP, "--name", "cup", *flags)
+    wait_until(lambda: len(bots_of(worker)) == 3)
+    os.killpg(command.pid, signal.SIGINT)
+    assert f"`arena resume cup --cluster {cluster.address}`" in finish(command, 130).stderr
+    wait_until(lambda: not bots_of(worker))
+
+    command = arena.start("resume", "cup", *flags)
+    bots = wait_until(lambda: bots_of(worker))
+    kill(cluster.scheduler)
+    said = finish(command, 1).stderr
+    assert "is lost" in said and "Nothing is lost" in said and "played again" not in said
+    wait_until(lambda: all(map(is_gone, [worker, *bots])))
