@@ -7,12 +7,14 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import pytest
 from django.db import connection, transaction
 
 from arena.contest.accounts import new_account
 from arena.contest.contests import Settings, create_contest, find_contest
+from arena.contest.uploads import save_numbered
 from arena.service.submissions import accept
 from arena.store import models
 from arena.store.database import lock, open_store
@@ -118,18 +120,19 @@ def test_a_run_outlives_its_connection_and_a_kill_and_ends_as_on_sqlite(store):
     assert (store(*run, "--json").stdout, store("export", "cup").stdout) == there
 
 
-def test_versions_handed_in_at_once_each_get_a_number(store):
-    sources = [store.write(f"bot{n}.py", f"{FIRST_MOVE}# {n}") for n in range(8)]
-    together = threading.Barrier(len(sources))
+def test_uploads_that_come_at_once_each_get_a_number(store):
+    contest = create_contest("spring", "jungo", Settings())
+    enrol(contest, "Name\nOtter")
+    team, together = contest.teams.get(), threading.Barrier(8)
 
-    def submit(source):
+    def upload(_):
         with contextlib.closing(connection):
-            staged = stage(source, store.folder)
+            connection.ensure_connection()
             together.wait()
-            return accept("jungo", "otter", "", staged)[0]
+            return [save_numbered(models.Upload(team=team)).number for _ in range(5)]
 
-    with ThreadPoolExecutor(len(sources)) as threads:
-        assert sorted(threads.map(submit, sources)) == list(range(1, 9))
+    with ThreadPoolExecutor(8) as threads:
+        assert sorted(chain(*threads.map(upload, range(8)))) == list(range(1, 41))
 
 
 def test_a_lone_write_waits_for_a_transaction(store):
