@@ -1,9 +1,8 @@
 """Play bots in this process, with no sandbox and no clock: for tests and benchmarks."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from arena.errors import UsageError
 from arena.games.base import Game, Result
@@ -11,12 +10,12 @@ from arena.games.deal import Deal, derive
 from arena.games.options import Options, Value
 from arena.kit.bot import choice_index, import_file
 from arena.kit.loaded import give_params
-from arena.kit.view import Seat, Setup, View
+from arena.kit.view import Setup, View
+from arena.kit.viewpoints import Viewpoints
 from arena.protocol.limits import Limits
 from arena.protocol.plugin import find_plugin
 
 Act = Callable[[View], Any]
-T = TypeVar("T")
 
 _LIMITS = Limits()
 
@@ -48,18 +47,15 @@ def recorded_view(
     rules = find_plugin(game).game
     if rules.rules_version != rules_version:
         raise UsageError(f"This case needs version {rules_version} of the rules of {game}.")
-    table = LocalGame(
-        rules,
-        rules.choose_options(options),
-        Deal(bytes.fromhex(deal)),
-        [bytes.fromhex(seed)] * seats,
-        Limits(move_ms=move_ms),
-    )
+    setup = Setup(rules, rules.choose_options(options), {})
+    state = rules.start(seats, setup.options, Deal(bytes.fromhex(deal)))
+    clock = move_ms / 1000, _LIMITS.reserve_seconds
+    views = Viewpoints(state, setup, [bytes.fromhex(seed)] * seats, clock)
     for index in moves:
-        if table.state.seat == seat:
-            act(table.view(seat))
-        table.state.apply(table.state.legal()[index])
-    return table.view(seat)
+        if state.seat == seat:
+            act(views.view(seat))
+        state.apply(state.legal()[index])
+    return views.view(seat)
 
 
 def sample_bot(game: str, name: str, /, **params: Any) -> Act:
@@ -82,26 +78,6 @@ def sample_folder(game: str, name: str) -> Path:
     return samples[name]
 
 
-class LocalGame:
-    """One game, and each seat's view of it. `seeds` are for the seats' own chance."""
-
-    def __init__(
-        self, game: Game, options: Options, deal: Deal, seeds: Sequence[bytes], limits: Limits
-    ) -> None:
-        self.state = game.start(len(seeds), options, deal)
-        self._clock = limits.move_seconds, limits.reserve_seconds
-        self._seats = [
-            Seat(Setup(game, options, {}), seed, partial(_as_seen_by, seat))
-            for seat, seed in enumerate(seeds)
-        ]
-
-    def view(self, number: int) -> View:
-        state, seat = self.state, self._seats[number]
-        seat.received += state.events[len(seat.received) :]
-        legal = state.legal() if state.result is None else ()
-        return View(seat, partial(_same, state.observe(number)), legal, *self._clock)
-
-
 def play_deal(
     game: Game,
     options: Options,
@@ -112,21 +88,14 @@ def play_deal(
 ) -> tuple[Result, int]:
     """The result of one game, and the number of decisions that it took."""
     seeds = [derive(bot_seed, seat) for seat in range(len(bots))]
-    table = LocalGame(game, options, deal, seeds, limits)
-    state, decisions = table.state, 0
+    state, decisions = game.start(len(bots), options, deal), 0
+    clock = limits.move_seconds, limits.reserve_seconds
+    views = Viewpoints(state, Setup(game, options, {}), seeds, clock)
     while state.result is None:
         mover, legal = state.seat, state.legal()
-        state.apply(legal[choice_index(bots[mover](table.view(mover)), legal)])
+        state.apply(legal[choice_index(bots[mover](views.view(mover)), legal)])
         decisions += 1
     for seat, bot in enumerate(bots):
         if game_over := getattr(bot, "game_over", None):
-            game_over(table.view(seat), state.result)
+            game_over(views.view(seat), state.result)
     return state.result, decisions
-
-
-def _as_seen_by(seat: int, event: Any) -> Any:
-    return event.seen_by(seat)
-
-
-def _same(value: T) -> T:
-    return value

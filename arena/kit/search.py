@@ -42,7 +42,14 @@ class SampledState:
 
     def view(self, seat: int | None = None) -> View:
         """What `seat` sees: by default the seat to move, which alone has legal moves."""
-        return self._viewpoints.view(self._state.seat if seat is None else seat)
+        if seat is None:
+            seat = self._state.seat
+        elif seat not in range(seats := len(self._state.observe(0).hand_sizes)):
+            raise UsageError(f"There is no seat {seat!r}. Give one from 0 to {seats - 1}.")
+        view = self._viewpoints.view(seat)
+        # A playout is quicker than if the fields came on demand.
+        vars(view).update(vars(view._observe()))
+        return view
 
     def __repr__(self) -> str:
         return repr(self.view())
