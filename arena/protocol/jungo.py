@@ -17,8 +17,11 @@ _CARDS = {digits(card): card for card in DECK}
 _seat_turn_phase = field_encoder(wire.View, "seat", "turn", "phase")
 _draw_pile = field_encoder(wire.View, "draw_pile")
 _wins = field_encoder(wire.View, "wins")
+_count_value = field_encoder(wire.Combination, "count", "value")
+_owner = field_encoder(wire.Combination, "owner")
 _HAND = Prefixes(wire.View, "hand")
 _HAND_SIZES = Prefixes(wire.View, "hand_sizes")
+_TABLE, _TABLE_CARDS = Prefixes(wire.View, "table"), Prefixes(wire.Combination, "cards")
 _HOLDING = Prefixes(wire.View, "holding")
 _DISCARDS = Prefixes(wire.View, "discards")
 
@@ -28,14 +31,13 @@ def _decode_cards(codes: Sequence[int]) -> Cards:
     return tuple(map(_CARDS.__getitem__, codes[:]))
 
 
-@lru_cache(4096)
-def _table(value: int, codes: bytes, owner: int) -> bytes:
-    table = {"count": len(codes), "value": value, "cards": list(codes), "owner": owner}
-    return wire.View(table=table).SerializeToString()
+def _table(table: Combination) -> bytes:
+    cards = _TABLE_CARDS[table.count] + bytes(map(digits, table.cards))
+    body = _count_value(table.count, table.value) + cards + _owner(table.owner)
+    return _TABLE[len(body)] + body
 
 
 def _encode_view(view: Observation) -> bytes:
-    table = view.table
     return b"".join(
         (
             _seat_turn_phase(view.seat, view.turn, view.phase),
@@ -43,7 +45,7 @@ def _encode_view(view: Observation) -> bytes:
             bytes(map(digits, view.hand)),
             _HAND_SIZES[len(view.hand_sizes)],
             bytes(view.hand_sizes),
-            _table(table.value, bytes(map(digits, table.cards)), table.owner) if table else b"",
+            _table(view.table) if view.table else b"",
             _HOLDING[len(view.holding)],
             bytes(map(digits, view.holding)),
             _draw_pile(view.draw_pile),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 MEGABYTE = 2**20
 # The largest message that a bot may send.
 MESSAGE_BYTES = 4 * MEGABYTE
-# More would make batches no cheaper, and strain a bot's memory.
-GAMES_AT_ONCE = 512
+# More would make batches little cheaper, and strain a bot's memory.
+GAMES_AT_ONCE = 1024
 # For the garbage collector. A batch makes thousands of objects that die with it.
 YOUNG_OBJECTS = 20_000
 # What is kept of a fault's text.

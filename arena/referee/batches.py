@@ -11,12 +11,12 @@ _BATCH = Prefixes(wire.RefereeMessage, "batch")
 _TURN, _ENDING = Prefixes(wire.Batch, "turns"), Prefixes(wire.Batch, "endings")
 _VIEW, _LEGAL = Prefixes(wire.Turn, "view"), Prefixes(wire.Turn, "legal")
 _EVENT = Prefixes(wire.Turn, "events")
-_game_and_seat = field_encoder(wire.Turn, "game", "seat")
+game_id = field_encoder(wire.Turn, "game")
+_seat = field_encoder(wire.Turn, "seat")
 _move = field_encoder(wire.Turn, "move")
 _result = field_encoder(wire.Ending, "places", "points", "reason")
 
 
-@lru_cache(8192)
 def event(data: bytes) -> bytes:
     return _EVENT[len(data)] + data
 
@@ -26,16 +26,18 @@ def _legal_move(data: bytes) -> bytes:
     return _LEGAL[len(data)] + data
 
 
-def turn(game: int, seat: int, view: bytes, legal: list[bytes], events: bytes, move: int) -> bytes:
-    start = _game_and_seat(game, seat), _VIEW[len(view)], view
+def turn(
+    game: bytes, seat: int, view: bytes, legal: list[bytes], events: bytes, move: int
+) -> bytes:
+    start = game, _seat(seat), _VIEW[len(view)], view
     body = b"".join((*start, events, *map(_legal_move, legal), _move(move)))
     return _TURN[len(body)] + body
 
 
-def ending(game: int, seat: int, view: bytes, events: bytes, result: Result) -> bytes:
+def ending(game: bytes, seat: int, view: bytes, events: bytes, result: Result) -> bytes:
     # An Ending numbers its game, seat, view and events as a Turn does.
     outcome = _result(tuple(result.places), tuple(result.points), result.reason)
-    body = b"".join((_game_and_seat(game, seat), _VIEW[len(view)], view, events, outcome))
+    body = b"".join((game, _seat(seat), _VIEW[len(view)], view, events, outcome))
     return _ENDING[len(body)] + body
 
 

@@ -32,7 +32,7 @@ class LiveGame:
     ) -> None:
         self._guest = guest
         deal = match.deals[number]
-        self.number = number
+        self.number, self._id = number, batches.game_id(number)
         self.seating = seating = deal.seating(match.terms.seats, match.rotation)
         self._bots = len(match.bots)
         self._codec = plugin.codec
@@ -80,7 +80,7 @@ class LiveGame:
     def ending(self, position: int) -> bytes:
         seat = self.seating.index(position)
         view = self._codec.encode_view(self._state.observe(seat))
-        return batches.ending(self.number, seat, view, self._news[seat], self._result())
+        return batches.ending(self._id, seat, view, self._news[seat], self._result())
 
     def played(self) -> PlayedGame:
         faults = tuple(self._faults.values())
@@ -96,7 +96,7 @@ class LiveGame:
         state, codec, news = self._state, self._codec, self._news
         legal = encode_all(codec.encode_move, state.legal())
         view = codec.encode_view(state.observe(seat))
-        self.turn = batches.turn(self.number, seat, view, legal, news[seat], len(self._moves) + 1)
+        self.turn = batches.turn(self._id, seat, view, legal, news[seat], len(self._moves) + 1)
         self.move_count, news[seat] = len(legal), b""
 
     def _encode_events(self) -> None:

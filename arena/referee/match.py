@@ -1,6 +1,7 @@
 """The referee's loop: gather waiting turns, ask, apply."""
 
 import gc
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +15,11 @@ from arena.referee.live import LiveGame
 from arena.referee.room import Room, open_room
 from arena.referee.values import Guest, Match, Outcome, PlayedGame
 
+# With this many turns waiting, the next batch is sent before the last one's answers are applied.
+_WORTH_OVERLAPPING = 100
+# So that gRPC's threads can send a batch while this one is busy.
+_SWITCH_SECONDS = 0.0002
+
 
 def play_match(match: Match, guest: Guest | None = None) -> Outcome:
     """Nothing that a bot does raises an error here. A failure of this machine is a HostError.
@@ -21,6 +27,7 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
     A `guest` takes the positions that the bots leave empty.
     """
     gc.set_threshold(YOUNG_OBJECTS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     began, terms = time.monotonic(), match.terms
     plugin = find_plugin(terms.game)
     options = plugin.game.choose_options(terms.options)
@@ -50,6 +57,8 @@ class _Referee:
         # By position: the games that wait for that bot, and those whose end it has yet to hear.
         self._turns: list[list[LiveGame]] = [[] for _ in room.bots]
         self._endings: list[list[LiveGame]] = [[] for _ in room.bots]
+        # Applied while the next bot thinks.
+        self._answered: list[tuple[LiveGame, int | Fault]] = []
         # By position: the fault that costs a bot every game from here on.
         self._out = {n: bot.fault for n, bot in enumerate(room.bots) if bot.fault and not bot.ready}
 
@@ -67,12 +76,18 @@ class _Referee:
                 for game in waiting:
                     self._queue(game)
             else:
-                for game, answer in zip(waiting, answers, strict=True):
-                    game.take(answer)
-                    self._queue(game)
+                self._answered = list(zip(waiting, answers, strict=True))
+                if max(map(len, self._turns)) < _WORTH_OVERLAPPING:
+                    self._apply_answers()
         for position in positions:
             self._ask(position, [])
         return tuple(game for _, game in sorted(self._played.items()))
+
+    def _apply_answers(self) -> None:
+        answered, self._answered = self._answered, []
+        for game, answer in answered:
+            game.take(answer)
+            self._queue(game)
 
     def _begin_games(self) -> bool:
         """Replace those that have ended. False once there is none left to play."""
@@ -105,5 +120,7 @@ class _Referee:
             del ended[:size]
             asked = waiting[len(answers) :][: size - len(parts)]
             parts += [game.turn for game in asked]
-            answers += self._room.ask(bot, parts, [game.move_count for game in asked]) or []
+            counts = [game.move_count for game in asked]
+            answers += self._room.ask(bot, parts, counts, self._apply_answers) or []
+        self._apply_answers()
         return bot.fault if bot.fault and len(answers) < len(waiting) else answers

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from arena.games.base import State
@@ -40,10 +40,15 @@ class Room:
             self._police()
 
     def ask(
-        self, bot: RemoteBot, turns_and_endings: Sequence[bytes], move_counts: Sequence[int]
+        self,
+        bot: RemoteBot,
+        turns_and_endings: Sequence[bytes],
+        move_counts: Sequence[int],
+        meanwhile: Callable[[], None],
     ) -> list[int | Fault] | None:
         """The answers to a batch, or `None` if the bot is out."""
         bot.send(turns_and_endings)
+        meanwhile()
         self._elapsed()
         answers = None
         while answers is None and not bot.fault:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from arena.games.deal import SEED_BYTES, Deal
 from arena.protocol.envelope import Fault, FaultKind
+from arena.protocol.limits import GAMES_AT_ONCE
 from arena.referee.match import play_match
 from arena.referee.values import BotFiles, Contender, Match, Outcome, Terms
 from arena.sandbox.choose import SandboxChoice
@@ -91,7 +92,8 @@ def _warnings(trial: Trial, terms: Terms, alone: Outcome, together: Outcome) -> 
         "than this trial, and have the same reserve: once that is spent, every game is lost.": (
             trial.move_ms > _NEAR_A_LIMIT * limits.move_ms
         ),
-        "The bot is near its cap on memory, and a tournament plays up to 512 games at once.": (
+        "The bot is near its cap on memory, and "
+        f"a tournament plays up to {GAMES_AT_ONCE:,} games at once.": (
             trial.peak_memory > _NEAR_A_LIMIT * limits.memory_mb * 2**20
         ),
         "game_over() raised an error. That costs no game, but see the log.": (

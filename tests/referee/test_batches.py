@@ -14,8 +14,8 @@ def test_a_batch_reads_as_the_message_that_protobuf_would_build(size):
     data, result = b"x" * size, Result((2, 1), (0.0, 1.0), "why")
     events = batches.event(data) + batches.event(b"second")
     parts = [
-        batches.ending(300, 1, data, events, result),
-        batches.turn(0, 0, data, [data, b"other"], events, 200),
+        batches.ending(batches.game_id(300), 1, data, events, result),
+        batches.turn(batches.game_id(0), 0, data, [data, b"other"], events, 200),
     ]
     shared = {"view": data, "events": [data, b"second"]}
     assert wire.RefereeMessage.FromString(batches.message(7, 4000, parts)).batch == wire.Batch(
