@@ -1,0 +1,80 @@
+"""A store that any release has made opens, whole, in this one."""
+
+import contextlib
+import json
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from tests.support import Arena
+from tests.web.site.serving import PASSWORD, Visitor, serving
+
+RELEASES = sorted(Path(__file__).with_name("releases").glob("*.zip"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.stem)
+def kept(request, tmp_path, quick_sandbox):
+    shutil.unpack_archive(request.param, tmp_path)
+    arena = Arena(tmp_path, quick_sandbox)
+    arena.environment["ARENA_DATABASE_URL"] = ""
+    return arena
+
+
+def assert_holds(now, then):
+    """A later release may add keys."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert_holds(now[key], value)
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == (pytest.approx(then) if isinstance(then, float) else then)
+
+
+def rows_by_table(arena):
+    with contextlib.closing(sqlite3.connect(arena.home / "arena.sqlite3")) as database:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {
+            name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0]
+            for (name,) in tables
+        }
+
+
+def test_there_is_a_store_to_try():
+    assert RELEASES
+
+
+def test_it_says_what_its_own_release_said(kept):
+    before = rows_by_table(kept)
+    for question, then in json.loads((kept.folder / "answers.json").read_text()).items():
+        now = kept(*question.split()).stdout
+        assert then.strip(), question
+        if then.startswith("{"):
+            assert_holds(
+                *([json.loads(line) for line in text.splitlines()] for text in (now, then))
+            )
+        else:
+            assert now == then
+    after = rows_by_table(kept)
+    assert all(after[table] >= count for table, count in before.items())
+
+
+def test_its_bots_play_on_and_its_accounts_sign_in(kept):
+    assert kept.json("resume", "autumn", "--add-deals", 1)["games"] == 12
+    assert kept.json("check", "jungo", "mine@1")["accepted"]
+    with serving(kept) as site:
+        student = Visitor(site.url)
+        signed_in = student.post("/sign-in", username="heron@example.edu", password=PASSWORD)
+        assert signed_in.status_code == 302
+        assert student.get("/contests/1/teams/1").status_code == 200
+
+
+def test_the_models_need_no_new_migration(arena):
+    arena("bots")
+    with arena.selected():
+        from django.core.management import call_command
+
+        call_command("makemigrations", "store", check=True, dry_run=True)
