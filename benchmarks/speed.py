@@ -47,15 +47,16 @@ def working_sandboxes() -> list[str]:
     return ["none", "bubblewrap", "docker"]
 
 
-def measure(deals: int, rounds: int, sandboxes: list[str], peers: Peers) -> Runs:
+def measure(jungo_deals: int, rounds: int, sandboxes: list[str], peers: Peers) -> Runs:
     ways: dict[tuple[str, str], Callable[[], Run]] = {}
-    for game in GAMES:
+    # A game of Kongkang takes nearly twice the decisions.
+    for game, deals in zip(GAMES, (jungo_deals, max(1, jungo_deals // 2)), strict=True):
         ways[game, "bare engine"] = partial(bare_engine, game, deals)
         ways[game, BASELINE] = lambda game=game: Run(*one_call_a_move(game, BOT, SEATS, 100), 100)
         ways[game, "one process"] = partial(one_process, game, deals * SEATS)
         for sandbox in sorted(sandboxes):
             ways[game, sandbox] = partial(tournament, game, sandbox, deals, "--jobs", 1)
-    ways["jungo", TWO_JOBS] = partial(tournament, "jungo", "bubblewrap", deals, "--jobs", 2)
+    ways["jungo", TWO_JOBS] = partial(tournament, "jungo", "bubblewrap", jungo_deals, "--jobs", 2)
     ways[PELITA], ways[UNO] = lambda: Run(*peers.pelita()), lambda: Run(*peers.uno())
     runs: Runs = defaultdict(list)
     # Interleaved, so that a machine whose speed drifts affects every row alike.
@@ -137,19 +138,21 @@ def main() -> None:
     parser.add_argument("--deals", type=int, default=4096)
     parser.add_argument("--rounds", type=int, default=3)
     parts = ["compare", "growth", "class"]
-    parser.add_argument("--only", nargs="+", default=parts, choices=parts)
+    parser.add_argument("--parts", nargs="+", default=parts[:1], choices=parts)
     given = parser.parse_args()
-    print(f"{SEATS} {BOT} bots, {given.deals:,} deals, one job unless said.", end=" ")
+    print(
+        f"{SEATS} {BOT} bots, {given.deals:,} deals (Kongkang: half), one job unless said.", end=" "
+    )
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores.")
-    if "compare" in given.only:
+    if "compare" in given.parts:
         sandboxes = working_sandboxes()
         with tempfile.TemporaryDirectory() as folder:
             runs = measure(given.deals, given.rounds, sandboxes, Peers(Path(folder)))
         report(runs, sandboxes)
         report_targets(runs)
-    if "growth" in given.only:
+    if "growth" in given.parts:
         growth(given.deals)
-    if "class" in given.only:
+    if "class" in given.parts:
         whole_class()
 
 

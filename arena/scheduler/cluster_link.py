@@ -33,7 +33,7 @@ def _wrong_arena(found: object) -> str:
     if found == (own := version(_PACKAGE)):
         return ""
     has = "no Arena" if isinstance(found, PackageNotFoundError) else f"Arena {found}"
-    return f"It has {has}, and this is {own}. Install '{_PACKAGE}[cluster]=={own}', and restart it."
+    return f"It has {has}, and this is {own}. Install that, with the extra cluster, and restart it."
 
 
 def _connect(address: str) -> Client:
