@@ -207,7 +207,9 @@ def test_a_saved_replay_needs_no_other_file(page, played, tmp_path):
 
 def test_a_game_with_no_viewer_is_shown_as_text(page, show, monkeypatch):
     record = record_of("jungo", 3, max_turns=5)
-    monkeypatch.setattr("arena.protocol.jungo.PLUGIN", replace(find_plugin("jungo"), viewer=None))
+    plugin = replace(find_plugin("jungo"), viewer=None)
+    for module in ("viewer", "rendering"):
+        monkeypatch.setattr(f"arena.web.{module}.find_plugin", lambda name: plugin)
     show(record, "#move=2")
     pictures = [str(view) for view in replay(record)[2].views]
     assert page.locator(".seat pre").all_text_contents() == pictures
