@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
 PROTO_OUT ?= .
+# Files run in their own order, which starts the slowest early.
+PYTEST := $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 ON_POSTGRES ?= tests/store tests/web/site tests/contest/test_erasure.py
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -12,12 +14,12 @@ demo: .venv/installed sandbox
 	$(BIN)/arena demo
 
 test: .venv/installed-dev sandbox
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(PYTEST)
 
 test-postgres: .venv/installed-dev sandbox
 	folder=$$(mktemp -d) && trap 'scripts/postgres.sh stop $$folder; rm -rf $$folder' EXIT && \
 		trap exit INT TERM && url=$$(scripts/postgres.sh start $$folder) && \
-		ARENA_TEST_DATABASE_URL=$$url $(BIN)/pytest -n 3 --dist loadfile $(ON_POSTGRES)
+		ARENA_TEST_DATABASE_URL=$$url $(PYTEST) $(ON_POSTGRES)
 
 soak: .venv/installed-dev sandbox
 	$(BIN)/pytest -m soak
