@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import multiprocessing.spawn
 import os
 import signal
 import sys
@@ -17,6 +18,17 @@ from arena.referee.values import Match, Outcome
 
 _CLEAN_UP_SECONDS = 15
 _playing = threading.Lock()
+_plain_command_line = multiprocessing.spawn.get_command_line
+
+
+def _quiet_command_line(**handles: Any) -> list[str]:
+    """If we are killed while spawning a worker, it finds its pipe empty before our code runs."""
+    *python, program, flag = _plain_command_line(**handles)
+    hook = "lambda kind, *rest: kind is EOFError or sys.__excepthook__(kind, *rest)"
+    return [*python, f"import sys; sys.excepthook = {hook}; {program}", flag]
+
+
+multiprocessing.spawn.get_command_line = _quiet_command_line
 
 
 class Pool:
