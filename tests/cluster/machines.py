@@ -65,11 +65,12 @@ def kill(process):
     wait_until(lambda: all(map(is_gone, below)))
 
 
-def bots_of(worker):
+def bots_of(worker, entry=None):
     found = []
     for process in descendants(worker):
         with contextlib.suppress(psutil.Error):
-            if "arena.kit" in process.cmdline()[:6]:
+            words = process.cmdline()
+            if "arena.kit" in words[:6] and entry in (None, *words):
                 found.append(process)
     return found
 

@@ -158,6 +158,8 @@ def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worke
 def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worker):
     flags = ["--cluster", cluster.address, "--jobs", 1]
     command = arena.start(*ASLEEP, "--name", "cup", *flags)
+    # A ladder's last bots may still be there.
+    wait_until(lambda: bots_of(worker, "sleeps.py"))
     wait_until(lambda: len(bots_of(worker)) == 3)
     os.killpg(command.pid, signal.SIGINT)
     assert f"`arena resume cup --cluster {cluster.address}`" in finish(command, 130).stderr

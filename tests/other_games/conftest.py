@@ -6,6 +6,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+from arena.kit import packages
 from arena.protocol import plugin
 from arena.referee import programs
 from tests.support import Arena
@@ -29,6 +30,7 @@ def install(monkeypatch):
     """Puts a folder that pip filled on the path, for this process and its children."""
 
     def forget():
+        packages.bot_packages.cache_clear()
         plugin.installed_games.cache_clear()
         plugin._checked.cache_clear()
         programs._try_game_in.cache_clear()
