@@ -12,7 +12,7 @@ from arena.kit.local import play_deal, sample_folder
 from arena.protocol.envelope import Setting
 from arena.protocol.plugin import find_plugin
 from arena.referee.values import Terms
-from arena.service.entries import SAMPLE, name_of
+from arena.service.entries import SAMPLE, is_path, name_of
 from arena.service.params import has_params, parse_params, split_params
 from arena.store.launch import find_launch
 from arena.store.listing import list_folder
@@ -30,10 +30,10 @@ class OwnBot:
 
 def find_own_bot(game: str, bot: str) -> OwnBot:
     plain, written = bot, ""
-    if has_params(bot) and not Path(bot).exists():
+    if has_params(bot) and not is_path(bot):
         plain, written = split_params(bot)
     params, path = parse_params(written) if written else {}, Path(plain).absolute()
-    if plain.startswith(SAMPLE) and not path.exists():
+    if plain.startswith(SAMPLE) and not is_path(plain):
         path = sample_folder(game, plain.removeprefix(SAMPLE))
     folder, entry = path.parent, path.name
     if path.is_dir():

@@ -30,7 +30,7 @@ class Entry:
 
 def find_entry(game: str, bot: str, area: Path) -> Entry:
     """`area` is where files are copied to, and must last as long as the entry is used."""
-    if _exists(bot) or not has_params(bot):
+    if is_path(bot) or not has_params(bot):
         return _find_plain(game, bot, area)
     if entry := _find_submitted(game, bot):
         return entry
@@ -58,7 +58,7 @@ def _find_submitted(game: str, bot: str) -> Entry | None:
 
 
 def _find_plain(game: str, bot: str, area: Path) -> Entry:
-    if _exists(bot):
+    if is_path(bot):
         path = Path(bot)
         try:
             return Entry(name_of(path), stage(path, area))
@@ -80,7 +80,7 @@ def _sample(game: str, bot: str, area: Path) -> Entry:
     return Entry(name, stage(sample_folder(game, name), area), is_sample=True)
 
 
-def _exists(bot: str) -> bool:
+def is_path(bot: str) -> bool:
     try:
         return bool(bot) and Path(bot).exists()
     except (OSError, ValueError):

@@ -82,6 +82,11 @@ def test_a_profile_and_the_shares_are_shown(arena):
     assert shares[1] == ("random", "0.0")
 
 
+def test_parameters_may_be_longer_than_a_file_name(arena):
+    out = arena("debug", "jungo", f"sample:greedy:note={'x' * 300}", "--games", 1).stdout
+    assert "1 game of jungo" in out
+
+
 def test_a_submitted_bot_is_never_run_in_this_process(arena):
     arena("submit", "jungo", arena.write("upload/theirs.py"))
     assert "no Python bot on this machine" in arena("debug", "jungo", "theirs", status=2).stderr
