@@ -16,12 +16,12 @@ from measures import BOT, SEATS, Run, bare_engine, match_start, one_process, tou
 from peers import Peers
 
 from arena.errors import HostError
+from arena.protocol.limits import MEGABYTE
 from arena.sandbox.choose import choose_sandbox
 
 GAMES = ("jungo", "kongkang")
 BASELINE, TWO_JOBS = "one call a move", "bubblewrap, two jobs"
 PELITA, UNO = ("peers", "Pelita"), ("peers", "RLCard's Uno")
-MB = 2**20
 
 Runs = dict[tuple[str, str], list[Run]]
 
@@ -81,10 +81,9 @@ def report(runs: Runs, sandboxes: list[str]) -> None:
     for game in GAMES:
         found = runs[game, "bubblewrap"]
         print(f"{game}, bytes stored a game: {spread([r.stored_bytes / r.games for r in found])}")
-        print(
-            f"{game}, MB in the largest process: {spread([r.largest_process / MB for r in found])}"
-        )
-        print(f"{game}, MB in all processes: {spread([r.all_processes / MB for r in found])}")
+        largest = spread([r.largest_process / MEGABYTE for r in found])
+        print(f"{game}, MB in the largest process: {largest}")
+        print(f"{game}, MB in all processes: {spread([r.all_processes / MEGABYTE for r in found])}")
 
 
 def report_targets(runs: Runs) -> None:
@@ -129,7 +128,7 @@ def growth(deals: int) -> None:
 def whole_class() -> None:
     run = tournament("jungo", "bubblewrap", 80, "--tables", 315, "--jobs", 2, bots=60)
     print(f"\nA class of 60 on 315 tables, two jobs: {run.games:,} games")
-    print(f"{run.cpu_seconds:.0f} s of CPU, {run.all_processes / MB:.0f} MB in all processes")
+    print(f"{run.cpu_seconds:.0f} s of CPU, {run.all_processes / MEGABYTE:.0f} MB in all processes")
     target("Minutes", [run.seconds / 60], most=10)
 
 

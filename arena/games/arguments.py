@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from arena.errors import UsageError
+from arena.games.base import usual_seats
 
 C = TypeVar("C")
-
-_USUAL_SEATS = 4
 
 
 def read_number(name: str, given: object, least: int, most: int | None = None) -> int:
@@ -42,7 +41,7 @@ def read_seats(given: object, allowed: range, *by_seat: object) -> int:
     """By default, as many as the first argument that has a number for each seat."""
     if given is None:
         lengths = (len(each) for each in by_seat if isinstance(each, list | tuple))
-        given = next(lengths, _USUAL_SEATS)
+        given = next(lengths, usual_seats(allowed))
     return read_number("The number of seats", given, allowed[0], allowed[-1])
 
 

@@ -10,6 +10,13 @@ from arena.errors import UsageError
 from arena.games.deal import Deal
 from arena.games.options import Option, Options, Value
 
+_USUAL_SEATS = 4
+
+
+def usual_seats(allowed: range, players: int = _USUAL_SEATS) -> int:
+    """Four, or fewer for a smaller field, as nearly as a game allows."""
+    return min(allowed, key=lambda seats: abs(seats - min(players, _USUAL_SEATS)))
+
 
 class _Kinded:
     __slots__ = ()

@@ -9,7 +9,7 @@ _PLUMBING = {"pip", "setuptools", "wheel", "grpcio", "protobuf", "typing-extensi
 _PLUMBING |= {"psycopg-binary"}
 
 
-def _canonical(requirement: str) -> str:
+def canonical_name(requirement: str) -> str:
     return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
 
 
@@ -18,14 +18,16 @@ def bot_packages() -> dict[str, str]:
     """The version of numpy, and of each package that is not here only because Arena needs it."""
     from importlib.metadata import distributions  # Slow to import, and seldom needed.
 
-    installed = {_canonical(found.name or ""): found for found in reversed(list(distributions()))}
+    installed = {
+        canonical_name(found.name or ""): found for found in reversed(list(distributions()))
+    }
     for_arena, waiting = set(_PLUMBING), [_DISTRIBUTION]
     while waiting:
         name = waiting.pop()
         if name in installed and name not in for_arena:
             for_arena.add(name)
             waiting += [
-                _canonical(requirement)
+                canonical_name(requirement)
                 for requirement in installed[name].requires or []
                 if name == _DISTRIBUTION or "extra" not in requirement.partition(";")[2]
             ]

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from arena.errors import UsageError
-from arena.games.base import Game
+from arena.games.base import Game, usual_seats
 from arena.games.deal import Deal
 from arena.games.guessing import any_deal
 from arena.games.options import Value
@@ -17,7 +17,6 @@ from arena.kit.view import Setup, View
 from arena.kit.viewpoints import Viewpoints
 from arena.learn.arrays import action_mask, encode, to_move
 
-_USUAL_SEATS = 4
 _RENDER_MODES = ["ansi", "human"]
 
 
@@ -31,7 +30,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     ) -> None:
         super().__init__()
         if seats is None:
-            seats = min(game.seats, key=lambda count: abs(count - _USUAL_SEATS))
+            seats = usual_seats(game.seats)
         game.check_seats(seats)
         if render_mode not in (None, *_RENDER_MODES):
             raise UsageError(f"render_mode cannot be {render_mode!r}. Give ansi, human or None.")

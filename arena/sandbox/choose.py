@@ -88,9 +88,13 @@ class NoSandbox(HostError):
         )
 
 
-def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
+def check_sandbox_name(wanted: str) -> None:
     if wanted not in ("auto", *NAMES):
         raise UsageError(f"There is no sandbox {wanted!r}. Choose auto, {', '.join(NAMES)}.")
+
+
+def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
+    check_sandbox_name(wanted)
     lacks = []
     for name in ISOLATING if wanted == "auto" else [wanted]:
         choice = SandboxChoice(name, hidden)

@@ -1,7 +1,6 @@
 """contest.toml: a contest's terms and runtime, as they travel with its starter."""
 
 import json
-import re
 import sys
 import tomllib
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any
 
 from arena.errors import Refused, UsageError
 from arena.games.options import Value
-from arena.kit.packages import bot_packages
+from arena.kit.packages import bot_packages, canonical_name
 from arena.referee.values import Terms
 from arena.service.setting import make_terms
 from arena.store.launch import read_text
@@ -49,9 +48,7 @@ def _runtime() -> dict[str, str]:
 
 def _games_by_package() -> dict[str, str]:
     points = entry_points(group="arena.games")
-    return {
-        re.sub(r"[-_.]+", "-", each.dist.name).lower(): each.name for each in points if each.dist
-    }
+    return {canonical_name(each.dist.name): each.name for each in points if each.dist}
 
 
 def brief_files(terms: Terms) -> dict[str, str]:

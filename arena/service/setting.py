@@ -9,25 +9,21 @@ from importlib.util import find_spec
 import psutil
 
 from arena.errors import HostError, UsageError
+from arena.games.base import usual_seats
 from arena.games.options import Value
 from arena.protocol.limits import MEGABYTE, Limits
 from arena.protocol.plugin import find_plugin
 from arena.referee.values import Terms
-from arena.sandbox.choose import NAMES, NoSandbox, SandboxChoice, choose_sandbox
+from arena.sandbox.choose import NoSandbox, SandboxChoice, check_sandbox_name, choose_sandbox
 from arena.scheduler.pool import Pool
 from arena.scheduler.runner import Workers
 from arena.store.home import home
-
-DEFAULT_SEATS = 4
 
 Notify = Callable[[str], None]
 
 
 def seats_for(game: str, bots: int) -> int:
-    """Four, or fewer for a smaller field, as nearly as the game allows."""
-    return min(
-        find_plugin(game).game.seats, key=lambda seats: abs(seats - min(bots, DEFAULT_SEATS))
-    )
+    return usual_seats(find_plugin(game).game.seats, bots)
 
 
 def make_terms(
@@ -39,7 +35,7 @@ def make_terms(
 ) -> Terms:
     rules = find_plugin(game).game
     if seats is None:
-        seats = seats_for(game, DEFAULT_SEATS)
+        seats = usual_seats(rules.seats)
     rules.check_seats(seats)
     limits = Limits()
     limits = replace(
@@ -114,8 +110,7 @@ def find_venue(
 def _sandbox_of_cluster(address: str, wanted: str, notify: Notify) -> str:
     if not address.strip():
         raise UsageError("Give --cluster the address of a Dask scheduler, as in tls://HOST:8786.")
-    if wanted not in ("auto", *NAMES):
-        raise UsageError(f"There is no sandbox {wanted!r}. Choose auto, {', '.join(NAMES)}.")
+    check_sandbox_name(wanted)
     if not find_spec("distributed"):
         raise HostError(
             "--cluster needs Dask. Install it with: pip install 'arena-harness[cluster]'"
