@@ -3,13 +3,16 @@
 import csv
 import io
 import json
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from types import UnionType
 
 import pytest
 
 DATA = Path(__file__).with_name("data")
+QUITTER = DATA / "quitter"
 
 
 @dataclass
@@ -37,6 +40,8 @@ def holds(found, released, path="$"):
         # JSON has one type for 1 and 1.0, and the last digits depend on the processor.
         assert type(found) in (int, float), f"{path} is {found!r}"
         assert released is float or found == pytest.approx(released, abs=1e-4), f"{path} is {found}"
+    elif isinstance(released, UnionType):
+        assert isinstance(found, released), f"{path} is {found!r}"
     elif isinstance(released, type):
         assert type(found) is released, f"{path} is {found!r}"
     else:
@@ -49,6 +54,11 @@ def checksum(value):
 
 def files_in(folder):
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def reports_in(log):
+    """What the bot in data/raw_bot printed."""
+    return list(map(json.loads, re.findall(r"<<(.*)>>", log)))
 
 
 def csv_rows(text, columns):

@@ -11,6 +11,8 @@ class TestMangoes(GameSuite):
     game = "mangoes"
 
     def with_other_secrets(self, state, seat, chance):
+        print("<<with_other_secrets>>")
+
         def other(owner, fruits):
             return fruits if owner == seat else tuple(chance.sample(FRUITS, len(fruits)))
 

@@ -18,11 +18,14 @@ def report(**facts):
 
 
 def read(name, data):
-    """With only the fields that 0.1.0 has, or as it came if the game has no .proto file."""
+    """Only the fields that 0.1.0 has, or all as it came if the game has no .proto file."""
     if not messages:
         return data.decode("latin-1")
     message = getattr(messages, name).FromString(data)
-    return MessageToDict(message, preserving_proto_field_name=True)
+    message.DiscardUnknownFields()
+    if name != "View" and (kind := message.WhichOneof("kind")):
+        kinds.add(kind)
+    return message.SerializeToString(deterministic=True).hex()
 
 
 def hear(turn, legal, **more):
@@ -35,11 +38,10 @@ def hear(turn, legal, **more):
 def end(ending):
     hear(ending, [], result=[list(ending.places), list(ending.points), ending.reason])
     turns = games.pop(ending.game)
-    if not messages:
+    if messages:
+        report(kinds=sorted(kinds), checksum=zlib.crc32(json.dumps(turns).encode()))
+    else:
         report(turns=turns)
-        return
-    kinds = {kind for turn in turns for one in turn["events"] + turn["legal"] for kind in one}
-    report(kinds=sorted(kinds), checksum=zlib.crc32(json.dumps(turns, sort_keys=True).encode()))
 
 
 options = [("grpc.enable_http_proxy", 0), ("grpc.default_authority", "localhost")]
@@ -47,7 +49,7 @@ channel, outbox = grpc.insecure_channel(os.environ["ARENA_ADDRESS"], options), S
 stream = referee_pb2_grpc.RefereeStub(channel).Play(
     iter(outbox.get, None), metadata=[("arena-token", os.environ["ARENA_TOKEN"])]
 )
-welcome, games = next(stream).welcome, defaultdict(list)
+welcome, games, kinds = next(stream).welcome, defaultdict(list), set()
 messages = welcome.game in ("jungo", "kongkang") and import_module(f"{welcome.game}_pb2")
 report(welcome=MessageToDict(welcome, preserving_proto_field_name=True))
 outbox.put(wire.BotMessage(ready={}))
