@@ -13,6 +13,7 @@ import pytest
 
 DATA = Path(__file__).with_name("data")
 QUITTER = DATA / "quitter"
+FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
 
 
 @dataclass

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from tests.compatibility.holding import DATA, LIMITS, QUITTER, files_in, holds
-from tests.support import FIRST_MOVE, write_zip
+from tests.compatibility.holding import DATA, FIRST_MOVE, LIMITS, QUITTER, files_in, holds
+from tests.support import write_zip
 
 SHORT = "--seats", 3, "--option", "max_turns=1"
 USED = {"move_ms": float, "reserve_ms": int, "startup_ms": int, "memory_mb": int}

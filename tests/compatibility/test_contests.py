@@ -6,6 +6,7 @@ import pytest
 
 from tests.compatibility.holding import (
     DATA,
+    FIRST_MOVE,
     GRADEBOOK_COLUMNS,
     LEADERBOARD,
     QUITTER,
@@ -14,7 +15,7 @@ from tests.compatibility.holding import (
     files_in,
     holds,
 )
-from tests.support import FIRST_MOVE, write_zip
+from tests.support import write_zip
 
 SETTINGS = (
     *("--game", "jungo", "--seats", 3, "--option", "max_turns=1"),

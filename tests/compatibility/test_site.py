@@ -9,8 +9,15 @@ from unittest import mock
 
 import pytest
 
-from tests.compatibility.holding import GRADEBOOK_COLUMNS, QUITTER, RATINGS_COLUMNS, csv_rows, holds
-from tests.support import FIRST_MOVE, wait_until, write_zip
+from tests.compatibility.holding import (
+    FIRST_MOVE,
+    GRADEBOOK_COLUMNS,
+    QUITTER,
+    RATINGS_COLUMNS,
+    csv_rows,
+    holds,
+)
+from tests.support import wait_until, write_zip
 from tests.web.site.serving import PASSWORD, Visitor, serving
 
 ROSTER = b"ID,Name,Points\n101,Amber Otter,\n"
