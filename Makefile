@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
+PROTOC := $(BIN)/python -m grpc_tools.protoc
+PROTOS := proto/arena/protocol/v1
+GAME_PROTOS := $(filter-out referee,$(basename $(notdir $(wildcard $(PROTOS)/*.proto))))
 PROTO_OUT ?= .
 # Files run in their own order, which starts the slowest early.
 PYTEST := $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
@@ -36,10 +39,12 @@ bench: .venv/installed sandbox
 	$(BIN)/python benchmarks/speed.py $(BENCH)
 
 proto: .venv/installed-dev
-	$(BIN)/python -m grpc_tools.protoc -I proto --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) \
-		proto/arena/protocol/v1/*.proto
-	$(BIN)/python -m grpc_tools.protoc -I proto --grpc_python_out=$(PROTO_OUT) \
-		proto/arena/protocol/v1/referee.proto
+	$(PROTOC) -I proto --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) \
+		--grpc_python_out=$(PROTO_OUT) $(PROTOS)/referee.proto
+	for game in $(GAME_PROTOS); do \
+		out=$(PROTO_OUT)/arena/games/$$game && mkdir -p $$out && \
+		$(PROTOC) -I $(PROTOS) --python_out=$$out --pyi_out=$$out $$game.proto || exit 1; \
+	done
 
 # Needs uv.
 lock:

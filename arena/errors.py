@@ -2,15 +2,15 @@
 
 
 class ArenaError(Exception):
-    """Its message names the cause and the cure."""
+    """Its message names the cause and the fix."""
 
 
 class UsageError(ArenaError):
-    """What was asked for cannot be done as asked."""
+    """The command or the form asks for something that cannot be done."""
 
 
 class Refused(ArenaError):
-    """A file that was handed in cannot be used."""
+    """A file that a user gave cannot be used."""
 
 
 class HostError(ArenaError):

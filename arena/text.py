@@ -1,4 +1,4 @@
-"""Keep users' text as text, wherever it goes."""
+"""Read users' text, and keep it harmless wherever it goes."""
 
 import csv
 import io
@@ -15,6 +15,19 @@ NAME_LENGTH = 80
 def printable(text: str) -> str:
     """With anything that a terminal would obey written out, as in `\\x1b`."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def storable(text: str) -> str:
+    """With NUL and lone surrogates, which a database cannot hold, written out."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", r"\x00")
+
+
+def detect_encoding(data: bytes) -> str:
+    """The likeliest encoding of a file that a person saved. UTF-8 if it is not text at all."""
+    import chardet  # Slow to import.
+
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    return found["encoding"] or "utf-8"
 
 
 def as_name(text: str) -> str:

@@ -10,10 +10,10 @@ from functools import partial
 
 import grpc
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.kit import sample_bot
 from arena.kit.view import Seat, Setup, View
-from arena.protocol.plugin import find_plugin
+from arena.plugins import find_plugin
 from arena.protocol.v1 import referee_pb2 as wire
 
 

@@ -15,15 +15,16 @@ from pathlib import Path
 
 import psutil
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
+from arena.home import DATABASE_NAME
 from arena.kit import View
 from arena.kit.local import play_deal, sample_bot, sample_folder
+from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
-from arena.protocol.plugin import find_plugin
 from arena.referee.match import play_match
-from arena.referee.values import BotFiles, Contender, Match, Terms
+from arena.referee.settings import MatchSettings
+from arena.referee.values import BotFiles, Match, MatchBot
 from arena.sandbox.choose import choose_sandbox
-from arena.store.home import DATABASE_NAME
 
 BOT, SEATS = "greedy", 4
 
@@ -77,9 +78,9 @@ def one_process(name: str, games: int) -> Run:
 
 def match_start(name: str, sandbox: str) -> float:
     """Seconds to start four bots, and to end them."""
-    bots = (Contender(BotFiles(sample_folder(name, BOT), "bot.py"), b""),) * SEATS
-    terms, choice = Terms(name, SEATS, {}, Limits()), choose_sandbox(sandbox, ())
-    return play_match(Match(terms, choice, bots, (Deal.numbered(0),), 0)).overhead_seconds
+    bots = (MatchBot(BotFiles(sample_folder(name, BOT), "bot.py"), b""),) * SEATS
+    settings, choice = MatchSettings(name, SEATS, {}, Limits()), choose_sandbox(sandbox, ())
+    return play_match(Match(settings, choice, bots, (Deal.numbered(0),), 0)).overhead_seconds
 
 
 def tournament(name: str, sandbox: str, deals: int, *flags: object, bots: int = SEATS) -> Run:

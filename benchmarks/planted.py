@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.games.base import Game
-from arena.games.deal import Deal, derive
+from arena.core.deal import Deal, derive
+from arena.core.game import Game
 from arena.kit.local import Act, play_deal, sample_bot
 from arena.kit.view import View
-from arena.protocol.plugin import find_plugin
+from arena.plugins import find_plugin
 from arena.rating.results import Results
 
 SEATS = 4
@@ -43,8 +43,8 @@ def play(
         deal = Deal(derive(b"", seed, board))
         for rotation in range(SEATS):
             bots = [tables[table][position] for position in deal.seating(SEATS, rotation)]
-            chance = derive(deal.seed, "bots", rotation, *bots)
-            result, _ = play_deal(rules, options, deal, [acts[bot] for bot in bots], chance)
+            rng = derive(deal.seed, "bots", rotation, *bots)
+            result, _ = play_deal(rules, options, deal, [acts[bot] for bot in bots], rng)
             faulted = np.array([field[bot] == CRASHER for bot in bots])
             order = np.where(faulted, SEATS + 1, result.places)
             places = (1 + (order < order[:, None]).sum(axis=1)).astype(np.uint8)

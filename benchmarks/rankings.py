@@ -84,8 +84,8 @@ def arena_wrong_pairs(runs: Sequence[Results]) -> NDArray[np.int64]:
 def usual_wrong_pairs(played: Results, games: int, seed: int) -> int:
     """One game from each of many boards of all runs gives fresh deals at random tables."""
     random = np.random.RandomState(seed)
-    boards = random.choice(len(played.bots) // SEATS, games, replace=False)
-    fresh = take(played, boards * SEATS + random.randint(SEATS, size=games))
+    deal_sets = random.choice(len(played.bots) // SEATS, games, replace=False)
+    fresh = take(played, deal_sets * SEATS + random.randint(SEATS, size=games))
     ratings = [trueskill.Rating()] * played.bot_count
     for bots, places in zip(fresh.bots, fresh.places, strict=True):
         updated = trueskill.rate([(ratings[bot],) for bot in bots], places.tolist())
@@ -132,9 +132,9 @@ def crash(game: str, runs: int) -> Iterator[Figure]:
     last = float(np.mean([rows_by_bot(run)[-1].rank_low == 13 for run in played]))
     yield Figure("runs in which the crasher is clearly last", last, at_least=1)
     beside, alone = arena_wrong_pairs(played), arena_wrong_pairs(graded(game, runs, 1000))
-    chance = 2 * np.sqrt((beside.var(ddof=1) + alone.var(ddof=1)) / runs)
+    rng = 2 * np.sqrt((beside.var(ddof=1) + alone.var(ddof=1)) / runs)
     yield Figure("wrong pairs of 66 without it", alone.mean())
-    yield Figure("wrong pairs of 66 with it", beside.mean(), alone.mean() + chance)
+    yield Figure("wrong pairs of 66 with it", beside.mean(), alone.mean() + rng)
 
 
 def copies(game: str, runs: int) -> Iterator[Figure]:
@@ -146,8 +146,8 @@ def copies(game: str, runs: int) -> Iterator[Figure]:
         table = np.tile(np.arange(len(tables)), drawn_deals)
         apart = 0
         for _ in range(DRAWN_RUNS):
-            boards = random.randint(deals, size=len(table)) * len(tables) + table
-            run = take(played, (boards[:, None] * SEATS + np.arange(SEATS)).ravel())
+            deal_sets = random.randint(deals, size=len(table)) * len(tables) + table
+            run = take(played, (deal_sets[:, None] * SEATS + np.arange(SEATS)).ravel())
             # Either copy could have had the other's luck, which keeps the draws exactly fair.
             swapped = random.randint(2, size=len(table)).repeat(SEATS)[:, None] * (run.bots < 2)
             rows = rate(pool([replace(run, bots=run.bots ^ swapped)])).rows
@@ -164,8 +164,10 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
 
     def shares(bot: int) -> NDArray[np.float64]:
         played = play(game, field, [(bot, 0, 1, 2)], 50 * runs, "compare")
-        by_board: NDArray[np.float64] = played.points[played.bots == bot].reshape(-1, SEATS).mean(1)
-        return by_board
+        by_deal_set: NDArray[np.float64] = (
+            played.points[played.bots == bot].reshape(-1, SEATS).mean(1)
+        )
+        return by_deal_set
 
     old, copy, stronger = map(shares, (3, 4, 5))
     yield Figure("gain of the stronger bot, as played", (stronger - old).mean(), at_least=0.02)
@@ -173,15 +175,15 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
     for differences, gain in ((copy - old, 0), (stronger - old, 0.02)):
         # Exchanging the two bots on some boards sets the true gain exactly.
         kept = (1 + gain / differences.mean()) / 2 if gain else 0.5
-        outcomes, boards = [], []
+        outcomes, deal_sets = [], []
         for _ in range(DRAWN_RUNS):
-            signs = np.where(random.random_sample(sequential.MAX_BOARDS) < kept, 1, -1)
+            signs = np.where(random.random_sample(sequential.MAX_DEALS) < kept, 1, -1)
             drawn = signs * random.choice(differences, len(signs))
             count, outcome = 0, sequential.judge(drawn[:0])
             while outcome.verdict == "undecided" and (look := sequential.next_look(count)):
                 count, outcome = look, sequential.judge(drawn[:look])
             outcomes.append(outcome)
-            boards.append(count)
+            deal_sets.append(count)
         verdicts = np.array([outcome.verdict for outcome in outcomes])
         held = float(np.mean([each.gain_low <= gain <= each.gain_high for each in outcomes]))
         if gain:
@@ -191,18 +193,18 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
             yield Figure("gain 0: called better or worse", false, 0.05)
         yield Figure(f"gain {gain}: undecided at the cap", (verdicts == "undecided").mean())
         yield Figure(f"gain {gain}: intervals that hold it", held, at_least=0.95)
-        yield Figure(f"gain {gain}: mean boards played", float(np.mean(boards)))
+        yield Figure(f"gain {gain}: mean boards played", float(np.mean(deal_sets)))
 
 
 def speed() -> Iterator[Figure]:
     for bots, games, limit in ((4, 1000, None), (60, 1_000_000, 60)):
         tables = np.array(choose_tables(bots, SEATS).tables)
-        boards = np.arange(games) // SEATS
-        seated = tables[boards % len(tables)]
+        deal_sets = np.arange(games) // SEATS
+        seated = tables[deal_sets % len(tables)]
         scores = np.random.RandomState(0).normal(-seated / bots)
         places = (1 + (scores[:, None] > scores[:, :, None]).sum(axis=2)).astype(np.uint8)
         points, faulted = 1.0 * (places == 1), np.zeros(places.shape, bool)
-        results = Results(bots, boards % len(tables), boards, seated, places, points, faulted)
+        results = Results(bots, deal_sets % len(tables), deal_sets, seated, places, points, faulted)
         started = time.process_time()
         rate(results)
         seconds = time.process_time() - started

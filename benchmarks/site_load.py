@@ -21,18 +21,19 @@ from typing import Any
 import requests
 from django.db import transaction
 
-from arena.contest import ladder
-from arena.contest.class_list import read_class_list
-from arena.contest.contests import Settings, create_contest
-from arena.contest.roster import take_roster
+from arena.bots.samples import sample_competitor
+from arena.bots.versions import store_source
+from arena.contest.ladder.pairing import LadderBot
+from arena.contest.ladder.rounds import begin_round, ladder_bots
+from arena.contest.lms.class_list import read_class_list
+from arena.contest.people.roster import import_roster
+from arena.contest.settings import SettingsChange, create_contest
+from arena.files import temporary_folder
 from arena.kit.local import sample_folder
-from arena.service.entries import sample_entry
-from arena.service.setting import find_venue
-from arena.service.submissions import store_source
-from arena.service.tournaments import play_tournament
+from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.store.database import lock
-from arena.store.uploads import staging_area
+from arena.tournaments.play import play_tournament
 
 GAME = "jungo"
 TARGET_MS = 200
@@ -44,35 +45,37 @@ PATIENCE_SECONDS = 900
 
 
 def make_class(students: int, games: int) -> models.Contest:
-    contest = create_contest("class", GAME, Settings())
+    contest = create_contest("class", GAME, SettingsChange())
     names = "".join(f"{number},Student {number}\n" for number in range(1000, 1000 + students))
-    take_roster(contest, read_class_list(f"ID,Name\n{names}".encode()))
-    with staging_area() as area:
-        old, new = (store_source(sample_entry(GAME, n, area).staged) for n in ("random", "greedy"))
+    import_roster(contest, read_class_list(f"ID,Name\n{names}".encode()))
+    with temporary_folder() as scratch:
+        old, new = (
+            store_source(sample_competitor(GAME, n, scratch).unpacked) for n in ("random", "greedy")
+        )
     models.Upload.objects.bulk_create(
-        models.Upload(team=team, number=number, source=new if number == VERSIONS else old)
+        models.Upload(
+            team=team, number=number, state="accepted", source=new if number == VERSIONS else old
+        )
         for team in contest.teams.all()
         for number in range(1, VERSIONS + 1)
     )
-    players = [player for player in ladder.ladder_players(contest) if player.entry.team]
-    real = ladder.begin_round(contest, players[: contest.seats])
-    play_tournament(real.tournament.name, find_venue("bubblewrap", print), lambda *_: None)
+    players = [player for player in ladder_bots(contest) if player.competitor.team]
+    real = begin_round(contest, players[: contest.seats])
+    play_tournament(real.tournament, RunOptions("bubblewrap", print).runner())
     real.finished = True
     real.save()
 
     count = games // (sum(real.tournament.blocks) * contest.seats)
     current = CURRENT_ROUNDS * students // contest.seats
-    chance = random.Random(0)
+    rng = random.Random(0)
     with transaction.atomic():
         for number in range(count):
-            table = chance.sample(players, contest.seats)
+            table = rng.sample(players, contest.seats)
             _store_again(real, table, number, replaced=number < count - current)
     return contest
 
 
-def _store_again(
-    real: models.Round, table: list[ladder.Player], number: int, replaced: bool
-) -> None:
+def _store_again(real: models.Round, table: list[LadderBot], number: int, replaced: bool) -> None:
     def again(row: Any, **changes: object) -> Any:
         row = copy(row)
         for name, value in {"pk": None, **changes}.items():
@@ -85,16 +88,16 @@ def _store_again(
         models.Entrant(
             tournament=tournament,
             number=position,
-            name=player.entry.name,
-            source_id=player.entry.staged.digest,
+            name=player.competitor.name,
+            source_id=player.competitor.unpacked.digest,
             version=1 if replaced else VERSIONS,
-            team_id=player.entry.team,
+            team_id=player.competitor.team,
         )
         for position, player in enumerate(table)
     )
     matches = [again(match, tournament=tournament) for match in real.tournament.matches.all()]
-    part = models.Part.objects.first()
-    models.Part.objects.bulk_create(
+    part = models.Participation.objects.first()
+    models.Participation.objects.bulk_create(
         again(part, match=match, entrant=entrant)
         for match in models.Match.objects.bulk_create(matches)
         for entrant in entrants

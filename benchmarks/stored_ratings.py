@@ -13,25 +13,25 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from arena.games.base import Result
+from arena.bots.samples import sample_competitor
+from arena.core.game import Result
+from arena.files import temporary_folder
+from arena.referee.settings import make_settings
 from arena.referee.values import Outcome, PlayedGame, Usage
 from arena.scheduler.design import choose_tables
-from arena.scheduler.schedule import Schedule, Slot
-from arena.service.entries import sample_entry
-from arena.service.setting import make_terms
-from arena.service.stored import find_tournament
-from arena.service.tournaments import create_tournament, make_secret
+from arena.scheduler.schedule import Schedule, ScheduledMatch
 from arena.store.matches import save_match
-from arena.store.uploads import staging_area
+from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.policies import FixedDeals
 
 BOTS, SEATS, GAMES = 60, 4, 1_000_000
 TARGET_SECONDS = {"Working the ratings out": 60, "Showing them again": 1}
 
 
-def drawn_outcome(slot: Slot, chance: random.Random) -> Outcome:
+def drawn_outcome(scheduled: ScheduledMatch, rng: random.Random) -> Outcome:
     positions = tuple(range(SEATS))
     wins = [Result.from_scores([seat == winner for seat in positions], "") for winner in positions]
-    results = chance.choices(wins, [BOTS + bot for bot in slot.bots], k=len(slot.deals))
+    results = rng.choices(wins, [BOTS + bot for bot in scheduled.bots], k=len(scheduled.deals))
     games = tuple(PlayedGame(positions, (), result, ()) for result in results)
     return Outcome(games, (Usage(),) * SEATS, 0, 0)
 
@@ -39,16 +39,14 @@ def drawn_outcome(slot: Slot, chance: random.Random) -> Outcome:
 def fill_store() -> int:
     tables = choose_tables(BOTS, SEATS).tables
     schedule = Schedule(make_secret(0), tables).with_more_deals(-(-GAMES // (len(tables) * SEATS)))
-    with staging_area() as area:
-        sample = sample_entry("jungo", "greedy", area)
+    with temporary_folder() as scratch:
+        sample = sample_competitor("jungo", "greedy", scratch)
         field = [replace(sample, name=f"bot-{number}") for number in range(BOTS)]
-        tournament = find_tournament(
-            create_tournament(make_terms("jungo"), field, schedule, "none")
-        )
-    entrants, chance = list(tournament.entrants.all()), random.Random(0)
+        tournament = create_tournament(make_settings("jungo"), field, schedule, FixedDeals(0))
+    entrants, rng = list(tournament.entrants.all()), random.Random(0)
     with transaction.atomic():
-        for slot in map(schedule.slot, range(schedule.matches)):
-            save_match(tournament, entrants, slot, drawn_outcome(slot, chance))
+        for scheduled in map(schedule.match, range(schedule.matches)):
+            save_match(tournament, entrants, scheduled, drawn_outcome(scheduled, rng))
     return schedule.games
 
 

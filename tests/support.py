@@ -17,13 +17,15 @@ from unittest import mock
 import psutil
 import pytest
 
+from arena.bots.unpack import unpack_bot
 from arena.cli.main import main
-from arena.games.deal import Deal
+from arena.core.deal import Deal
+from arena.files import temporary_folder
 from arena.protocol.limits import Limits
 from arena.referee.match import play_match
-from arena.referee.values import Contender, Match, Terms
+from arena.referee.settings import MatchSettings
+from arena.referee.values import Match, MatchBot
 from arena.sandbox.choose import SandboxChoice
-from arena.store.uploads import stage, staging_area
 from tests import databases
 
 BOTS = Path(__file__).with_name("bots")
@@ -117,14 +119,14 @@ def raw_bot(folder, behaviour):
 
 def play(sandbox, *bots, deals=4, game="jungo", hidden=(), **limits):
     """A bot is a path, or the name of a file in tests/bots. Stand-ins take the other seats."""
-    with staging_area() as area:
+    with temporary_folder() as scratch:
         paths = [BOTS / f"{bot}.py" if isinstance(bot, str) else bot for bot in bots]
-        contenders = [Contender(stage(path, area).files, bytes(16)) for path in paths]
+        match_bots = [MatchBot(unpack_bot(path, scratch).files, bytes(16)) for path in paths]
         return play_match(
             Match(
-                Terms(game, 4, {}, Limits(**limits)),
+                MatchSettings(game, 4, {}, Limits(**limits)),
                 SandboxChoice(sandbox, hidden),
-                tuple(contenders),
+                tuple(match_bots),
                 tuple(map(Deal.numbered, range(deals))),
                 rotation=0,
             )

@@ -6,11 +6,11 @@ from itertools import count, pairwise
 
 import pytest
 
+from arena.bots.samples import sample_names
+from arena.core.deal import Deal
 from arena.games import jungo, kongkang
-from arena.games.deal import Deal
 from arena.kit import play_game, position
 from arena.kit.local import play_deal, sample_bot
-from arena.service.entries import sample_names
 from tests.games.playing import PLUGINS, TABLES
 
 WEAKEST_FIRST = ("random", "greedy", "planner")

@@ -1,4 +1,4 @@
-"""Commands for a bot's author: start one, check it, hand it in."""
+"""Commands for a bot's author: create one, check it, submit it."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -8,13 +8,13 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.terminal import notice, quoted, show, show_json, show_table
-from arena.errors import Refused, UsageError
+from arena.cli.terminal import quoted, show, show_json, show_table
+from arena.errors import Refused
 from arena.text import as_name
 
 if TYPE_CHECKING:
-    from arena.referee.values import Terms
-    from arena.service.trial import Trial
+    from arena.bots.trial import Trial
+    from arena.referee.settings import MatchSettings
 
 app = typer.Typer()
 
@@ -24,7 +24,7 @@ _LOG_LINES = 10
 @app.command()
 def new(
     game: flags.Game,
-    folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write it.")],
+    folder: flags.Folder,
     language: Annotated[
         str, Option(metavar="python|javascript", help="The bot's language.")
     ] = "python",
@@ -32,8 +32,9 @@ def new(
     """Write a working bot to start from."""
     import sys
 
+    from arena.files import write_files
     from arena.sandbox.node import is_set_up
-    from arena.service.starter import starter_files, write_files
+    from arena.scaffold.starter import starter_files
 
     files = starter_files(game, language=language)
     show(f"Wrote {' and '.join(map(str, write_files(folder, files)))}.")
@@ -55,32 +56,15 @@ def check(
     option: flags.GameOptions = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Play trial games, and report faults, time and memory. Stores nothing."""
-    from arena.protocol.languages import SOURCE_SUFFIXES
-    from arena.service.brief import find_brief
-    from arena.service.entries import find_entry
-    from arena.service.setting import find_venue, make_terms
-    from arena.service.trial import try_bot
-    from arena.store.uploads import staging_area
+    """Play trial games, and report faults, time and memory. Nothing is stored."""
+    from arena.bots.checking import check_bot
 
-    game = make_terms(game).game
-    with staging_area() as area:
-        try:
-            entry = find_entry(game, bot, area)
-            beside = [Path(bot).parent] if bot.lower().endswith(SOURCE_SUFFIXES) else []
-            brief = find_brief(entry.staged.files.folder, *beside)
-        except Refused as error:
-            raise _refusal(bot, error, as_json) from None
-        if brief.game:
-            if brief.game.lower() != game:
-                raise UsageError(f"This bot's contest.toml is for {brief.game}. Name that game.")
-            notice("\n".join(["Checking by the settings in contest.toml.", *brief.differences()]))
-        options = {**brief.options, **flags.parse_options(option)}
-        limits = move_ms or brief.move_ms, memory_mb or brief.memory_mb
-        terms = make_terms(game, seats or brief.seats, options, *limits)
-        venue = find_venue(sandbox, notice, only_samples=entry.is_sample)
-        trial = try_bot(entry.staged.files, terms, venue.sandbox)
-    _report(entry.name, trial, terms, as_json, f"{entry.name} passed")
+    where, options = flags.run_options(sandbox), flags.parse_options(option)
+    try:
+        checked = check_bot(game, bot, where, seats, options, move_ms, memory_mb)
+    except Refused as error:
+        raise _refusal(bot, error, as_json) from None
+    _report(checked.name, checked.trial, checked.settings, as_json, f"{checked.name} passed")
 
 
 @app.command()
@@ -88,9 +72,9 @@ def submit(
     game: flags.Game,
     path: Annotated[Path, Argument(metavar="PATH", help="A .py or .js file, a folder or a .zip.")],
     name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="By default, the file's or folder's.")
+        str | None, Option("--name", metavar="NAME", help="By default, the file's name.")
     ] = None,
-    owner: Annotated[str, Option(metavar="NAME", help="Whose it is.")] = "",
+    owner: Annotated[str, Option(metavar="NAME", help="Who the bot belongs to.")] = "",
     seats: flags.Seats = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
@@ -99,41 +83,32 @@ def submit(
     as_json: flags.Json = False,
 ) -> None:
     """Check a bot and, if it passes, store it as a new version."""
-    from arena.service import submissions
-    from arena.service.entries import name_of
-    from arena.service.setting import find_venue, make_terms
-    from arena.service.trial import try_bot
-    from arena.store.uploads import stage, staging_area
+    from arena.bots.competitors import name_of
+    from arena.bots.versions import submit_bot
 
-    terms = make_terms(game, seats, flags.parse_options(option), move_ms, memory_mb)
-    if not path.exists():
-        raise UsageError(f"There is no file or folder {path}. Check the spelling.")
-    name, owner = name_of(path) if name is None else as_name(name), as_name(owner)
-    with staging_area() as area:
-        try:
-            submissions.check_claim(terms.game, name, owner)
-            staged = stage(path, area)
-        except Refused as error:
-            raise _refusal(name, error, as_json) from None
-        trial = try_bot(staged.files, terms, find_venue(sandbox, notice).sandbox)
-        version, is_new = None, False
-        if not trial.fault:
-            version, is_new = submissions.accept(terms.game, name, owner, staged)
-    verdict = f"Accepted: {name}, version {version}{'' if is_new else ' (unchanged)'}. It passed"
-    _report(name, trial, terms, as_json, verdict, version=version, digest=staged.digest)
+    settings = flags.match_settings(game, seats, option, move_ms, memory_mb)
+    name = name_of(path) if name is None else as_name(name)
+    try:
+        done = submit_bot(settings, path, name, as_name(owner), flags.run_options(sandbox))
+    except Refused as error:
+        raise _refusal(name, error, as_json) from None
+    passed = (
+        f"Accepted: {name}, version {done.version}{' (unchanged)' * (not done.is_new)}. It passed"
+    )
+    _report(name, done.trial, settings, as_json, passed, version=done.version, digest=done.digest)
 
 
 @app.command()
 def bots(as_json: flags.Json = False) -> None:
     """List the submitted bots and their versions."""
-    from arena.service.submissions import list_bots
+    from arena.bots.versions import list_bots
 
     found = list_bots()
     if as_json:
         show_json({"bots": list(map(asdict, found))})
         return
     if not found:
-        show("No bot has been submitted. Hand one in with `arena submit GAME PATH`.")
+        show("No bot has been submitted. Submit one with `arena submit GAME PATH`.")
         return
     rows = [["Game", "Bot", "Version", "Submitted", "Hash", ""]]
     for bot in found:
@@ -150,12 +125,12 @@ def bots(as_json: flags.Json = False) -> None:
 def withdraw(
     game: flags.Game, name: Annotated[str, Argument(metavar="NAME", help="A submitted bot.")]
 ) -> None:
-    """Leave a bot out of later tournaments. Its versions and results stay."""
-    from arena.protocol.plugin import find_plugin
-    from arena.service import submissions
+    """Leave a bot out of future tournaments. Its versions and results are kept."""
+    from arena.bots import versions
+    from arena.plugins import find_plugin
 
-    submissions.withdraw(find_plugin(game).game.name, name)
-    show(f"Withdrew {name}. Submitting it again brings it back.")
+    versions.withdraw(find_plugin(game).game.name, name)
+    show(f"Withdrew {name}. To undo this, submit it again.")
 
 
 def _refusal(name: str, error: Refused, as_json: bool) -> typer.Exit:
@@ -167,9 +142,9 @@ def _refusal(name: str, error: Refused, as_json: bool) -> typer.Exit:
 
 
 def _report(
-    name: str, trial: "Trial", terms: "Terms", as_json: bool, passed: str, **more: object
+    name: str, trial: "Trial", settings: "MatchSettings", as_json: bool, passed: str, **more: object
 ) -> None:
-    limits = terms.limits
+    limits = settings.limits
     used = {
         "move_ms": round(trial.move_ms, 3),
         "reserve_ms": round(1000 * trial.reserve_seconds),
@@ -185,19 +160,19 @@ def _report(
         lost = f"{trial.faulted} of {trial.games} trial games"
         show(f"Refused: {name} lost {lost} to a fault ({trial.fault.kind}).\n\n{trial.reason}")
     else:
-        show(f"{passed} {trial.games} trial games of {terms.game}.\n")
+        show(f"{passed} {trial.games} trial games of {settings.game}.\n")
         rows = [
             ["", "Used", "Limit"],
             ["Time for a move, on average", f"{trial.move_ms:.2f} ms", f"{limits.move_ms} ms"],
-            ["Reserve", f"{trial.reserve_seconds:.1f} s", f"{limits.reserve_seconds:g} s"],
+            ["Time reserve", f"{trial.reserve_seconds:.1f} s", f"{limits.reserve_seconds:g} s"],
             ["Start-up", f"{trial.startup_seconds:.1f} s", f"{limits.startup_ms / 1000:g} s"],
             ["Memory", f"{used['memory_mb']} MB", f"{limits.memory_mb} MB"],
         ]
         show_table(rows, "<>>", folding=0)
         for warning in trial.warnings:
             show(f"\nWarning: {warning}")
-    if not as_json and trial.log.strip() and "Its last output" not in trial.reason:
+    if not as_json and trial.log.strip() and not trial.log_is_the_reason:
         lines = [line[:200] for line in trial.log.strip().split("\n")[-_LOG_LINES:]]
-        show("\n".join(["\nThe end of what it printed (--json has more):", *lines]))
+        show("\n".join(["\nThe end of its output (--json has more):", *lines]))
     if trial.fault:
         raise typer.Exit(1)

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from arena.cli import flags
-from arena.cli.standings import say
-from arena.cli.terminal import show_json
+from arena.cli.terminal import say, show_json
 from arena.errors import HostError
 
 if TYPE_CHECKING:
@@ -18,14 +17,14 @@ app = typer.Typer()
 
 @app.command()
 def doctor(as_json: flags.Json = False) -> None:
-    """Try each sandbox, and say which limits it enforces. Exits with 1 if none isolates."""
+    """Try each sandbox, and say which limits it enforces. Exits with 1 if none works."""
     from dataclasses import asdict
 
-    from arena.kit.packages import describe_runtime
-    from arena.protocol.plugin import installed_games
-    from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, cure, probe
+    from arena.home import home
+    from arena.plugins import installed_games
+    from arena.runtime.python.packages import describe_runtime
+    from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, fix, probe
     from arena.sandbox.probe import find_enforced
-    from arena.store.home import home
 
     found: dict[str, dict[str, object]] = {}
     lines = [f"Store: {home()}", f"Games: {', '.join(installed_games())}", describe_runtime()]
@@ -37,20 +36,23 @@ def doctor(as_json: flags.Json = False) -> None:
             probe(choice)
             enforced = find_enforced(choice.open())
         except HostError as error:
-            found[name] = {"works": False, "problem": str(error), "cure": cure(name)}
-            lines += ["", f"{name}: does not work", f"  {error}", f"  Cure: {cure(name)}"]
+            found[name] = {"works": False, "problem": str(error), "cure": fix(name)}
+            lines += ["", f"{name}: does not work", f"  {error}", f"  Fix: {fix(name)}"]
             continue
         found[name] = {"works": True, **asdict(enforced)}
         held = [limit for limit, holds in enforced.limits.items() if holds]
         lines += ["", f"{name}: works", f"  CPU time is read from: {enforced.clock}"]
         lines.append(f"  Enforces: {', '.join(held) or 'nothing'}")
         if lacks := [limit for limit in enforced.limits if limit not in held]:
-            lines += [f"  Does not enforce: {', '.join(lacks)}", f"  Cure: {_cure_for_lack(name)}"]
+            lines += [
+                f"  Does not enforce: {', '.join(lacks)}",
+                f"  Fix: {_fix_for_missing_limits(name)}",
+            ]
     auto = next((name for name in ISOLATING if found[name]["works"]), None)
     javascript = _try_javascript(SandboxChoice(auto or "none", (home(),)))
     said = javascript.get("problem") or f"JavaScript bots run on Node {javascript['node']}."
     lines += ["", str(said)]
-    lines += ["", f"--sandbox auto takes {auto}." if auto else "No sandbox isolates bots here."]
+    lines += ["", f"--sandbox auto uses {auto}." if auto else "No sandbox works on this machine."]
     if as_json:
         extras = {"javascript": javascript, "broken_games": broken}
         games = list(installed_games())
@@ -62,7 +64,7 @@ def doctor(as_json: flags.Json = False) -> None:
 
 
 def _broken_games() -> dict[str, str]:
-    from arena.protocol.plugin import BrokenGame, find_plugin, installed_games
+    from arena.plugins import BrokenGame, find_plugin, installed_games
 
     problems = {}
     for game in installed_games():
@@ -82,7 +84,7 @@ def _try_javascript(sandbox: "SandboxChoice") -> dict[str, object]:
         return {"works": False, "problem": str(error)}
 
 
-def _cure_for_lack(sandbox: str) -> str:
+def _fix_for_missing_limits(sandbox: str) -> str:
     return {
         "none": "Use it only for bots that you trust. For others, use docker or bubblewrap.",
         "docker": "Use an engine that runs as root, or use bubblewrap.",

@@ -1,40 +1,39 @@
 """Commands for going beyond Python and the games that Arena comes with."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument
 
+from arena.cli import flags
 from arena.cli.terminal import notice, quoted, show
 from arena.errors import UsageError
 
 app = typer.Typer()
 
-Folder = Annotated[Path, Argument(metavar="FOLDER", help="Where to write.")]
-
 
 @app.command()
 def runtime(language: Annotated[str, Argument(metavar="LANGUAGE", help="javascript")]) -> None:
-    """Set this machine up to run bots in a language. Needs the network, once."""
-    from arena.protocol.languages import JAVASCRIPT, language_named
+    """Set up this machine to run bots in a language. This downloads packages."""
+    from arena.runtime.languages import JAVASCRIPT, language_named
     from arena.sandbox.node import install_node_packages
 
     if language_named(language) != JAVASCRIPT:
         raise UsageError(
-            f"There is no runtime to set up for {language!r}. Choose javascript: Python needs "
-            "none, and a bot in any other language brings its own command."
+            f"There is no runtime to set up for {language!r}. Only javascript needs one. "
+            "A bot in another language sets its own command in bot.toml."
         )
-    notice("Installing the kit's packages with npm.")
+    notice("Installing the JavaScript packages with npm.")
     node = install_node_packages()
     show(f"JavaScript bots run on Node {node.version} ({node.executable}).")
-    show(f"The kit's packages are in {node.modules}.")
+    show(f"The packages are in {node.modules}.")
 
 
 @app.command()
-def protocol(folder: Folder) -> None:
+def protocol(folder: flags.Folder) -> None:
     """Write the .proto files and their guide, for a bot in any language."""
-    from arena.service.starter import protocol_files, write_files
+    from arena.files import write_files
+    from arena.scaffold.starter import protocol_files
 
     written = write_files(folder, protocol_files())
     show(f"Wrote {', '.join(path.name for path in written)} in {folder}.")
@@ -42,10 +41,12 @@ def protocol(folder: Folder) -> None:
 
 @app.command()
 def new_game(
-    name: Annotated[str, Argument(metavar="NAME", help="The new game's name.")], folder: Folder
+    name: Annotated[str, Argument(metavar="NAME", help="The new game's name.")],
+    folder: flags.Folder,
 ) -> None:
-    """Write a package with a small working game, to make your own from."""
-    from arena.service.starter import game_package_files, write_files
+    """Write a package with a small working game, as a start for your own."""
+    from arena.files import write_files
+    from arena.scaffold.new_game import game_package_files
 
     write_files(folder, game_package_files(name))
     show(f"Wrote the game {name} in {folder}.")

@@ -1,13 +1,20 @@
 """Arguments that several commands take."""
 
 import re
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from arena.cli.terminal import notice
 from arena.errors import UsageError
 
+if TYPE_CHECKING:
+    from arena.referee.settings import MatchSettings
+    from arena.scheduler.runner import RunOptions
+
+Folder = Annotated[Path, Argument(metavar="FOLDER", help="The folder to write to.")]
+ReplayId = Annotated[str, Argument(metavar="ID", help="NAME:N, for game N of a tournament.")]
 Game = Annotated[str, Argument(metavar="GAME", help="The game. `arena doctor` lists them.")]
 Name = Annotated[str, Argument(metavar="NAME", help="The tournament.")]
 LatestName = Annotated[
@@ -21,11 +28,11 @@ BOT_HELP = (
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seats = Annotated[int | None, Option(metavar="N", help="Seats at a table.  [default: 4]")]
 Seed = Annotated[
-    int | None, Option(metavar="N", help="Make the run repeatable. A bot could guess this.")
+    int | None, Option(metavar="N", help="Repeat the same deals. A bot could guess the seed.")
 ]
 Jobs = Annotated[
     int | None,
-    Option(metavar="N", min=1, max=256, help="Matches at once.  [default: one a core]"),
+    Option(metavar="N", min=1, max=256, help="Matches to play at once.  [default: one per core]"),
 ]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
@@ -35,16 +42,16 @@ Sandbox = Annotated[
     Option(
         envvar="ARENA_SANDBOX",
         metavar="auto|docker|bubblewrap|none",
-        help="What bots run in. Use none only for bots that you trust.",
+        help="The sandbox for the bots. Use none only for bots that you trust.",
     ),
 ]
 MoveMs = Annotated[
     int | None,
-    Option(metavar="N", min=1, max=3_600_000, help="CPU time for each move.  [default: 100]"),
+    Option(metavar="N", min=1, max=3_600_000, help="CPU time limit for a move.  [default: 100]"),
 ]
 MemoryMb = Annotated[
     int | None,
-    Option(metavar="N", min=32, max=2**20, help="Memory for each bot.  [default: 512]"),
+    Option(metavar="N", min=32, max=2**20, help="Memory limit for each bot.  [default: 512]"),
 ]
 GameOptions = Annotated[
     list[str] | None,
@@ -54,32 +61,58 @@ GameOptions = Annotated[
 MOST_DEALS = 10_000_000
 Deals = Annotated[
     int | None,
-    Option(metavar="N", min=1, max=MOST_DEALS, help="Deals at each table, in each rotation."),
+    Option(
+        metavar="N",
+        min=1,
+        max=MOST_DEALS,
+        help="Deals at each table. Each is played from every seat.",
+    ),
 ]
 Tables = Annotated[
-    int | None, Option(metavar="N", min=1, max=1_000_000, help="The most tables to play.")
+    int | None, Option(metavar="N", min=1, max=1_000_000, help="The maximum number of tables.")
 ]
 
 
 def _refuse_seed(seed: int | None) -> None:
     if seed is not None:
-        raise UsageError("A contest takes no --seed: a bot could guess it, and know every hand.")
+        raise UsageError(
+            "A contest cannot have a --seed: a bot could guess it and know every hand."
+        )
 
 
 def _note_limit(limit: int | None) -> None:
     if limit is not None:
-        notice("A contest plays by its own limits. Change those with `arena contest set`.")
+        notice("A contest uses its own limits. To change them, use `arena contest set`.")
 
 
 ContestName = Annotated[str, Argument(metavar="NAME", help="The contest.")]
 RefusedSeed = Annotated[int | None, Option(hidden=True, callback=_refuse_seed)]
 ContestsOwn = Annotated[int | None, Option(hidden=True, callback=_note_limit)]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="For a CSV in an old encoding, such as cp874.")
+    str | None,
+    Option(metavar="NAME", help="The CSV's encoding, such as cp874, if names look wrong."),
 ]
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}
 _AMOUNT = r"(\d{1,6}(?:\.\d+)?) *(s|m|h)(?:ec|econd|in|inute|r|our)?s? *"
+
+
+def run_options(sandbox: str, jobs: int | None = None, cluster: str | None = None) -> "RunOptions":
+    from arena.scheduler.runner import RunOptions
+
+    return RunOptions(sandbox, notice, jobs, cluster)
+
+
+def match_settings(
+    game: str,
+    seats: int | None,
+    options: list[str] | None,
+    move_ms: int | None,
+    memory_mb: int | None,
+) -> "MatchSettings":
+    from arena.referee.settings import make_settings
+
+    return make_settings(game, seats, parse_options(options), move_ms, memory_mb)
 
 
 def parse_options(given: list[str] | None) -> dict[str, str]:

@@ -26,7 +26,7 @@ from arena.cli.terminal import notice
 from arena.errors import ArenaError, UsageError
 
 app = typer.Typer(
-    help="Sandboxed, rated tournaments for card-game bots. Begin with `arena demo`.",
+    help="Sandboxed, rated tournaments for card-game bots. Start with `arena demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -35,7 +35,9 @@ app = typer.Typer(
 for group in (tournaments, bots, practice, results, report, serve, store, extending, doctor):
     app.add_typer(group.app)
 
-contests = typer.Typer(help="Hold a class contest, from roster to gradebook.", no_args_is_help=True)
+contests = typer.Typer(
+    help="Run a class contest, from class list to gradebook.", no_args_is_help=True
+)
 for group in (contest, marking):
     contests.add_typer(group.app)
 app.add_typer(contests, name="contest")
@@ -53,7 +55,7 @@ def main() -> None:
         notice(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
-        notice(f"Error: this machine failed: {error}")
+        notice(f"Error: the operating system reported: {error}")
         sys.exit(1)
     except Exception as error:
         if not (database := sys.modules.get("arena.store.database")):

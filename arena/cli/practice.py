@@ -7,17 +7,17 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.terminal import notice, quoted, show, show_table
+from arena.cli.terminal import quoted, show, show_table
 from arena.errors import UsageError
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.referee.values import Terms
+    pass
 
 app = typer.Typer()
 
 _PROFILE_LINES = 25
-_OWN_BOT = "A .py file or a folder, perhaps with :KEY=VALUE."
+_OWN_BOT = "A .py file or a folder, with optional :KEY=VALUE parameters."
 
 
 @app.command()
@@ -35,44 +35,24 @@ def play(
     option: flags.GameOptions = None,
 ) -> None:
     """Play a game yourself, against bots."""
-    from arena.cli.person import Person, Quit
-    from arena.games.deal import Deal, derive
-    from arena.protocol.plugin import find_plugin
-    from arena.referee.match import play_match
-    from arena.referee.values import Contender, Match
-    from arena.service import entries, setting
-    from arena.service.trial import fresh_deals
-    from arena.store.uploads import staging_area
+    from arena.bots.human_game import human_game
+    from arena.cli.human import HumanPlayer, Quit
+    from arena.plugins import find_plugin
+    from arena.referee.settings import with_room_for
 
-    bots = bots or []
-    terms = _terms(game, seats, 1 + len(bots), option, move_ms, memory_mb)
-    deal = fresh_deals(1)[0] if seed is None else Deal.numbered(seed)
-    with staging_area() as area:
-        field = [entries.find_entry(terms.game, bot, area) for bot in bots]
-        field += entries.samples_to_fill(terms.game, terms.seats - 1 - len(field), area)
-        venue = setting.find_venue(sandbox, notice, only_samples=entries.only_samples(field))
-        seating = deal.seating(terms.seats, 0)
-        names = [*(entry.name for entry in field), "you"]
-        names = [f"Seat {seat} ({names[position]})" for seat, position in enumerate(seating)]
-        person = Person(names, seating.index(len(field)))
-        contenders = tuple(
-            Contender(entry.staged.files, derive(deal.seed, "bot", position))
-            for position, entry in enumerate(field)
-        )
+    settings = flags.match_settings(game, seats, option, move_ms, memory_mb)
+    settings = with_room_for(settings, 1 + len(bots or []), bool(seats))
+    with human_game(settings, bots or [], seed, flags.run_options(sandbox)) as table:
+        names = [f"Seat {seat} ({name or 'you'})" for seat, name in enumerate(table.players)]
+        human = HumanPlayer(names, table.players.index(None))
         show(f"{', '.join(names)}.")
-        if guide := find_plugin(terms.game).guide:
+        if guide := find_plugin(game).guide:
             show(f"The rules are in {guide}")
         show()
         try:
-            outcome = play_match(Match(terms, venue.sandbox, contenders, (deal,), 0), person.choose)
+            human.show_result(*table.play(human.choose))
         except Quit:
             show("\nYou left the game.")
-            return
-    rules = find_plugin(terms.game).game
-    state = rules.start(terms.seats, rules.choose_options(terms.options), deal)
-    for index in outcome.games[0].moves:
-        state.apply(state.legal()[index])
-    person.hear_the_end(state, outcome.games[0])
 
 
 @app.command()
@@ -82,9 +62,9 @@ def debug(
         list[str],
         Argument(metavar="BOT...", help=f"{_OWN_BOT} Sample bots take the other seats."),
     ],
-    games: Annotated[int, Option(metavar="N", min=1, help="How many to play.")] = 100,
+    games: Annotated[int, Option(metavar="N", min=1, help="How many games to play.")] = 100,
     seed: Annotated[int, Option(metavar="N", help="The first game's number.")] = 1,
-    pdb: Annotated[bool, Option("--pdb", help="Open the debugger where an error is.")] = False,
+    pdb: Annotated[bool, Option("--pdb", help="Open the debugger at an exception.")] = False,
     profile: Annotated[bool, Option("--profile", help="Show where the time goes.")] = False,
     seats: flags.Seats = None,
     sandbox: Annotated[str, Option(hidden=True)] = "none",
@@ -92,22 +72,27 @@ def debug(
     memory_mb: Annotated[int | None, Option(hidden=True)] = None,
     option: flags.GameOptions = None,
 ) -> None:
-    """Play your own bots in this process, so that breakpoint() works. No sandbox, and no clock."""
+    """Play your bots in this process, so that breakpoint() works. It has no sandbox or limits."""
     import contextlib
     import cProfile
     import pstats
 
-    from arena.service import debugging, entries
+    from arena.bots import debugging
+    from arena.bots.samples import filling_samples
+    from arena.referee.settings import with_room_for
 
     if sandbox != "none" or memory_mb:
-        raise UsageError("`arena debug` has no sandbox and no cap. For those, use `arena check`.")
-    terms = _terms(game, seats, len(bots), option, move_ms, None)
-    others = entries.filling_samples(terms.game, terms.seats - len(bots))
-    field = [debugging.find_own_bot(terms.game, bot) for bot in [*bots, *others]]
+        raise UsageError(
+            "`arena debug` has no sandbox and no memory limit. Use `arena check` for those."
+        )
+    settings = flags.match_settings(game, seats, option, move_ms, None)
+    settings = with_room_for(settings, len(bots), bool(seats))
+    others = filling_samples(settings.game, settings.seats - len(bots))
+    field = [debugging.find_own_bot(settings.game, bot) for bot in [*bots, *others]]
     played: list[list[float]] = []
     with cProfile.Profile() if profile else contextlib.nullcontext() as profiler:
         try:
-            for points in debugging.play_here(terms, field, range(seed, seed + games)):
+            for points in debugging.play_here(settings, field, range(seed, seed + games)):
                 played.append(points)
         except Exception as error:
             _show_error(error, seed + len(played), pdb)
@@ -115,60 +100,34 @@ def debug(
     if profiler:
         pstats.Stats(profiler).sort_stats("tottime").print_stats(_PROFILE_LINES)
     shares = [f"{sum(points) / games:.1%}" for points in zip(*played, strict=True)]
-    show(f"{counted(games, 'game')} of {terms.game}.\n")
+    show(f"{counted(games, 'game')} of {settings.game}.\n")
     rows = [[bot.name, share] for bot, share in zip(field, shares, strict=True)]
     show_table([["Bot", "Share"], *rows], "<>", folding=0)
 
 
 @app.command()
 def capture(
-    replay_id: Annotated[str, Argument(metavar="ID", help="NAME:N, a tournament's Nth game.")],
-    bot: Annotated[str, Argument(metavar="BOT", help=f"What to test. {_OWN_BOT}")],
+    replay_id: flags.ReplayId,
+    bot: Annotated[str, Argument(metavar="BOT", help=f"The bot to test. {_OWN_BOT}")],
     move: Annotated[
         int | None,
         Option(metavar="N", help="As numbered by `arena replay`.  [default: the first fault]"),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write the case.")] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write the test.")] = None,
 ) -> None:
-    """Write a pytest case that puts a bot in the view of one move of a stored game."""
-    from arena.service import cases, debugging, replays
-    from arena.service.starter import write_files
+    """Write a pytest test that gives a bot the view of one move of a stored game."""
+    from arena.scaffold.captured_test import capture_test
 
-    record = replays.find_record(replay_id)
-    own, move = debugging.find_own_bot(record.game, bot), cases.choose_move(record, move)
-    out = out or Path(cases.case_name(record, move))
-    if out.exists():
-        raise UsageError(f"{out} is there already. Name another file with --out.")
-    text, mover = cases.write_case(record, move, own, out.parent)
-    write_files(out.parent, {out.name: text})
-    show(f"Wrote {out}: move {move} of {record.id}, as {mover} saw it.")
-    show(f"Next:  pytest {quoted(out)}")
-
-
-def _terms(
-    game: str,
-    seats: int | None,
-    players: int,
-    option: list[str] | None,
-    move_ms: int | None,
-    memory_mb: int | None,
-) -> "Terms":
-    from arena.service.setting import make_terms
-
-    options = flags.parse_options(option)
-    terms = make_terms(game, seats, options, move_ms, memory_mb)
-    if players <= terms.seats:
-        return terms
-    if seats:
-        raise UsageError(f"{players} players do not fit in {seats} seats. Name fewer bots.")
-    return make_terms(game, players, options, move_ms, memory_mb)
+    test = capture_test(replay_id, bot, move, out)
+    show(f"Wrote {test.path}: move {test.move} of {replay_id}, as {test.mover} saw it.")
+    show(f"Next:  pytest {quoted(test.path)}")
 
 
 def _show_error(error: Exception, seed: int, open_debugger: bool) -> None:
     import bdb
     import pdb
 
-    from arena.kit.explain import explain
+    from arena.runtime.python.explain import explain
 
     if isinstance(error, bdb.BdbQuit):
         return

@@ -27,7 +27,7 @@ def report(
         str | None, Option(metavar="TEXT", help="The pages' heading.  [default: NAME]")
     ] = None,
 ) -> None:
-    """Write a tournament as public pages that open from a folder."""
+    """Write a tournament as public web pages, which need no server."""
     from arena.web.report import write_report
 
     write_report(name, folder, title, replay or ())
@@ -36,19 +36,19 @@ def report(
 
 @app.command()
 def save_replay(
-    replay_id: Annotated[str, Argument(metavar="ID", help="NAME:N, a tournament's Nth game.")],
+    replay_id: flags.ReplayId,
     file: Annotated[Path, Argument(metavar="FILE", help="The page to write, such as game.html.")],
     fault_text: Annotated[
         bool, Option("--fault-text", help="Include tracebacks, which quote the bots' source.")
     ] = False,
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
-    from arena.service.replays import find_record
+    from arena.tournaments.replays import find_record
     from arena.web.viewer import single_file_replay
 
     if file.is_dir() or file.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"{file} is no name for a page. Give a file that ends in .html.")
+        raise UsageError(f"{file} is not a valid name for a page. Use a name that ends in .html.")
     if not file.parent.is_dir():
-        raise UsageError(f"There is no folder {file.parent}. Make it, or choose another.")
+        raise UsageError(f"There is no folder {file.parent}. Create it, or choose another.")
     file.write_text(single_file_replay(find_record(replay_id), fault_text), encoding="utf-8")
     show(f"Open {file.resolve().as_uri()}")

@@ -15,7 +15,7 @@ from arena.errors import UsageError
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.service.replays import Record, Step
+    from arena.tournaments.replays import Record, Step
 
 app = typer.Typer()
 
@@ -33,16 +33,16 @@ def ratings(
     name: flags.LatestName = None,
     method: Annotated[Method, Option(help="How TrueSkill is run.")] = Method.CONVERGED,
     head_to_head: Annotated[
-        bool, Option("--head-to-head", help="Show how each pair did, however large the field.")
+        bool, Option("--head-to-head", help="Show each pair's results, even with many bots.")
     ] = False,
     as_json: flags.Json = False,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
 ) -> None:
     """Show a tournament's leaderboard."""
-    from arena.service.leaderboard import leaderboard
+    from arena.tournaments.leaderboard import leaderboard
 
     if as_json and as_csv:
-        raise UsageError("Give --json or --csv, not both.")
+        raise UsageError("Use --json or --csv, not both.")
     board = leaderboard(name, method.value)
     if as_csv:
         show_csv(board)
@@ -54,18 +54,20 @@ def ratings(
 
 @app.command()
 def replay(
-    replay_id: Annotated[str, Argument(metavar="ID", help="NAME:N, a tournament's Nth game.")],
+    replay_id: flags.ReplayId,
     seat: Annotated[
         int | None, Option(metavar="N", help="Show only what this seat saw. Seats count from 0.")
     ] = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show one game, move by move."""
-    from arena.service import replays
+    from arena.tournaments import replays
 
     record = replays.find_record(replay_id)
     if seat is not None and not 0 <= seat < len(record.bots):
-        raise UsageError(f"This game has seats 0 to {len(record.bots) - 1}, and no seat {seat}.")
+        raise UsageError(
+            f"There is no seat {seat}. This game has seats 0 to {len(record.bots) - 1}."
+        )
     if as_json:
         show_json(replays.as_seen_by(record, seat))
     else:
@@ -75,11 +77,13 @@ def replay(
 @app.command()
 def faults(
     name: flags.LatestName = None,
-    bot: Annotated[str | None, Argument(metavar="[BOT]", help="Show one bot's, in full.")] = None,
+    bot: Annotated[
+        str | None, Argument(metavar="[BOT]", help="Show this bot's faults in full.")
+    ] = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show each bot's faults, with the game and move."""
-    from arena.service.faults import faults_of
+    from arena.tournaments.faults import faults_of
 
     found = faults_of(name, bot)
     if as_json:
@@ -115,20 +119,20 @@ def logs(
     game: Annotated[int | None, Option(metavar="N", help="Only the lines of this game.")] = None,
 ) -> None:
     """Show what a bot printed, tagged by game and move."""
-    from arena.service.faults import logs_of
+    from arena.tournaments.faults import logs_of
 
     printed = False
     for log in logs_of(name, bot, game):
         show(log)
         printed = True
     if not printed:
-        notice(f"{bot} printed nothing there.")
+        notice(f"{bot} printed nothing.")
 
 
 @app.command()
 def export(name: flags.LatestName = None) -> None:
     """Print every game of a tournament as JSON Lines."""
-    from arena.service.replays import all_records
+    from arena.tournaments.replays import all_records
 
     for record in all_records(name):
         show_json({**vars(record), "faults": list(map(vars, record.faults))})
@@ -146,7 +150,7 @@ def _show_replay(record: "Record", steps: list["Step"], seat: int | None) -> Non
     show()
     for number, step in enumerate(steps):
         lines = [
-            f"! {names[fault.seat]} faulted ({fault.kind}), and a stand-in plays on"
+            f"! {names[fault.seat]} faulted ({fault.kind}), and a stand-in finishes the game"
             + (f": {fault.text.splitlines()[0]}" if fault.text and fault.seat in visible else ".")
             for fault in record.faults
             if fault.move == number

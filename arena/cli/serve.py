@@ -14,13 +14,13 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 for any free one.")] = 8000,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 for any free port.")] = 8000,
     host: Annotated[str, Option(metavar="IP", help="The address to listen on.")] = "127.0.0.1",
     url: Annotated[
-        str | None, Option("--url", metavar="URL", help="Where a class reaches the site.")
+        str | None, Option("--url", metavar="URL", help="The site's public address.")
     ] = None,
     reset_organiser: Annotated[
-        bool, Option("--reset-organiser", help="Void the organiser's password, and print a link.")
+        bool, Option("--reset-organiser", help="Reset the organiser's password, and print a link.")
     ] = False,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
@@ -29,22 +29,25 @@ def serve(
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
     """Run the site, with the worker that checks uploads and plays the ladder."""
-    from arena.protocol.plugin import installed_games
-    from arena.service.setting import find_venue, make_terms
+    from arena.plugins import installed_games
+    from arena.referee.settings import make_settings
     from arena.web.site import server
 
     address = server.Address(host, port, url)
     address.check()
-    venue = find_venue(sandbox, notice, jobs)
-    if cluster is not None:
-        if venue.sandbox.name == "none":
-            raise UsageError("With --cluster, uploads need a sandbox here too. Leave out `none`.")
-        venue = find_venue(venue.sandbox.name, notice, jobs, cluster)
-    if venue.sandbox.name == "none":
+    if cluster is not None and sandbox == "none":
+        raise UsageError("With --cluster, uploads are still checked here, so they need a sandbox.")
+    runner = flags.run_options(sandbox, jobs, cluster).runner(with_trials=True)
+    if runner.sandbox.name == "none":
         notice("Warning: with no sandbox, anybody who can upload can take over this machine.")
     if url and not url.startswith("https:"):
-        notice("Warning: without HTTPS, passwords cross the network in the clear.")
-    cores = venue.jobs_for(make_terms(next(iter(installed_games()))))
+        notice("Warning: without HTTPS, passwords are sent over the network unencrypted.")
+    cores = runner.jobs_for(make_settings(next(iter(installed_games()))))
     server.serve(
-        address, venue.sandbox.name, cores, cluster, reset_organiser, lambda t: print(t, flush=True)
+        address,
+        runner.sandbox.name,
+        cores,
+        cluster,
+        reset_organiser,
+        lambda t: print(t, flush=True),
     )

@@ -1,20 +1,15 @@
 """Print a leaderboard."""
 
-import textwrap
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from arena.cli.terminal import WIDTH, quoted, show, show_bytes, show_json, show_table
+from arena.cli.terminal import quoted, say, show, show_bytes, show_json, show_table
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.service.leaderboard import Leaderboard, Row
+    from arena.tournaments.leaderboard import Leaderboard, Row
 
 _MOST_IN_A_GRID = 12
-
-
-def say(text: str, indent: str = "") -> None:
-    show(textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=2 * indent))
 
 
 def fault_counts(faults: dict[str, int]) -> str:
@@ -31,15 +26,15 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
     heading = ["#", "Range", "Bot", "Rating", "mu", "sigma", "Share", "95%", "Games"]
     show_table([heading, *map(_cells, board.standings)], "<<<>>>>>>", folding=2)
     show()
-    say("Range: the ranks that the results leave open, at 95%. Share: of the points.")
+    say("Range: the bot's possible ranks, with 95% confidence. Share: its share of the points.")
     if any(row.tied_with_next for row in board.standings):
-        say("~ The results cannot tell this bot from the next one down.")
+        say("~ These results cannot separate this bot from the next one.")
     if board.luck_removed is not None:
-        say(f"Duplicate deals removed {max(board.luck_removed, 0):.0%} of the luck in the points.")
+        say(f"Playing each deal from every seat removed {board.luck_removed:.0%} of the luck.")
     if faulty := [row for row in board.standings if row.faults]:
         say(f"Games lost to faults (see `arena faults {quoted(board.name)}`):")
         for row in faulty:
-            benched = "; benched for hanging" if row.benched else ""
+            benched = "; benched after repeated timeouts" if row.benched else ""
             say(f"{row.bot}: {fault_counts(row.faults)}{benched}", indent="  ")
     if board.games < board.scheduled_games:
         say(
@@ -75,7 +70,7 @@ def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:
         say(f"`arena ratings {quoted(board.name)} --head-to-head` shows how each pair did.")
         return
     show()
-    say("Head to head: how often each row was placed above each column, in % of untied games.")
+    say("Head to head: how often the row's bot beat the column's, in % of games without a tie.")
     for start in range(0, len(rows), _MOST_IN_A_GRID):
         columns = rows[start : start + _MOST_IN_A_GRID]
         grid = [["", "", *(str(start + number) for number in range(1, len(columns) + 1))]]

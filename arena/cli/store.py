@@ -17,6 +17,6 @@ def move_to_postgres() -> None:
     database.configure_django("arena.web.site.settings")
     show(f"Copied {counted(moving.move_to_postgres(), 'row')} to PostgreSQL.")
     notice(
-        "Keep ARENA_DATABASE_URL set from now on, and keep ARENA_HOME, which holds bots' files. "
+        "Keep ARENA_DATABASE_URL set from now on, and keep ARENA_HOME, which holds the bots. "
         "The SQLite file in it is unchanged, and no longer needed."
     )

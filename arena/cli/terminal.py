@@ -6,10 +6,10 @@ import os
 import shlex
 import subprocess
 import sys
+import textwrap
 import time
-from collections.abc import Callable, Iterator, Sequence
-
-from rich.cells import cell_len, chop_cells
+from collections.abc import Sequence
+from typing import Literal
 
 from arena.text import printable
 
@@ -45,63 +45,79 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
+def say(text: str, indent: str = "") -> None:
+    """Like `show`, for a paragraph that is wrapped."""
+    show(textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=2 * indent))
+
+
 def show_table(rows: Sequence[Sequence[str]], align: str, folding: int) -> None:
-    """`align` has < or > for each column. Column `folding` is folded to keep within WIDTH."""
+    """`align` has < or > for each column. Only column `folding` is wrapped to fit in WIDTH."""
+    from rich.cells import cell_len
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     encoding = sys.stdout.encoding or "utf-8"
     cells = [
         [printable(cell).encode(encoding, "backslashreplace").decode(encoding) for cell in row]
         for row in rows
     ]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    spare = WIDTH - sum(widths) - 2 * (len(widths) - 1)
-    widths[folding] = max(min(widths[folding], 8), widths[folding] + min(spare, 0))
+    table = Table.grid(padding=(0, 2))
+    for number, side in enumerate(align):
+        justify: Literal["left", "right"] = "left" if side == "<" else "right"
+        table.add_column(justify=justify, no_wrap=number != folding, overflow="fold")
     for row in cells:
-        for number, part in enumerate(chop_cells(row[folding], max(widths[folding], 2)) or [""]):
-            line = [""] * len(row) if number else list(row)
-            line[folding] = part
-            print("  ".join(map(_padded, line, widths, align)).rstrip())
+        table.add_row(*map(Text, row))
+    # Wider than WIDTH if that is the only way to show every column whole.
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    least = sum(widths) - max(widths[folding] - 8, 0) + 2 * (len(widths) - 1)
+    for line in Console(width=max(WIDTH, least)).render_lines(table):
+        print("".join(part.text for part in line).rstrip())
 
 
-def _padded(cell: str, width: int, align: str) -> str:
-    padding = " " * (width - cell_len(cell))
-    return cell + padding if align == "<" else padding + cell
+class ProgressBar(contextlib.ExitStack):
+    """Call it with what is counted, how many are done, and how many there are in all.
 
+    The bar appears at the first call, and starts again when something else is counted.
+    """
 
-@contextlib.contextmanager
-def progress_bar(unit: str = "games") -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the number done and the number in all."""
-    from rich import progress
-    from rich.console import Console
+    _unit = ""
 
-    console = Console(stderr=True)
-    columns = (
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        f"{unit},",
-        progress.TimeElapsedColumn(),
-        "gone,",
-        "{task.fields[left]}",
-    )
-    began, done_before, last_line = time.monotonic(), None, time.monotonic()
-    with progress.Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        refresh_per_second=4,
-        redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task("", total=None, left="")
+    def __call__(self, unit: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if unit != self._unit:
+            self._start(unit)
+            self._began, self._done_before, self._last_line = now, done, now
+        left = "time left not known yet"
+        if done > self._done_before:
+            seconds = (now - self._began) * (total - done) / (done - self._done_before)
+            left = f"{duration(seconds)} left"
+        self._bar.update(self._task, completed=done, total=total, left=left)
+        if self._bar.disable and now - self._last_line > _PLAIN_PROGRESS_SECONDS:
+            self._last_line = now
+            notice(f"{done:,} of {total:,} {unit}, {left}")
 
-        def update(done: int, total: int) -> None:
-            nonlocal done_before, last_line
-            now, done_before = time.monotonic(), done if done_before is None else done_before
-            left = "time left not known yet"
-            if done > done_before:
-                left = f"{duration((now - began) * (total - done) / (done - done_before))} left"
-            bar.update(task, completed=done, total=total, left=left)
-            if not console.is_terminal and now - last_line > _PLAIN_PROGRESS_SECONDS:
-                last_line = now
-                notice(f"{done:,} of {total:,} {unit}, {left}")
+    def games(self, done: int, total: int) -> None:
+        self("games", done, total)
 
-        yield update
+    def _start(self, unit: str) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self.close()
+        console = Console(stderr=True)
+        bar = progress.Progress(
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            f"{unit},",
+            progress.TimeElapsedColumn(),
+            "elapsed,",
+            "{task.fields[left]}",
+            console=console,
+            transient=True,
+            disable=not console.is_terminal,
+            refresh_per_second=4,
+            redirect_stdout=False,
+        )
+        self._unit, self._bar = unit, self.enter_context(bar)
+        self._task = bar.add_task("", total=None, left="")

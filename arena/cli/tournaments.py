@@ -2,25 +2,22 @@
 
 import sys
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.standings import fault_counts, say, show_head_to_head, show_leaderboard
-from arena.cli.terminal import duration, notice, progress_bar, quoted, show, show_json
+from arena.cli.standings import fault_counts, show_head_to_head, show_leaderboard
+from arena.cli.terminal import ProgressBar, duration, notice, quoted, say, show, show_json
 from arena.errors import UsageError
 from arena.text import counted
 
 if TYPE_CHECKING:
-    from arena.service.comparison import Comparison
-    from arena.service.setting import Venue
+    from arena.tournaments.compare import Comparison
 
 app = typer.Typer()
-
-_DEMO_DEALS = 200
 
 
 @app.command()
@@ -31,27 +28,16 @@ def demo(
     jobs: flags.Jobs = None,
 ) -> None:
     """Play a round robin of the sample bots in every game."""
-    from arena.protocol.plugin import installed_games
-    from arena.scheduler.schedule import Schedule
-    from arena.service import entries, planning, setting, tournaments
-    from arena.service.leaderboard import leaderboard
-    from arena.store.uploads import staging_area
+    from arena.plugins import installed_games
+    from arena.tournaments.leaderboard import leaderboard
+    from arena.tournaments.round_robin import demo_round_robin, play_round_robin
 
-    venue = setting.find_venue(sandbox, notice, jobs, only_samples=True)
+    # Chosen once, so that any advice about sandboxes is printed once.
+    sandbox = flags.run_options(sandbox).runner(only_samples=True).sandbox.name
     for game in installed_games():
-        with staging_area() as area:
-            samples = [entries.SAMPLE + name for name in entries.sample_names(game)[:3]]
-            field = [entries.find_entry(game, sample, area) for sample in samples]
-            seats = setting.seats_for(game, len(field))
-            field += entries.samples_to_fill(game, seats - len(field), area)
-            field = entries.with_distinct_names(field)
-            terms = setting.make_terms(game, seats, None, move_ms, memory_mb)
-            design = planning.design_tables(field, seats, None, keep_owners_apart=False)
-            schedule = Schedule(tournaments.make_secret(), design.tables, (_DEMO_DEALS,))
-            name = tournaments.create_tournament(
-                terms, field, schedule, venue.sandbox.name, stem=f"demo-{game}"
-            )
-        _play(name, venue)
+        asked = demo_round_robin(flags.match_settings(game, None, None, move_ms, memory_mb))
+        with ProgressBar() as progress:
+            name = play_round_robin(asked, flags.run_options(sandbox, jobs), progress.games)
         show_leaderboard(leaderboard(name))
         show()
     notice(
@@ -77,9 +63,11 @@ def tournament(
         bool, Option("--owners-apart", help="Never seat two bots of one owner together.")
     ] = False,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Print the size and a timed estimate, and store nothing.")
+        bool, Option("--dry-run", help="Only estimate the number of games and the time.")
     ] = False,
-    name: Annotated[str | None, Option("--name", metavar="NAME", help="What to call it.")] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="The tournament's name.")
+    ] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
@@ -89,60 +77,38 @@ def tournament(
     option: flags.GameOptions = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Play a round robin on duplicate deals, and rate the bots."""
-    started = time.monotonic()
-    from arena.scheduler.schedule import Schedule
-    from arena.service import entries, planning, setting, submissions, tournaments
-    from arena.store.uploads import staging_area
-
-    terms = setting.make_terms(game, seats, flags.parse_options(option), move_ms, memory_mb)
+    """Play a round robin, with every deal played from every seat, and rate the bots."""
     if deals and time_budget:
-        raise UsageError("--deals and --time each set the length of a tournament. Give one.")
-    seconds = flags.parse_duration(time_budget) if time_budget is not None else None
-    if name is not None:
-        tournaments.check_name(name)
-    with staging_area() as area:
-        field = [entries.find_entry(terms.game, bot, area) for bot in bots or []]
-        field = field or submissions.all_submitted(terms.game)
-        if not field and not fill:
-            raise UsageError(
-                f"No bots were named, and none is submitted for {terms.game}. "
-                "Name some, such as sample:greedy, or use `arena submit`."
-            )
-        if seats is None and not fill:
-            terms = replace(terms, seats=setting.seats_for(terms.game, len(field)))
-        empty = terms.seats - len(field)
-        if empty > 0 and (fill or _agrees_to_fill(empty)):
-            field += entries.samples_to_fill(terms.game, empty, area)
-        field = entries.with_distinct_names(field)
-        design = planning.design_tables(field, terms.seats, tables, owners_apart)
-        venue = setting.find_venue(
-            sandbox, notice, jobs, cluster, only_samples=entries.only_samples(field)
-        )
-        notice(f"{counted(len(field), 'bot')}. {planning.describe_design(design, not tables)}")
+        raise UsageError("--deals and --time both set the length of a tournament. Use only one.")
+    finish_at = (
+        None if time_budget is None else time.monotonic() + flags.parse_duration(time_budget)
+    )
+    from arena.tournaments.round_robin import RoundRobin, estimate_round_robin, play_round_robin
 
-        schedule, budget = Schedule(tournaments.make_secret(seed), design.tables), None
-        if dry_run or seconds is not None:
-            notice("Timing a few short matches.")
-            with venue.staffed(terms) as staffed:
-                pace = planning.measure_pace(terms, field, staffed, design)
-            if seconds is not None:
-                budget = planning.TimeBudget(seconds, started, pace, design)
-                deals = budget.all_deals() if dry_run else budget.first_deals()
-        schedule = schedule.with_more_deals(deals or planning.default_deals(design, len(field)))
-        if dry_run:
-            plan = {"game": terms.game, "bots": len(field), "seats": terms.seats}
-            plan |= {"tables": len(design.tables), "unmet_pairs": design.unmet_pairs}
-            plan |= {"deals": schedule.deals, "games": schedule.games}
-            _show_plan({**plan, "seconds": round(pace.seconds(schedule), 1)}, as_json)
-            return
-        name = tournaments.create_tournament(
-            terms, field, schedule, venue.sandbox.name, name, remote=bool(cluster)
-        )
-    _play(name, venue)
-    if budget and (more := budget.further_deals(schedule)):
-        _play(name, venue, more)
-    _show(name, as_json)
+    asked = RoundRobin(
+        flags.match_settings(game, seats, option, move_ms, memory_mb),
+        bots or [],
+        fit_seats=seats is None,
+        fill=fill,
+        ask_to_fill=_agrees_to_fill,
+        deals=deals,
+        finish_at=finish_at,
+        tables=tables,
+        owners_apart=owners_apart,
+        seed=seed,
+        name=name,
+    )
+    where = flags.run_options(sandbox, jobs, cluster)
+    if not dry_run:
+        with ProgressBar() as progress:
+            name = play_round_robin(asked, where, progress.games)
+        _show(name, as_json)
+    elif as_json:
+        show_json(asdict(estimate_round_robin(asked, where)))
+    else:
+        plan = estimate_round_robin(asked, where)
+        show(f"Tables: {plan.tables:,}\nDeals:  {plan.deals:,} at each\nGames:  {plan.games:,}")
+        show(f"Time:   about {duration(plan.seconds)}")
 
 
 @app.command()
@@ -156,42 +122,49 @@ def resume(
     memory_mb: flags.MemoryMb = None,
     add_deals: Annotated[
         int,
-        Option(metavar="N", min=0, max=flags.MOST_DEALS, help="Play this many more at each table."),
+        Option(metavar="N", min=0, max=flags.MOST_DEALS, help="Add this many deals at each table."),
     ] = 0,
     as_json: flags.Json = False,
 ) -> None:
-    """Carry on with a tournament that was stopped, or add deals to one.
+    """Continue a tournament or a comparison that was stopped, or add deals to it.
 
-    It keeps its stored bots and settings. --sandbox counts only if its own no longer works.
+    It keeps its bots and settings. --sandbox is used only if its own sandbox no longer works.
     """
-    from arena.service import tournaments
+    from arena.tournaments.compare import read_comparison
+    from arena.tournaments.resume import resume_tournament
 
     if move_ms or memory_mb:
-        notice(f"{name} keeps the limits that it began with.")
-    if add_deals or not tournaments.is_finished(name):
-        # Not from the environment: leaving a sandbox must be asked for in so many words.
-        source = context.get_parameter_source("sandbox")
-        fallback = sandbox if source and source.name == "COMMANDLINE" else None
-        _play(name, tournaments.venue_to_resume(name, fallback, notice, jobs, cluster), add_deals)
+        notice(f"{name} keeps the limits that it started with.")
+    # Not from the environment: changing the sandbox must be asked for explicitly.
+    source = context.get_parameter_source("sandbox")
+    is_explicit = bool(source and source.name == "COMMANDLINE")
+    where = flags.run_options(sandbox, jobs, cluster)
+    with ProgressBar() as progress:
+        resume_tournament(name, where, is_explicit, add_deals, progress.games)
     _show(name, as_json)
+    if not as_json and (comparison := read_comparison(name)):
+        show()
+        _show_comparison(comparison)
 
 
 @app.command()
 def compare(
     game: flags.Game,
     new: Annotated[str, Argument(metavar="NEW", help=flags.BOT_HELP)],
-    old: Annotated[str, Argument(metavar="OLD", help="The bot to measure it against.")],
+    old: Annotated[str, Argument(metavar="OLD", help="The bot to compare it with.")],
     against: Annotated[
         list[str] | None,
         Option(metavar="BOT", help="An opponent; may be repeated.  [default: sample bots]"),
     ] = None,
     smallest_gain: Annotated[
         float,
-        Option(metavar="POINTS", min=0.1, max=50, help="The least gain in % share that matters."),
+        Option(
+            metavar="POINTS", min=0.1, max=50, help="The smallest gain that matters, in points."
+        ),
     ] = 2.0,
     max_deals: Annotated[
         int | None,
-        Option(metavar="N", min=1, max=flags.MOST_DEALS, help="Give up after this many."),
+        Option(metavar="N", min=1, max=flags.MOST_DEALS, help="Stop after this many deals."),
     ] = None,
     seats: flags.Seats = None,
     seed: flags.Seed = None,
@@ -203,26 +176,18 @@ def compare(
     option: flags.GameOptions = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Is NEW better than OLD? Plays both on the same deals until that is decided."""
-    from arena.service import comparison, entries, setting, tournaments
-    from arena.store.uploads import staging_area
+    """Find out whether NEW is better than OLD. Both play the same deals until that is clear."""
+    from arena.tournaments.compare import play_comparison, read_comparison, until_verdict
 
-    terms = setting.make_terms(game, seats, flags.parse_options(option), move_ms, memory_mb)
-    places = terms.seats - 1
-    if against and len(against) > places:
-        raise UsageError(f"There are seats for {places} opponents. Name fewer, or raise --seats.")
-    with staging_area() as area:
-        named = [new, old, *((against or []) * places)[:places]]
-        field = [entries.find_entry(terms.game, bot, area) for bot in named]
-        field += [] if against else entries.samples_to_fill(terms.game, places, area)
-        venue = setting.find_venue(
-            sandbox, notice, jobs, cluster, only_samples=entries.only_samples(field)
+    settings = flags.match_settings(game, seats, option, move_ms, memory_mb)
+    policy = until_verdict(smallest_gain / 100, max_deals)
+    where = flags.run_options(sandbox, jobs, cluster)
+    with ProgressBar() as progress:
+        name = play_comparison(
+            settings, (new, old), against or [], policy, seed, where, progress.games
         )
-        secret = tournaments.make_secret(seed)
-        with progress_bar() as progress, venue.staffed(terms) as venue:
-            result = comparison.compare(
-                terms, field, venue, progress, secret, smallest_gain / 100, max_deals
-            )
+    result = read_comparison(name)
+    assert result
     if as_json:
         show_json(asdict(result))
     else:
@@ -235,35 +200,13 @@ def _agrees_to_fill(empty: int) -> bool:
     return typer.confirm(f"Give {counted(empty, 'empty seat')} to sample bots?", True, err=True)
 
 
-def _play(name: str, venue: "Venue", more_deals: int = 0) -> None:
-    from arena.service.stored import find_tournament, schedule_of
-    from arena.service.tournaments import play_tournament
-
-    schedule = schedule_of(find_tournament(name)).with_more_deals(more_deals)
-    notice(
-        f"Playing {name}: {counted(len(schedule.tables), 'table')} x "
-        f"{counted(schedule.deals, 'deal')} x {schedule.seats} rotations = "
-        f"{counted(schedule.games, 'game')}, sandbox {venue.sandbox.name}."
-    )
-    with progress_bar() as progress:
-        play_tournament(name, venue, progress, more_deals)
-
-
 def _show(name: str, as_json: bool) -> None:
-    from arena.service.leaderboard import leaderboard
+    from arena.tournaments.leaderboard import leaderboard
 
     board = leaderboard(name)
     show_leaderboard(board, as_json)
     if not as_json:
         show_head_to_head(board)
-
-
-def _show_plan(plan: dict[str, object], as_json: bool) -> None:
-    if as_json:
-        show_json(plan)
-    else:
-        show("Tables: {tables:,}\nDeals:  {deals:,} at each\nGames:  {games:,}".format_map(plan))
-        show(f"Time:   about {duration(float(str(plan['seconds'])))}")
 
 
 def _show_comparison(result: "Comparison") -> None:
@@ -273,19 +216,19 @@ def _show_comparison(result: "Comparison") -> None:
             "better": f"Better: {new} beats {old}.",
             "worse": f"Worse: {new} loses to {old}.",
             "no_difference": f"No difference: {new} is within {smallest} points of {old}.",
-            "undecided": "Undecided: these games were too few. Allow more with --max-deals.",
+            "undecided": "Undecided: there were too few games. Allow more with --max-deals.",
         }[result.verdict]
     )
     show()
     say(
-        f"Gain: {100 * result.gain:+.1f} points of share ({1 - result.false_verdict_rate:.0%} "
+        f"Gain: {100 * result.gain:+.1f} percentage points ({1 - result.false_verdict_rate:.0%} "
         f"interval {100 * result.gain_low:+.1f} to {100 * result.gain_high:+.1f}). {new} took "
         f"{result.new_share:.1%} of the points and {old} {result.old_share:.1%}, in "
         f"{result.games:,} games on {result.deals:,} deals against {', '.join(result.opponents)}."
     )
     say(
         f"Equal bots are called better or worse in at most {result.false_verdict_rate:.0%} of "
-        f"runs. Unless deals are capped, a gain of {smallest} points is missed in at most "
+        f"runs. Without --max-deals, a gain of {smallest} points is missed in at most "
         f"{result.missed_gain_rate:.0%}."
     )
     for bot, faults in result.faults.items():
@@ -293,7 +236,7 @@ def _show_comparison(result: "Comparison") -> None:
             f"{bot} lost games to faults: {fault_counts(faults)}. See `arena faults {result.name}`."
         )
     if result.differences:
-        show("\nDeals on which they did most differently: NEW's game, then OLD's.")
+        show("\nThe deals with the largest differences (NEW's game, then OLD's):")
     for deal in result.differences:
         replays = (f"arena replay {quoted(game)}" for game in (deal.new_replay, deal.old_replay))
         show(f"  {100 * deal.gain:+4.0f}  {'   '.join(replays)}")

@@ -6,11 +6,11 @@ import zlib
 from django.db import transaction
 from django.db.models import ProtectedError
 
-from arena.contest.inbox import discard
-from arena.contest.teams import republish_names
+from arena.contest.people.teams import republish_names
+from arena.contest.uploads.inbox import discard
 from arena.store import models
 from arena.store.database import purge_deleted
-from arena.store.uploads import stored_folder
+from arena.store.files import stored_folder
 
 
 def erase_student(student: models.Student) -> bool:
@@ -40,13 +40,13 @@ def erase_student(student: models.Student) -> bool:
 def _erase_team(team: models.Team) -> set[str]:
     played = team.entrants.values_list("source", flat=True)
     digests = set(filter(None, [*team.uploads.values_list("source", flat=True), *played]))
-    for token in team.uploads.values_list("waiting_in", flat=True):
+    for token in team.uploads.values_list("inbox_folder", flat=True):
         discard(token)
     models.Tournament.objects.filter(marking__team=team).delete()
     models.Tournament.objects.filter(round__practice_of__team=team).delete()
     models.Ladder.objects.filter(contest=team.contest).delete()
     models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
-    models.Part.objects.filter(entrant__team=team).update(log=zlib.compress(b""))
+    models.Participation.objects.filter(entrant__team=team).update(log=zlib.compress(b""))
     models.Fault.objects.filter(part__entrant__team=team).update(text="")
     team.entrants.update(name=f"(deleted {team.pk})", source=None)
     team.delete()
@@ -57,7 +57,7 @@ def _erase_team(team: models.Team) -> set[str]:
 
 
 def _erase_source(digest: str) -> bool:
-    """False if somebody else handed in the very same files."""
+    """False if somebody else uploaded the same files."""
     if models.Marking.objects.filter(source=digest).exists():
         return False
     try:

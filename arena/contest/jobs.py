@@ -1,18 +1,20 @@
 """The long tasks that a teacher starts from the site: the same functions as `arena contest`."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 
-from arena.contest import final, marks
-from arena.contest.class_list import open_class_list
-from arena.contest.inbox import discard, inbox_path
-from arena.contest.intake import Hints, import_hand_ins
+from arena.contest.lms.class_list import open_class_list
+from arena.contest.marks import final
+from arena.contest.marks.marking import score_samples
+from arena.contest.uploads.importing import ImportOptions, import_submissions
+from arena.contest.uploads.inbox import discard, inbox_path
 from arena.errors import ArenaError, UsageError
-from arena.service.leaderboard import leaderboard
-from arena.service.setting import Venue
+from arena.scheduler.runner import Runner
 from arena.store import models
+from arena.tournaments.leaderboard import leaderboard
 
 # Arguments that name files in the inbox.
 _FILES = ("download", "worksheet", "fix")
@@ -22,12 +24,14 @@ def queue_job(contest: models.Contest, kind: str, **arguments: Any) -> None:
     with transaction.atomic():
         if contest.jobs.filter(finished=False).exists():
             _discard_files(arguments)
-            raise UsageError("Something is running for this contest already. Wait for it to end.")
+            raise UsageError(
+                "Another task is already running for this contest. Wait for it to finish."
+            )
         contest.jobs.all().delete()
         contest.jobs.create(kind=kind, arguments=arguments)
 
 
-def run_job(job: models.Job, venue: Venue) -> None:
+def run_job(job: models.Job, runner: Runner) -> None:
     row, notes = models.Job.objects.filter(pk=job.pk), []
 
     def notify(text: str) -> None:
@@ -38,34 +42,36 @@ def run_job(job: models.Job, venue: Venue) -> None:
         row.update(unit=unit, done=done, total=total)
 
     try:
-        row.update(result=_run(job, replace(venue, notify=notify), progress), finished=True)
+        row.update(result=_run(job, replace(runner, notify=notify), progress), finished=True)
     except ArenaError as error:
         row.update(error=str(error), finished=True)
     except Exception:
-        row.update(error="Arena failed. The server's log says how.", finished=True)
+        row.update(
+            error="Arena had an internal error. The server's log has the details.", finished=True
+        )
         raise
     finally:
         _discard_files(job.arguments)
 
 
-def _run(job: models.Job, venue: Venue, progress: final.Stages) -> object:
+def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> object:
     contest, given = job.contest, job.arguments
     files = {key: inbox_path(given[key]) for key in _FILES if given.get(key)}
     if job.kind == "import":
         worksheet = open_class_list(files["worksheet"]) if "worksheet" in files else None
-        hints = Hints(given["matches"], worksheet, given["late"])
+        hints = ImportOptions(given["matches"], worksheet, given["late"])
         return asdict(
-            import_hand_ins(
-                contest, files["download"], hints, venue, lambda *n: progress("bots checked", *n)
+            import_submissions(
+                contest, files["download"], hints, runner, partial(progress, "bots checked")
             )
         )
     if job.kind == "preview":
-        scores = marks.score_samples(contest, venue, given.get("also", ()))
+        scores = score_samples(contest, runner, given.get("also", ()))
         return [(name, f"{one.row.share:.1%}", one.mark) for name, one in scores.items()]
     if job.kind == "regrade":
-        final.regrade(contest.teams.get(pk=given["team"]), files.get("fix"), venue, progress)
+        final.regrade(contest.teams.get(pk=given["team"]), files.get("fix"), runner, progress)
     else:
-        final.play_final(contest, final.Size(given["deals"], given["tables"]), venue, progress)
+        final.play_final(contest, final.Size(given["deals"], given["tables"]), runner, progress)
     # Now, so that no page has to wait for it.
     if contest.tournaments.filter(marking=None, round=None).exists():
         leaderboard(contest.name)

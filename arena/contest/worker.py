@@ -13,19 +13,27 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from django.db.models import QuerySet
-
-from arena.contest import inbox, jobs, ladder
-from arena.contest.ladder_board import rate_ladder
+from arena.contest import jobs
+from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
+from arena.contest.ladder.rounds import (
+    begin_practice,
+    begin_round,
+    costs_in,
+    current_rounds,
+    ladder_bots,
+    with_costs,
+)
+from arena.contest.ladder.standings import rate_ladder
+from arena.contest.uploads.waiting import check_waiting, waiting_uploads
 from arena.errors import ArenaError
+from arena.home import home
 from arena.sandbox.choose import SandboxChoice
-from arena.scheduler.runner import WorkersGone
-from arena.service.leaderboard import leaderboard
-from arena.service.setting import Venue
-from arena.service.tournaments import play_tournament
+from arena.scheduler.dispatch import WorkersGone
+from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.store.database import lock, open_store
-from arena.store.home import home
+from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.play import play_tournament
 
 _IDLE_SECONDS = 0.5
 _PAUSE_AFTER_FAILURE = 5
@@ -34,8 +42,8 @@ _log = logging.getLogger("arena.worker")
 
 
 class Worker:
-    def __init__(self, venue: Venue, lanes: int) -> None:
-        self._venue = venue
+    def __init__(self, runner: Runner, lanes: int) -> None:
+        self._venue = runner
         self._lanes = lanes
         # Held while choosing work, and guards the three below.
         self._choosing = threading.Lock()
@@ -43,7 +51,7 @@ class Worker:
         self._playing: dict[int, models.Round] = {}
         self._costs: dict[str, float] = {}
         # By contest: the players and rounds that its standings were last worked out from.
-        self._rated: dict[int, tuple[list[ladder.Player], dict[int, list[str]]]] = {}
+        self._rated: dict[int, tuple[list[LadderBot], dict[int, list[str]]]] = {}
         self._contests_turn = 0
 
     def start(self) -> None:
@@ -51,20 +59,20 @@ class Worker:
         # More checks than cores: a bot that hangs holds a thread, and uses no core.
         steps += [self._check] * (2 * self._lanes)
         for lane in range(self._lanes):
-            venue = replace(self._venue, pool=self._venue.new_pool(1))
-            steps.append(partial(self._play, venue, lane == 0))
+            runner = replace(self._venue, pool=self._venue.new_pool(1))
+            steps.append(partial(self._play, runner, lane == 0))
         for step in steps:
             threading.Thread(target=_repeat, args=(step,), daemon=True).start()
 
     def _check(self) -> bool:
         with self._choosing:
-            upload = _waiting().exclude(team__in=self._teams_in_check).order_by("id").first()
+            upload = waiting_uploads().exclude(team__in=self._teams_in_check).order_by("id").first()
             if not upload:
                 return False
             self._teams_in_check.add(upload.team_id)
         # Its team stays claimed through any pause, so that one failing upload holds up no other.
-        with _surviving():
-            inbox.check_waiting(upload, self._venue.sandbox)
+        with _logging_failures():
+            check_waiting(upload, self._venue.sandbox)
         with self._choosing:
             self._teams_in_check.remove(upload.team_id)
         return True
@@ -72,7 +80,10 @@ class Worker:
     def _run_job(self) -> bool:
         for job in models.Job.objects.filter(finished=False):
             # What was handed in before the final began must have its verdict first.
-            if job.kind != "final" or not _waiting().filter(team__contest=job.contest).exists():
+            if (
+                job.kind != "final"
+                or not waiting_uploads().filter(team__contest=job.contest).exists()
+            ):
                 jobs.run_job(job, self._venue)
                 return True
         return False
@@ -80,17 +91,17 @@ class Worker:
     def _rate(self) -> bool:
         began = time.monotonic()
         for contest in models.Contest.objects.order_by("id"):
-            players = ladder.ladder_players(contest)
-            basis = players, ladder.current_rounds(contest, players)
-            gone = basis[1] and not models.Ladder.objects.filter(contest=contest).exists()
-            if gone or basis != self._rated.get(contest.pk):
-                rate_ladder(contest, *basis)
-                self._rated[contest.pk] = basis
+            bots = ladder_bots(contest)
+            current = bots, current_rounds(contest, bots)
+            gone = current[1] and not models.Ladder.objects.filter(contest=contest).exists()
+            if gone or current != self._rated.get(contest.pk):
+                rate_ladder(contest, *current)
+                self._rated[contest.pk] = current
         # However large the class, rating takes at most a fifth of a core.
         time.sleep(4 * (time.monotonic() - began))
         return False
 
-    def _play(self, venue: Venue, slow_lane: bool) -> bool:
+    def _play(self, runner: Runner, slow_lane: bool) -> bool:
         began = time.monotonic()
         with self._choosing:
             if chosen := self._choose(slow_lane):
@@ -100,10 +111,10 @@ class Worker:
             return False
         with self._released(chosen):
             try:
-                play_tournament(chosen.tournament.name, venue, lambda done, total: None)
+                play_tournament(chosen.tournament, runner)
             except WorkersGone:
                 # The round waits for the cluster, to which the lane will connect anew.
-                venue.workers.close()
+                runner.workers.close()
                 raise
             except ArenaError:
                 # It has been tried several times. Another round will do as well, on fresh deals.
@@ -112,7 +123,7 @@ class Worker:
             if chosen.practice_of_id:
                 leaderboard(chosen.tournament.name)
             else:
-                self._costs |= ladder.costs_in(chosen)
+                self._costs |= costs_in(chosen)
             models.Round.objects.filter(pk=chosen.pk).update(finished=True)
         return True
 
@@ -129,17 +140,17 @@ class Worker:
         if slow_lane and (interrupted := unfinished.first()):
             return interrupted
         # A crowd of students is waiting for answers, and the games can wait for them.
-        if _waiting().count() > 2 * self._lanes:
+        if waiting_uploads().count() > 2 * self._lanes:
             return None
         practices = models.Upload.objects.filter(wants_practice=True).order_by("id")
         if not slow_lane:
-            practices = practices.filter(game_seconds__lte=ladder.SLOW_GAME_SECONDS)
+            practices = practices.filter(game_seconds__lte=SLOW_GAME_SECONDS)
         practice = practices.first()
         practising = any(one.practice_of_id for one in self._playing.values())
         # One lane at a time practises, unless the ladder has no use for the others.
         if (not practice or practising) and (next_round := self._next_ladder_round(slow_lane)):
             return next_round
-        return ladder.begin_practice(practice) if practice else None
+        return begin_practice(practice) if practice else None
 
     def _next_ladder_round(self, slow_lane: bool) -> models.Round | None:
         if models.Job.objects.filter(finished=False).exists():
@@ -149,19 +160,15 @@ class Worker:
         for _ in contests:
             self._contests_turn += 1
             contest = contests[self._contests_turn % len(contests)]
-            players = ladder.with_costs(ladder.ladder_players(contest), self._costs)
-            rounds = ladder.current_rounds(contest, players).values()
-            if table := ladder.choose_table(players, rounds, contest.seats, busy, slow_lane):
-                return ladder.begin_round(contest, table)
+            bots = with_costs(ladder_bots(contest), self._costs)
+            rounds = current_rounds(contest, bots).values()
+            if table := choose_table(bots, rounds, contest.seats, busy, slow_lane):
+                return begin_round(contest, table)
         return None
 
 
-def _waiting() -> QuerySet[models.Upload]:
-    return models.Upload.objects.filter(waiting_in__gt="")
-
-
 @contextlib.contextmanager
-def _surviving() -> Iterator[None]:
+def _logging_failures() -> Iterator[None]:
     """What fails stays in the store, to be tried again: no bot is to blame."""
     try:
         yield
@@ -173,7 +180,7 @@ def _surviving() -> Iterator[None]:
 def _repeat(step: Callable[[], bool]) -> None:
     """A step says whether it found work."""
     while True:
-        with _surviving():
+        with _logging_failures():
             if not step():
                 time.sleep(_IDLE_SECONDS)
 
@@ -188,7 +195,7 @@ def main(sandbox: str, cores: str, cluster: str) -> None:
     # A worker whose server was killed may need a moment to go.
     with lock("worker"):
         choice, at_once = SandboxChoice(sandbox, (home(),)), None if cluster else int(cores)
-        Worker(Venue(choice, _log.warning, at_once, cluster=cluster), max(2, int(cores))).start()
+        Worker(Runner(choice, _log.warning, at_once, cluster=cluster), max(2, int(cores))).start()
         sys.stdin.read()
         # Pools and sandboxes watch this process, and clean up after it.
         os._exit(0)

@@ -1,1 +1,1 @@
-"""Rules and stand-in policies: no I/O, no clock, no gRPC. One folder per game."""
+"""The built-in games, one in each folder. Like any other, they use only `arena.authoring`."""

@@ -1,10 +1,9 @@
-"""What runs inside a Python bot's sandbox, and what its author imports to test it."""
+"""What the author of a Python bot imports to test it. See docs/debugging.md."""
 
 from arena.kit.loaded import load_bot
 from arena.kit.local import play_game, recorded_view, sample_bot
 from arena.kit.positions import position
-from arena.kit.search import SampledState
-from arena.kit.view import View
+from arena.kit.view import SampledState, View
 
 __all__ = [
     "SampledState",

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from arena.games.base import Result
-from arena.kit.bot import NotABot, call_batch, import_bot
+from arena.core.game import Result
+from arena.kit.calling import NotABot, call_batch, import_bot
 from arena.kit.view import View
 
 # Of the bot that was loaded last. Another bot may have modules of the same names.

@@ -4,16 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.core.deal import Deal, derive
+from arena.core.game import Game, Result
+from arena.core.options import Options, Value
 from arena.errors import UsageError
-from arena.games.base import Game, Result
-from arena.games.deal import Deal, derive
-from arena.games.options import Options, Value
-from arena.kit.bot import choice_index, import_file
+from arena.kit.calling import choice_index, import_file
 from arena.kit.loaded import give_params
-from arena.kit.view import Setup, View
-from arena.kit.viewpoints import Viewpoints
+from arena.kit.view import Setup, View, Viewpoints
+from arena.plugins import find_plugin, samples_folder
 from arena.protocol.limits import Limits
-from arena.protocol.plugin import find_plugin
 
 Act = Callable[[View], Any]
 
@@ -46,7 +45,7 @@ def recorded_view(
     """What `seat` saw after `moves`. First `act` is shown each of that seat's earlier turns."""
     rules = find_plugin(game).game
     if rules.rules_version != rules_version:
-        raise UsageError(f"This case needs version {rules_version} of the rules of {game}.")
+        raise UsageError(f"This test needs version {rules_version} of the rules of {game}.")
     setup = Setup(rules, rules.choose_options(options), {})
     state = rules.start(seats, setup.options, Deal(bytes.fromhex(deal)))
     clock = move_ms / 1000, _LIMITS.reserve_seconds
@@ -70,7 +69,7 @@ def sample_bot(game: str, name: str, /, **params: Any) -> Act:
 
 
 def sample_folder(game: str, name: str) -> Path:
-    samples = {path.parent.name: path.parent for path in find_plugin(game).samples.glob("*/bot.py")}
+    samples = {path.parent.name: path.parent for path in samples_folder(game).glob("*/bot.py")}
     if name not in samples:
         raise UsageError(
             f"{game} has no sample bot {name!r}. Choose one of: {', '.join(sorted(samples))}."

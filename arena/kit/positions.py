@@ -5,12 +5,11 @@ from inspect import signature
 from random import Random
 from typing import Any
 
+from arena.core.deal import Deal, derive
+from arena.core.options import Value
 from arena.errors import UsageError
-from arena.games.deal import Deal, derive
-from arena.games.options import Value
-from arena.kit.view import Setup, View
-from arena.kit.viewpoints import Viewpoints
-from arena.protocol.plugin import find_plugin
+from arena.kit.view import Setup, View, Viewpoints
+from arena.plugins import find_plugin
 
 
 def position(
@@ -22,12 +21,12 @@ def position(
     seed: int = 0,
     **arguments: Any,
 ) -> View:
-    """The view of the seat to move. Each game's page lists its `arguments`."""
+    """The view of the seat to move. Each game's guide lists its `arguments`."""
     rules = find_plugin(game).game
     if rules.position is None:
         raise UsageError(
-            f"{rules.name} cannot build a position: its Game has no `position`. "
-            "Take a view from play_game() instead."
+            f"The game {rules.name} does not support position(). "
+            'To add it, see "Adding a game" in the manual.'
         )
     _check_names(rules.name, rules.position, arguments)
     setup, deal = Setup(rules, rules.choose_options(options), params or {}), Deal.numbered(seed)
@@ -40,7 +39,9 @@ def _check_names(game: str, build: Callable[..., object], arguments: Mapping[str
     names = [*(each.name for each in known), "options", "params", "seed"]
     for name in arguments:
         if name not in names:
-            raise UsageError(f"A {game} position has no {name!r}. It takes: {', '.join(names)}.")
+            raise UsageError(
+                f"A {game} position has no argument {name!r}. Use: {', '.join(names)}."
+            )
     for each in known:
         if each.default is each.empty and each.name not in arguments:
             raise UsageError(f"A {game} position needs {each.name}. Add {each.name}=...")

@@ -1,16 +1,24 @@
-"""What a Python bot is given for each decision."""
+"""The view that a Python bot is given, and the states that it can sample from one."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from arena.core.game import (
+    CopyableState,
+    Event,
+    Game,
+    Move,
+    Observation,
+    Result,
+    Sampler,
+    State,
+    Weight,
+)
+from arena.core.options import Options
 from arena.errors import UsageError
-from arena.games.base import Event, Game, Move, Observation, Sampler, Weight
-from arena.games.options import Options
-
-if TYPE_CHECKING:
-    from arena.kit.search import SampledState
+from arena.protocol.limits import Limits
 
 
 class Setup(NamedTuple):
@@ -81,12 +89,9 @@ class View:
         self, random: Random | None = None, *, weight: Weight | None = None
     ) -> "SampledState":
         """A full state that agrees with all that this seat has seen. See docs/search.md."""
-        from arena.kit.search import SampledState
-        from arena.kit.viewpoints import Viewpoints
-
         random = self.random if random is None else random
         if not isinstance(random, Random):
-            raise UsageError(f"sample_state() cannot use {random!r}. Give a random.Random.")
+            raise UsageError(f"sample_state() cannot use {random!r}. Pass a random.Random.")
         state, clock = self._sampler(random, weight), (self.time_per_move, self.time_reserve)
         return SampledState(state, Viewpoints(state, self._seat.setup, random, clock))
 
@@ -95,11 +100,11 @@ class View:
         game = self._seat.setup.game
         if game.sampler is None:
             raise UsageError(
-                f"{game.name} cannot sample states: its Game has no `sampler`. "
-                "Choose a move from the view alone."
+                f"The game {game.name} does not support view.sample_state(). "
+                'To add it, see "Adding a game" in the manual.'
             )
         if not self.legal:
-            raise UsageError("This seat has no move to make. Sample from a view that has.")
+            raise UsageError("sample_state() needs the view of the seat whose turn it is.")
         return game.sampler(self._observe(), self.history, self.options)
 
     def __getattr__(self, name: str) -> Any:
@@ -108,7 +113,9 @@ class View:
         fields = vars(self._observe())
         vars(self).update(fields)
         if name not in fields:
-            raise AttributeError(f"The view has no {name!r}. It has: {', '.join(dir(self))}.")
+            raise AttributeError(
+                f"The view has no attribute {name!r}. It has: {', '.join(dir(self))}."
+            )
         return fields[name]
 
     def __dir__(self) -> list[str]:
@@ -118,3 +125,84 @@ class View:
     def __repr__(self) -> str:
         moves = ", ".join(map(repr, self.legal)) or "none"
         return f"{self._observe()}\nLegal: {moves}"
+
+
+_DEFAULT_CLOCK = Limits().move_seconds, Limits().reserve_seconds
+
+
+class Viewpoints:
+    """Every seat has a memory of its own. `rng` is shared by all, or is a seed for each."""
+
+    def __init__(
+        self,
+        state: State,
+        setup: Setup,
+        rng: Random | Sequence[bytes],
+        clock: tuple[float, float] = _DEFAULT_CLOCK,
+    ) -> None:
+        self._state, self._setup, self._rng, self._clock = state, setup, rng, clock
+        self._seats: dict[int, Seat] = {}
+
+    def of(self, state: State) -> "Viewpoints":
+        return Viewpoints(state, self._setup, self._rng, self._clock)
+
+    def view(self, seat: int) -> View:
+        state, kept = self._state, self._seats.get(seat) or self._take_seat(seat)
+        kept.received += state.events[len(kept.received) :]
+        seen, legal = state.observe(seat), state.legal() if seat == state.seat else ()
+        return View(kept, lambda: seen, legal, *self._clock)
+
+    def _take_seat(self, seat: int) -> Seat:
+        rng = self._rng
+        seed = b"" if isinstance(rng, Random) else rng[seat]
+        kept = self._seats[seat] = Seat(self._setup, seed, lambda event: event.seen_by(seat))
+        if isinstance(rng, Random):
+            kept.random = rng
+        return kept
+
+
+class SampledState:
+    """One guess at the hidden cards, run by the game's real engine."""
+
+    def __init__(self, state: CopyableState, viewpoints: Viewpoints) -> None:
+        self._state, self._viewpoints = state, viewpoints
+
+    @property
+    def seat(self) -> int:
+        """The seat to move."""
+        return self._state.seat
+
+    @property
+    def result(self) -> Result | None:
+        """`None` until the game is over."""
+        return self._state.result
+
+    def legal(self) -> Sequence[Move]:
+        return self._state.legal()
+
+    def apply(self, move: Move) -> None:
+        legal = self._state.legal()
+        # Nearly always it is one of these very objects, and comparing dataclasses is slow.
+        if id(move) not in map(id, legal) and move not in legal:
+            fix = "Use one of state.legal()." if legal else "The game is over: see state.result."
+            raise UsageError(f"{move!r} cannot be played in this state. {fix}")
+        self._state.apply(move)
+
+    def copy(self) -> "SampledState":
+        """With the same cards and shuffles to come. Its seats' memories start empty."""
+        state = self._state.copy()
+        return SampledState(state, self._viewpoints.of(state))
+
+    def view(self, seat: int | None = None) -> View:
+        """What `seat` sees: by default the seat to move, which alone has legal moves."""
+        if seat is None:
+            seat = self._state.seat
+        elif seat not in range(seats := len(self._state.observe(0).hand_sizes)):
+            raise UsageError(f"There is no seat {seat!r}. Use one from 0 to {seats - 1}.")
+        view = self._viewpoints.view(seat)
+        # A playout is quicker than if the fields came on demand.
+        vars(view).update(vars(view._observe()))
+        return view
+
+    def __repr__(self) -> str:
+        return repr(self.view())

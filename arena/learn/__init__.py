@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from arena.core.options import Value
 from arena.errors import UsageError
-from arena.games.options import Value
 from arena.learn.arrays import action_mask, encode, to_action, to_move
-from arena.protocol.plugin import find_plugin
+from arena.plugins import find_plugin
 
 if TYPE_CHECKING:
     from arena.learn.environment import Environment

@@ -5,8 +5,8 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.core.game import Encoding, Move
 from arena.errors import UsageError
-from arena.games.base import Encoding, Move
 from arena.kit.view import View
 
 
@@ -25,7 +25,7 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 def to_action(view: View, move: Move) -> int:
     if move not in view.legal:
-        raise UsageError(f"{move!r} is not a legal move here. Give one of view.legal.")
+        raise UsageError(f"{move!r} is not a legal move here. Use one of view.legal.")
     return _encoding(view).action(view, move)
 
 
@@ -42,7 +42,7 @@ def _encoding(view: View) -> Encoding:
     game = view._seat.setup.game
     if game.encoding is None:
         raise UsageError(
-            f"{game.name} is not numbered for learning: its Game has no `encoding`. "
-            "Work out your own numbers from the view, and train with play_game()."
+            f"The game {game.name} does not support arena.learn. "
+            'To add it, see "Adding a game" in the manual.'
         )
     return game.encoding()

@@ -8,13 +8,11 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from arena.core.deal import Deal
+from arena.core.game import Game, usual_seats
+from arena.core.options import Value
 from arena.errors import UsageError
-from arena.games.base import Game, usual_seats
-from arena.games.deal import Deal
-from arena.games.guessing import any_deal
-from arena.games.options import Value
-from arena.kit.view import Setup, View
-from arena.kit.viewpoints import Viewpoints
+from arena.kit.view import Setup, View, Viewpoints
 from arena.learn.arrays import action_mask, encode, to_move
 
 _RENDER_MODES = ["ansi", "human"]
@@ -33,7 +31,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             seats = usual_seats(game.seats)
         game.check_seats(seats)
         if render_mode not in (None, *_RENDER_MODES):
-            raise UsageError(f"render_mode cannot be {render_mode!r}. Give ansi, human or None.")
+            raise UsageError(f"render_mode cannot be {render_mode!r}. Use ansi, human or None.")
         self.metadata = {
             "name": f"{game.name}_v{game.rules_version}",
             "render_modes": _RENDER_MODES,
@@ -66,10 +64,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         """A seed gives the deal that it gives `play_game`, and fixes the deals that follow."""
         if seed is not None:
             self._random.seed(int(seed))
-        deal = any_deal(self._random) if seed is None else Deal.numbered(seed)
+        deal = Deal.from_random(self._random) if seed is None else Deal.numbered(seed)
         self.agents = self.possible_agents[:]
         self._state = self._setup.game.start(len(self.agents), self._setup.options, deal)
-        # Apart from the deals, so that those do not depend on how often a bot uses its chance.
+        # Separate from the deals, so that those do not depend on how a bot uses view.random.
         self._viewpoints = Viewpoints(self._state, self._setup, Random(self._random.random()))
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -83,7 +81,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         agent = self.agent_selection if agent is None else agent
         if agent not in self.possible_agents:
             choices = ", ".join(self.possible_agents)
-            raise UsageError(f"There is no agent {agent!r}. Give one of: {choices}.")
+            raise UsageError(f"There is no agent {agent!r}. Use one of: {choices}.")
         return self._viewpoints.view(self.possible_agents.index(agent))
 
     def observe(self, agent: str) -> dict[str, Any]:
@@ -92,7 +90,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def step(self, action: SupportsIndex) -> None:
         if not self.agents:
-            raise UsageError("The game is over. Call reset() for another.")
+            raise UsageError("The game is over. Call reset() to start a new game.")
         if self._state.result:
             self._was_dead_step(action)
             return

@@ -1,1 +1,1 @@
-"""The wire format, and each game's views, moves and events to and from it."""
+"""The gRPC messages between the referee and a bot, which are the same for every game."""

@@ -1,7 +1,7 @@
 """The values of referee.proto that both ends of a stream read and write."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -37,12 +37,14 @@ _REPORTABLE = {
 class Fault:
     kind: FaultKind
     text: str
+    # The bot described it itself, so the text usually names a line of its source.
+    from_bot: bool = field(default=False, compare=False)
 
     @classmethod
     def reported(cls, message: wire.Fault) -> "Fault":
         """A fault in a bot's own words."""
         text = message.text[:FAULT_CHARACTERS].strip() or "The bot gave no reason."
-        return cls(_REPORTABLE.get(message.kind, FaultKind.ERROR), text)
+        return cls(_REPORTABLE.get(message.kind, FaultKind.ERROR), text, from_bot=True)
 
     def to_wire(self) -> wire.Fault:
         # Protobuf refuses lone surrogates, which any exception's message may hold.

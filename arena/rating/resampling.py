@@ -6,23 +6,23 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.rating.boards import Boards, Ints
 from arena.rating.converged import Fit, Floats, joint_precision
+from arena.rating.deal_sets import DealSets, Ints
 
 # How often two equal bots may be told apart. It also bounds how often a range misses when the
 # whole field is nearly equal, and leaves a margin below the 5% that is promised for both.
 FALSE_SPLIT_RATE = 0.03
 _THRESHOLD = NormalDist().inv_cdf(1 - FALSE_SPLIT_RATE / 2)
-_FEW_BOARDS_CAUTION = 2
+_FEW_DEALS_CAUTION = 2
 
 
-def clearly_above(boards: Boards, wins: Ints, fit: Fit) -> NDArray[np.bool_]:
+def clearly_above(deal_sets: DealSets, wins: Ints, fit: Fit) -> NDArray[np.bool_]:
     """Whether the results put each row's bot above each column's, beyond what luck explains."""
     lead = fit.mu[:, None] - fit.mu
-    return (lead > _THRESHOLD * lead_errors(boards, wins, fit)) & _linked(wins)
+    return (lead > _THRESHOLD * lead_errors(deal_sets, wins, fit)) & _linked(wins)
 
 
-def lead_errors(boards: Boards, wins: Ints, fit: Fit) -> Floats:
+def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
     """The standard deviation of each difference of two means, over resamplings of the boards.
 
     Drawing a board once more moves the means by `response` times that board's pushes. So the
@@ -30,11 +30,11 @@ def lead_errors(boards: Boards, wins: Ints, fit: Fit) -> Floats:
     """
     response = np.linalg.inv(joint_precision(wins * fit.stiffness)).astype(np.float64)
     slack = _variance_of_differences(response)
-    pushes = np.zeros(boards.bots.shape)
-    leverage = np.zeros(len(boards.bots))
+    pushes = np.zeros(deal_sets.bots.shape)
+    leverage = np.zeros(len(deal_sets.bots))
     duels = [
-        (upper, lower, won, (boards.bots[:, upper], boards.bots[:, lower]))
-        for upper, lower, won in boards.duels()
+        (upper, lower, won, (deal_sets.bots[:, upper], deal_sets.bots[:, lower]))
+        for upper, lower, won in deal_sets.duels()
     ]
     for upper, lower, won, pair in duels:
         pushes[:, upper] += won * fit.push[pair]
@@ -45,10 +45,10 @@ def lead_errors(boards: Boards, wins: Ints, fit: Fit) -> Floats:
     # As far as that is so, take its games to be as noisy as the model says.
     hidden = np.zeros(wins.shape)
     for _, _, won, pair in duels:
-        np.add.at(hidden, pair, _FEW_BOARDS_CAUTION * leverage * won * fit.stiffness[pair])
+        np.add.at(hidden, pair, _FEW_DEALS_CAUTION * leverage * won * fit.stiffness[pair])
     noise = joint_precision(hidden)
-    for one, other in product(range(boards.bots.shape[1]), repeat=2):
-        pair = boards.bots[:, one], boards.bots[:, other]
+    for one, other in product(range(deal_sets.bots.shape[1]), repeat=2):
+        pair = deal_sets.bots[:, one], deal_sets.bots[:, other]
         np.add.at(noise, pair, pushes[:, one] * pushes[:, other])
     return np.sqrt(_variance_of_differences(response @ noise @ response))
 

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 class Results:
     """One row per game, in schedule order, and one column per seat.
 
-    The games of a board share a number in `boards`, and boards that were played by the same set
+    The games of a board share a number in `deal_sets`, and boards that were played by the same set
     of bots share one in `tables`.
     """
 
     # Bots are numbered from 0 up to this. Some may have no games yet.
     bot_count: int
     tables: NDArray[np.int64]
-    boards: NDArray[np.int64]
+    deal_sets: NDArray[np.int64]
     bots: NDArray[np.int64]
     # Seats that faulted are already placed below every clean one, with no points.
     places: NDArray[np.uint8]

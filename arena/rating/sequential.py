@@ -17,14 +17,14 @@ SMALLEST_GAIN = 0.02
 
 FIRST_LOOK = 256
 _PLANNED_LOOKS = 6
-MAX_BOARDS = FIRST_LOOK << (_PLANNED_LOOKS - 1)
+MAX_DEALS = FIRST_LOOK << (_PLANNED_LOOKS - 1)
 # A fifth is kept back, since the normal curve is only nearly right. The rest is split evenly
 # between the planned looks, and one more part is for all those that a higher cap would add.
 _RATE_PER_LOOK = 0.8 * FALSE_VERDICT_RATE / (_PLANNED_LOOKS + 1)
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GainEstimate:
     """The new bot's gain in share of points, with an interval that holds at every look."""
 
     verdict: Verdict
@@ -33,18 +33,18 @@ class Comparison:
     gain_high: float
 
 
-def next_look(boards: int, cap: int = MAX_BOARDS) -> int | None:
+def next_look(deal_sets: int, cap: int = MAX_DEALS) -> int | None:
     """How many boards to have played in all before judging again. `None` once at the cap."""
-    return min(FIRST_LOOK << _looks_before(boards + 1), cap) if boards < cap else None
+    return min(FIRST_LOOK << _looks_before(deal_sets + 1), cap) if deal_sets < cap else None
 
 
-def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> Comparison:
+def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> GainEstimate:
     """Judge every board so far, given the new bot's share of points less the old one's on each.
 
     The error rates hold when this is called only at the counts that `next_look` gives.
     """
     if not len(differences):
-        return Comparison("undecided", 0.0, -1.0, 1.0)
+        return GainEstimate("undecided", 0.0, -1.0, 1.0)
     rate = _RATE_PER_LOOK / 2 ** max(0, _looks_before(len(differences)) + 1 - _PLANNED_LOOKS)
     # Bots that seldom differ show too little variance. Imagine one board at each extreme.
     padded = np.append(differences, [-1, 1])
@@ -60,8 +60,8 @@ def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN
         verdict = "worse"
     elif max(high, -low) < smallest_gain:
         verdict = "no_difference"
-    return Comparison(verdict, gain, low, high)
+    return GainEstimate(verdict, gain, low, high)
 
 
-def _looks_before(boards: int) -> int:
-    return ((boards - 1) // FIRST_LOOK).bit_length()
+def _looks_before(deal_sets: int) -> int:
+    return ((deal_sets - 1) // FIRST_LOOK).bit_length()

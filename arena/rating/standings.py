@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from arena.rating.boards import Boards
 from arena.rating.converged import converge
+from arena.rating.deal_sets import DealSets
 from arena.rating.online import rate_in_order
 from arena.rating.resampling import clearly_above
 from arena.rating.results import Results
@@ -59,18 +59,18 @@ def rate(results: Results, method: Method = "converged") -> Standings:
     Bots with no games come after those with a clean one, and bots that always faulted come last.
     """
     count = results.bot_count
-    boards = Boards.of(results)
-    wins = boards.head_to_head()
+    deal_sets = DealSets.of(results)
+    wins = deal_sets.head_to_head()
     fit = converge(wins)
-    above = clearly_above(boards, wins, fit)
+    above = clearly_above(deal_sets, wins, fit)
     skills = rate_in_order(results) if method == "online" else (fit.mu, fit.sigma)
     mu, sigma = np.round(skills, _DECIMALS)
 
     games = np.bincount(results.bots.ravel(), minlength=count)
     clean = np.bincount(results.bots[~results.faulted], minlength=count)
-    points = boards.by_bot(boards.by_board(boards.points)).round(_DECIMALS)
-    shares = points / np.maximum(boards.by_bot(boards.sizes[:, None].astype(np.float64)), 1)
-    share_low, share_high = share_intervals(boards, shares)
+    points = deal_sets.by_bot(deal_sets.by_deal_set(deal_sets.points)).round(_DECIMALS)
+    shares = points / np.maximum(deal_sets.by_bot(deal_sets.sizes[:, None].astype(np.float64)), 1)
+    share_low, share_high = share_intervals(deal_sets, shares)
 
     keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
     order = sorted(range(count), key=keys.__getitem__)
@@ -95,7 +95,7 @@ def rate(results: Results, method: Method = "converged") -> Standings:
         )
 
     rows = tuple(map(standing, order, [*order[1:], None]))
-    return Standings(rows, tuple(map(tuple, wins.tolist())), luck_removed(boards))
+    return Standings(rows, tuple(map(tuple, wins.tolist())), luck_removed(deal_sets))
 
 
 def _plain(value: float) -> float:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from arena.games.base import Result
-from arena.protocol.encoding import Prefixes, field_encoder
+from arena.core.game import Result
+from arena.protocol.fields import Prefixes, field_encoder
 from arena.protocol.v1 import referee_pb2 as wire
 
 _BATCH = Prefixes(wire.RefereeMessage, "batch")

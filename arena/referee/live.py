@@ -1,14 +1,24 @@
 """One game in progress."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
+from operator import attrgetter
 
-from arena.games.base import Event, Result
-from arena.games.options import Options
-from arena.protocol.encoding import encode_all
+from arena.core.game import Event, Move, Result
+from arena.core.options import Options
+from arena.core.plugin import Plugin
 from arena.protocol.envelope import Fault
-from arena.protocol.plugin import Plugin
 from arena.referee import batches
 from arena.referee.values import Guest, Match, PlayedGame, SeatFault
+
+_ENCODED = attrgetter("_encoded")
+
+
+def _encode_moves(encode: Callable[[Move], bytes], moves: Sequence[Move]) -> list[bytes]:
+    """Makes no call at all for moves that a OneofCodec has encoded before."""
+    try:
+        return list(map(_ENCODED, moves))
+    except AttributeError:
+        return list(map(encode, moves))
 
 
 def penalise(result: Result, faulted: Collection[int]) -> Result:
@@ -33,7 +43,7 @@ class LiveGame:
         self._guest = guest
         deal = match.deals[number]
         self.number, self._id = number, batches.game_id(number)
-        self.seating = seating = deal.seating(match.terms.seats, match.rotation)
+        self.seating = seating = deal.seating(match.settings.seats, match.rotation)
         self._bots = len(match.bots)
         self._codec = plugin.codec
         self._stand_in = plugin.game.stand_in
@@ -94,7 +104,7 @@ class LiveGame:
         """Done straight after the move, while this game is still in the processor's cache."""
         self._encode_events()
         state, codec, news = self._state, self._codec, self._news
-        legal = encode_all(codec.encode_move, state.legal())
+        legal = _encode_moves(codec.encode_move, state.legal())
         view = codec.encode_view(state.observe(seat))
         self.turn = batches.turn(self._id, seat, view, legal, news[seat], len(self._moves) + 1)
         self.move_count, news[seat] = len(legal), b""

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from arena.errors import HostError
+from arena.plugins import find_plugin
 from arena.protocol.envelope import Fault
 from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
-from arena.protocol.plugin import find_plugin
 from arena.referee import messages
 from arena.referee.live import LiveGame
 from arena.referee.room import Room, open_room
@@ -28,10 +28,10 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
     """
     gc.set_threshold(YOUNG_OBJECTS)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    began, terms = time.monotonic(), match.terms
-    plugin = find_plugin(terms.game)
-    options = plugin.game.choose_options(terms.options)
-    welcomes = [messages.welcome(plugin.game, options, terms, bot) for bot in match.bots]
+    began, settings = time.monotonic(), match.settings
+    plugin = find_plugin(settings.game)
+    options = plugin.game.choose_options(settings.options)
+    welcomes = [messages.welcome(plugin.game, options, settings, bot) for bot in match.bots]
     try:
         with open_room(match, welcomes) as room:
             all_ready = time.monotonic()

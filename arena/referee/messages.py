@@ -5,27 +5,28 @@ from dataclasses import asdict
 
 from google.protobuf.message import DecodeError
 
-from arena.games.base import Game
-from arena.games.options import Options
+from arena.core.game import Game
+from arena.core.options import Options
 from arena.protocol.envelope import Fault, FaultKind, encode_settings
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee.values import Contender, Terms
+from arena.referee.settings import MatchSettings
+from arena.referee.values import MatchBot
 
 
 class Dismissed(Exception):
     """A fault that ends a bot's match."""
 
-    def __init__(self, kind: FaultKind, text: str) -> None:
-        self.fault = Fault(kind, text)
+    def __init__(self, kind: FaultKind, text: str, from_bot: bool = False) -> None:
+        self.fault = Fault(kind, text, from_bot)
 
 
-def welcome(game: Game, options: Options, terms: Terms, bot: Contender) -> bytes:
+def welcome(game: Game, options: Options, settings: MatchSettings, bot: MatchBot) -> bytes:
     message = wire.Welcome(
         game=game.name,
         rules_version=game.rules_version,
         options=encode_settings(options),
-        seats=terms.seats,
-        limits=wire.Limits(**asdict(terms.limits)),
+        seats=settings.seats,
+        limits=wire.Limits(**asdict(settings.limits)),
         random_seed=bot.random_seed,
         params=encode_settings(bot.files.params),
     )
@@ -37,13 +38,15 @@ def read_ready(data: bytes) -> None:
     if message.HasField("failed"):
         fault = Fault.reported(message.failed)
         kind = fault.kind if fault.kind is FaultKind.MEMORY else FaultKind.STARTUP
-        raise Dismissed(kind, fault.text)
+        raise Dismissed(kind, fault.text, from_bot=True)
     if not message.HasField("ready"):
         raise Dismissed(FaultKind.PROTOCOL, "The bot's first message must be Ready.")
 
 
-def read_answers(data: bytes, number: int, move_counts: Sequence[int]) -> list[int | Fault]:
-    """For each turn of batch `number`, the index of a legal move, or a fault."""
+def read_answers(
+    data: bytes, number: int, move_counts: Sequence[int]
+) -> tuple[list[int | Fault], int]:
+    """A move's index or a fault for each turn of batch `number`, and the ending errors."""
     message = _parse(data)
     if not message.HasField("answers"):
         raise Dismissed(FaultKind.PROTOCOL, "The bot must reply to each Batch with Answers.")
@@ -58,7 +61,7 @@ def read_answers(data: bytes, number: int, move_counts: Sequence[int]) -> list[i
             FaultKind.PROTOCOL,
             f"The bot gave {len(answers.answers)} answers to {len(move_counts)} turns.",
         )
-    return list(map(_read_answer, answers.answers, move_counts))
+    return list(map(_read_answer, answers.answers, move_counts)), answers.ending_errors
 
 
 def _read_answer(answer: wire.Answer, move_count: int) -> int | Fault:

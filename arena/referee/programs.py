@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from arena.protocol.languages import JAVASCRIPT, language_of
+from arena.plugins import BrokenGame, installed_games, javascript_codec
 from arena.protocol.limits import Limits
-from arena.protocol.plugin import BrokenGame, installed_games, javascript_codec, proto_folder
 from arena.referee.values import BotFiles, Match
+from arena.resources import proto_folder
+from arena.runtime.languages import JAVASCRIPT, language_of
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import KIT, working_node
@@ -22,7 +23,7 @@ def check_runtimes(bots: Iterable[BotFiles], sandbox: SandboxChoice) -> None:
 
 
 def program_for(match: Match, files: BotFiles) -> Program:
-    game, limits = match.terms.game, match.terms.limits
+    game, limits = match.settings.game, match.settings.limits
     arguments = (files.entry, *["--reseed"] * match.reseed)
     if language_of(files.entry) == JAVASCRIPT:
         wire = proto_folder(), javascript_codec(game)
@@ -30,7 +31,7 @@ def program_for(match: Match, files: BotFiles) -> Program:
         program = working_node(match.sandbox).program(files.folder, limits, *kit, *arguments)
         return replace(program, reads=program.reads + wire)
     plugin = installed_games()[game]
-    command = files.command or ("python", "-P", "-m", "arena.kit", plugin, *arguments)
+    command = files.command or ("python", "-P", "-m", "arena.runtime.python", plugin, *arguments)
     package = plugin.partition(":")[0].partition(".")[0]
     if package != "arena" and not files.command:
         _try_game_in(match.sandbox, plugin, package)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
 from arena.referee import batches, messages
 from arena.referee.clock import Clock, OutOfTime
-from arena.referee.link import Link
 from arena.referee.messages import Dismissed
 from arena.referee.programs import program_for
-from arena.referee.values import Contender, Match, Usage
+from arena.referee.stream import BotStream
+from arena.referee.values import Match, MatchBot, Usage
 from arena.sandbox.running import Running
 
 _BENCHED = "Benched: the bot hung in several matches in a row."
@@ -20,20 +20,21 @@ _EXIT_NEWS_SECONDS = 1.0
 
 
 class RemoteBot:
-    _link: Link
+    _stream: BotStream
     _running: Running
 
-    def __init__(self, match: Match, contender: Contender) -> None:
+    def __init__(self, match: Match, match_bot: MatchBot) -> None:
         # Set once the bot is out of the match.
-        self.fault = Fault(contender.benched, _BENCHED) if contender.benched else None
+        self.fault = Fault(match_bot.benched, _BENCHED) if match_bot.benched else None
         self.ready = False
-        self.clock = Clock(match.terms.limits)
+        self.clock = Clock(match.settings.limits)
         # Seconds since the bot was asked, while its answer is due.
         self.waited = 0.0
         self._match = match
-        self._contender = contender
+        self._match_bot = match_bot
         self._batches = 0
         self._decisions = 0
+        self._ending_errors = 0
         self._waited_in_play = 0.0
         self._hung: FaultKind | None = None
         self._cleanup = contextlib.ExitStack()
@@ -42,15 +43,17 @@ class RemoteBot:
         if self.fault:
             return
         sandbox = self._match.sandbox.open()
-        link = self._link = Link(sandbox.isolates, welcome)
-        self._cleanup.callback(link.close)
-        address = f"127.0.0.1:{link.port}"
-        if link.socket:
-            address = f"unix:{sandbox.socket_path(link.socket)}"
-        program = program_for(self._match, self._contender.files)
-        dialling = {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: link.token}
+        stream = self._stream = BotStream(sandbox.isolates, welcome)
+        self._cleanup.callback(stream.close)
+        address = f"127.0.0.1:{stream.port}"
+        if stream.socket:
+            address = f"unix:{sandbox.socket_path(stream.socket)}"
+        program = program_for(self._match, self._match_bot.files)
+        dialling = {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: stream.token}
         environment = {**program.environment, **dialling}
-        self._running = sandbox.start(replace(program, environment=environment, socket=link.socket))
+        self._running = sandbox.start(
+            replace(program, environment=environment, socket=stream.socket)
+        )
         self._cleanup.callback(self._running.stop)
 
     def receive_ready(self, seconds: float) -> None:
@@ -59,26 +62,27 @@ class RemoteBot:
                 messages.read_ready(data)
                 self._settle()
                 self.ready = True
-                self._link.stop_listening()
+                self._stream.stop_listening()
 
     def send(self, turns_and_endings: Sequence[bytes]) -> None:
         self._batches += 1
         self.clock.allow(len(turns_and_endings))
         reserve_ms = int(self.clock.reserve * 1000)
-        self._link.send(batches.message(self._batches, reserve_ms, turns_and_endings))
+        self._stream.send(batches.message(self._batches, reserve_ms, turns_and_endings))
 
     def receive_answers(self, seconds: float, counts: Sequence[int]) -> list[int | Fault] | None:
         """`None` if they have not come yet, or if the bot is out."""
         with self._dismissing():
             if (data := self._receive(seconds)) is not None:
-                answers = messages.read_answers(data, self._batches, counts)
+                answers, errors = messages.read_answers(data, self._batches, counts)
+                self._ending_errors += errors
                 self._waited_in_play += self.waited
                 self._settle()
                 self._decisions += len(answers)
                 return answers
         return None
 
-    def police(self) -> None:
+    def enforce_limits(self) -> None:
         """Dismiss the bot if it is past any limit, in its turn or out of it."""
         if not self.fault:
             with self._dismissing():
@@ -89,7 +93,7 @@ class RemoteBot:
 
     def finish(self, faults: Sequence[Fault]) -> Usage:
         """End the bot, given its faults. Raises HostError if its sandbox did not last."""
-        if self._contender.benched:
+        if self._match_bot.benched:
             return Usage()
         if not self.fault:
             self._running.past_memory()
@@ -102,11 +106,12 @@ class RemoteBot:
             self._decisions,
             clock.startup_cpu,
             clock.billed_cpu - clock.startup_cpu,
-            self._match.terms.limits.reserve_seconds - clock.reserve,
+            self._match.settings.limits.reserve_seconds - clock.reserve,
             self._running.peak_memory,
             self._running.log.text(),
             on_time if 2 * lost > len(self._match.deals) else None,
             self._waited_in_play,
+            self._ending_errors,
         )
 
     def close(self) -> None:
@@ -114,10 +119,10 @@ class RemoteBot:
 
     def _receive(self, seconds: float) -> bytes | None:
         # Read first: a message that came before the stream ended still counts.
-        ended = self._link.ended
-        data = self._link.receive(0 if ended else seconds)
-        if self._link.breach:
-            raise Dismissed(FaultKind.PROTOCOL, self._link.breach)
+        ended = self._stream.ended
+        data = self._stream.receive(0 if ended else seconds)
+        if self._stream.breach:
+            raise Dismissed(FaultKind.PROTOCOL, self._stream.breach)
         if data is None and ended:
             raise self._death()
         return data
@@ -127,9 +132,9 @@ class RemoteBot:
         self.waited = 0.0
 
     def _check_limits(self) -> None:
-        limits = self._match.terms.limits
-        if self._link.breach:
-            raise Dismissed(FaultKind.PROTOCOL, self._link.breach)
+        limits = self._match.settings.limits
+        if self._stream.breach:
+            raise Dismissed(FaultKind.PROTOCOL, self._stream.breach)
         if self._running.past_memory():
             raise Dismissed(
                 FaultKind.MEMORY,
@@ -144,7 +149,7 @@ class RemoteBot:
     def _death(self) -> Dismissed:
         code = self._running.exit_code(wait=_EXIT_NEWS_SECONDS)
         self._check_limits()
-        if not self.ready and self._link.saw_wrong_token:
+        if not self.ready and self._stream.saw_wrong_token:
             return Dismissed(FaultKind.PROTOCOL, "The bot did not send its token, ARENA_TOKEN.")
         if code is None:
             how = "closed its stream, or sent a message far past 4 MiB"

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from arena.games.base import State
+from arena.core.game import State
 from arena.protocol.envelope import Fault
 from arena.referee.remote import RemoteBot
 from arena.referee.values import Guest, Match, PlayedGame, Usage
@@ -23,7 +23,7 @@ class Abandoned(Exception):
 
 class Room:
     def __init__(self, match: Match, threads: ThreadPoolExecutor) -> None:
-        self.bots = [RemoteBot(match, contender) for contender in match.bots]
+        self.bots = [RemoteBot(match, match_bot) for match_bot in match.bots]
         self._threads = threads
         self._last_look = time.monotonic()
         self._next_round = 0.0
@@ -37,7 +37,7 @@ class Room:
             elapsed = self._elapsed()
             for bot in starting:
                 bot.waited += 0 if bot.ready else elapsed
-            self._police()
+            self._enforce_limits()
 
     def ask(
         self,
@@ -55,7 +55,7 @@ class Room:
             answers = bot.receive_answers(_TICK, move_counts)
             if answers is None:
                 bot.waited += self._elapsed()
-            self._police()
+            self._enforce_limits()
         return answers
 
     def watch_during(self, guest: Guest, state: State) -> int:
@@ -64,7 +64,7 @@ class Room:
 
         def watch() -> None:
             while not chosen.wait(_TICK):
-                self._police()
+                self._enforce_limits()
 
         watching = self._threads.submit(watch)
         try:
@@ -85,12 +85,12 @@ class Room:
         before, self._last_look = self._last_look, time.monotonic()
         return min(self._last_look - before, 2 * _TICK)
 
-    def _police(self) -> None:
+    def _enforce_limits(self) -> None:
         if abandon.is_set():
             raise Abandoned
         if time.monotonic() >= self._next_round:
             for bot in self.bots:
-                bot.police()
+                bot.enforce_limits()
             self._next_round = time.monotonic() + _TICK * 0.9
 
 

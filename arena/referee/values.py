@@ -4,24 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena.games.base import Result, State
-from arena.games.deal import Deal
-from arena.games.options import Value
+from arena.core.deal import Deal
+from arena.core.game import Result, State
 from arena.protocol.envelope import Fault, FaultKind, Setting
-from arena.protocol.limits import Limits
+from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
 
 _ORDINARY_START_SECONDS = 1.5
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What is played, and within which limits."""
-
-    game: str
-    seats: int
-    options: Mapping[str, Value]
-    limits: Limits
 
 
 @dataclass(frozen=True)
@@ -34,7 +23,7 @@ class BotFiles:
 
 
 @dataclass(frozen=True)
-class Contender:
+class MatchBot:
     files: BotFiles
     random_seed: bytes
     # A benched bot is not started, and loses every game to this kind of fault.
@@ -45,10 +34,10 @@ class Contender:
 class Match:
     """One table, one block of deals, one rotation. A bot's index in `bots` is its position."""
 
-    terms: Terms
+    settings: MatchSettings
     sandbox: SandboxChoice
     # If there are fewer than seats, the game's stand-in takes the other positions.
-    bots: tuple[Contender, ...]
+    bots: tuple[MatchBot, ...]
     deals: tuple[Deal, ...]
     rotation: int
     # Play each game to its end before the next begins.
@@ -94,6 +83,8 @@ class Usage:
     hung: FaultKind | None = None
     # By the wall clock, in answers that were slow enough to notice.
     waited_seconds: float = 0.0
+    # How often its game_over() raised an exception.
+    ending_errors: int = 0
 
     @property
     def cost_seconds(self) -> float:

@@ -10,7 +10,7 @@ from arena.errors import HostError, UsageError
 from arena.sandbox.base import Sandbox
 from arena.sandbox.plain import Plain
 from arena.sandbox.probe import check_start
-from arena.sandbox.runtime import package_folder
+from arena.sandbox.python import package_folder
 
 ISOLATING = ("docker", "bubblewrap")
 NAMES = (*ISOLATING, "none")
@@ -44,7 +44,7 @@ def _open(choice: SandboxChoice) -> Sandbox:
     return Bubblewrap(choice.hidden)
 
 
-def cure(name: str) -> str:
+def fix(name: str) -> str:
     if sys.platform == "win32":
         return "Run Arena inside WSL2 (`wsl --install`), and install bubblewrap there."
     if sys.platform != "linux":
@@ -70,7 +70,7 @@ def probe(choice: SandboxChoice) -> None:
     """Raises HostError unless a program starts in this sandbox and can reach a referee."""
     sandbox = choice.open()
     # A read-only mount never gains .pyc files, and without them a start costs twice as much.
-    for package in ("games", "protocol", "kit"):
+    for package in ("core", "authoring", "games", "protocol", "kit", "runtime"):
         compileall.compile_dir(package_folder("arena") / package, quiet=2)
     sandbox.sweep()
     if sandbox.isolates:
@@ -101,7 +101,7 @@ def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
         try:
             probe(choice)
         except HostError as error:
-            lacks.append(f"{name}: {error} {cure(name)}")
+            lacks.append(f"{name}: {error} {fix(name)}")
         else:
             return choice
     raise NoSandbox(lacks) if wanted == "auto" else HostError(f"Cannot use {lacks[0]}")

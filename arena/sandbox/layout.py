@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.sandbox import runtime
 from arena.sandbox.base import Program
+from arena.sandbox.python import (
+    ENVIRONMENT,
+    package_folders,
+    search_path,
+    site_folders,
+    with_python,
+)
 
 BOT_FOLDER = Path("/bot")
 SOCKET_FOLDER = Path("/run/arena")
@@ -56,23 +62,23 @@ def lay_out(
     """`user` is who the program becomes. With no `host_runtime`, an image brings the Python."""
     mounts: dict[Path, Path] = {}
     needed = set(program.reads)
-    search_path, python = [_PACKAGES], ["python3"]
+    folders, python = [_PACKAGES], ["python3"]
     if host_runtime:
         interpreter = Path(sys.executable).resolve()
         # -S: a virtual environment is not entered, and its packages come through the search path.
         python = [str(interpreter), "-S"]
-        search_path += runtime.site_folders()
+        folders += site_folders()
         # Not all of Python's prefix, which may be a project or a home folder.
         standard_library = Path(sysconfig.get_path("stdlib")).resolve()
         shared = [path for path in _SYSTEM if path.exists() and not _is_root_link(path)]
-        needed |= {*shared, interpreter, standard_library.parent, *search_path[1:]}
+        needed |= {*shared, interpreter, standard_library.parent, *folders[1:]}
         needed |= {*program.interpreter}
     elif program.interpreter:
         program = replace(program, command=(Path(program.command[0]).name, *program.command[1:]))
     for path in sorted(needed):
         if not any(path.is_relative_to(mounted) for mounted in mounts):
             mounts[path] = path.resolve()
-    mounts |= {_PACKAGES / folder.name: folder for folder in runtime.package_folders(program)}
+    mounts |= {_PACKAGES / folder.name: folder for folder in package_folders(program)}
     masks = [
         inside / folder.relative_to(source)
         for folder in hidden
@@ -93,9 +99,9 @@ def lay_out(
         "PATH": "/usr/local/bin:/usr/bin:/bin",
         "HOME": "/tmp",
         "LANG": "C.UTF-8",
-        "PYTHONPATH": runtime.search_path(search_path),
-        **runtime.ENVIRONMENT,
+        "PYTHONPATH": search_path(folders),
+        **ENVIRONMENT,
         **program.environment,
     }
-    command += ["--", *runtime.with_python(program, python)]
+    command += ["--", *with_python(program, python)]
     return Layout(mounts, masks, environment, command)

@@ -15,10 +15,10 @@ from arena.protocol.limits import Limits
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.probe import failure_of
-from arena.sandbox.runtime import package_folder
+from arena.sandbox.python import package_folder
 
 FOLDER_VARIABLE = "ARENA_RUNTIMES"
-KIT = package_folder("arena") / "kit" / "javascript"
+KIT = package_folder("arena") / "runtime" / "javascript"
 SET_UP = "`arena runtime javascript`"
 _OLDEST = 18
 _GET_NODE = f"Install Node.js {_OLDEST} or later, with npm, and run {SET_UP} again."

@@ -10,9 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from arena.protocol.limits import MEGABYTE
-from arena.sandbox import runtime, warden
+from arena.sandbox import warden
 from arena.sandbox.base import Program
 from arena.sandbox.process_tree import ProcessTree
+from arena.sandbox.python import (
+    ENVIRONMENT,
+    package_folders,
+    search_path,
+    site_folders,
+    with_python,
+)
 from arena.sandbox.running import Running, spawn
 
 # Without these, Python or a bot's own command may not start at all.
@@ -41,17 +48,17 @@ class Plain:
         # A copy, because nothing stops this program from changing its files.
         shutil.copytree(program.folder, scratch / "bot")
         (scratch / "tmp").mkdir()
-        packages = [folder.parent for folder in runtime.package_folders(program)]
+        packages = [folder.parent for folder in package_folders(program)]
         environment = {
             **{name: os.environ[name] for name in _INHERITED if name in os.environ},
             **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(scratch / "tmp")),
-            **runtime.ENVIRONMENT,
-            "PYTHONPATH": runtime.search_path([*packages, *runtime.site_folders()]),
+            **ENVIRONMENT,
+            "PYTHONPATH": search_path([*packages, *site_folders()]),
             **program.environment,
             warden.MARK: secrets.token_hex(8),
         }
         command = [sys.executable, "-P", "-S", warden.__file__, str(scratch)]
-        command += runtime.with_python(program, [sys.executable])
+        command += with_python(program, [sys.executable])
         # Apart from the terminal, so that Ctrl-C is never taken for a bot's crash.
         apart: dict[str, Any]
         if sys.platform == "win32":

@@ -19,7 +19,7 @@ _PATIENCE_SECONDS = 60
 
 _START = """
 import socket, sys
-import grpc, google.protobuf, arena.kit
+import grpc, google.protobuf, arena.runtime.python
 socket.socket(socket.AF_UNIX).connect(sys.argv[1])
 """
 # Each of these exits with 0 if nothing stopped it.

@@ -13,11 +13,12 @@ from typing import Any, cast
 from distributed import KilledWorker
 
 from arena.errors import ArenaError, HostError
-from arena.protocol.plugin import find_plugin
+from arena.files import hash_folder
+from arena.plugins import find_plugin
 from arena.referee.values import Match, Outcome
 from arena.sandbox.choose import ISOLATING, SandboxChoice
 from arena.scheduler import cluster_worker, parcels
-from arena.scheduler.cluster_link import Link, no_fit_worker, patience
+from arena.scheduler.cluster_connection import ClusterConnection, no_fit_worker, patience
 from arena.scheduler.cluster_worker import Answer, Order
 
 _TICK = 0.5
@@ -29,18 +30,18 @@ _sending: dict[str, threading.Lock] = {}
 
 def choose_cluster_sandbox(address: str, wanted: str, notify: Callable[[str], None]) -> str:
     """For `auto`, the one that most workers have."""
-    link = Link(address, notify)
+    connection = ClusterConnection(address, notify)
     try:
-        link.check_scheduler()
-        while not (workers := link.present()):
+        connection.check_scheduler()
+        while not (workers := connection.present()):
             time.sleep(_TICK)
         problems = {}
         for name in ISOLATING if wanted == "auto" else [wanted]:
-            problems[name] = link.examine(workers, name)
+            problems[name] = connection.examine(workers, name)
             if not any(problems[name].values()):
                 break
     finally:
-        link.close()
+        connection.close()
     best = min(problems, key=lambda name: sum(map(bool, problems[name].values())))
     if all(problems[best].values()):
         each = {one: dict.fromkeys(why[one] for why in problems.values()) for one in workers}
@@ -60,7 +61,9 @@ class Cluster:
 
     def _open(self) -> "_Run":
         if not self._run:
-            self._run = _Run(Link(self._address, self._notify), self._sandbox, self._most_jobs)
+            self._run = _Run(
+                ClusterConnection(self._address, self._notify), self._sandbox, self._most_jobs
+            )
         return self._run
 
     @property
@@ -79,26 +82,26 @@ class Cluster:
         if run := self._run:
             self._run = None
             run.over.set()
-            run.link.close()
+            run.connection.close()
 
 
 class _Run:
-    def __init__(self, link: Link, sandbox: str, most_jobs: int) -> None:
-        self.link = link
+    def __init__(self, connection: ClusterConnection, sandbox: str, most_jobs: int) -> None:
+        self.connection = connection
         self.over = threading.Event()
         self._sandbox = sandbox
         self._most_jobs = most_jobs
         self._places = threading.Semaphore(most_jobs)
-        self._hash_of = cache(parcels.hash_of)
+        self._hash_folder = cache(hash_folder)
         try:
-            link.check_scheduler()
+            connection.check_scheduler()
             self._workers()
         except BaseException:
-            link.close()
+            connection.close()
             raise
 
     def _workers(self) -> list[str]:
-        threads = self.link.fit_workers(self._sandbox)
+        threads = self.connection.fit_workers(self._sandbox)
         self.jobs: int = max(1, min(sum(threads.values()), self._most_jobs))
         return list(threads)
 
@@ -117,7 +120,7 @@ class _Run:
             elif answer.outcome:
                 return answer.outcome
             elif answer.error:
-                self.link.doubt(answer.worker)
+                self.connection.doubt(answer.worker)
                 kind = HostError if isinstance(answer.error, HostError) else ArenaError
                 raise kind(f"On worker {answer.worker}: {answer.error}")
             else:
@@ -129,7 +132,7 @@ class _Run:
     def _order(self, match: Match) -> Order:
         def by_hash(folder: Path) -> Path:
             # A pure path, since the worker may run another system.
-            return cast(Path, PurePosixPath(self._hash_of(folder)))
+            return cast(Path, PurePosixPath(self._hash_folder(folder)))
 
         bots = tuple(
             replace(bot, files=replace(bot.files, folder=by_hash(bot.files.folder)))
@@ -137,7 +140,7 @@ class _Run:
         )
         return Order(
             replace(match, bots=bots, sandbox=SandboxChoice(self._sandbox)),
-            find_plugin(match.terms.game).game.rules_version,
+            find_plugin(match.settings.game).game.rules_version,
             tuple(map(str, match.sandbox.hidden)),
         )
 
@@ -148,7 +151,7 @@ class _Run:
             self.over.wait(_TICK)
             return None
         key = f"match-{secrets.token_hex(16)}"
-        with self.link.asking_scheduler() as client:
+        with self.connection.asking_scheduler() as client:
             task = client.submit(cluster_worker.play, order, key=key, workers=list(workers))
         done = threading.Event()
         task.add_done_callback(lambda _: done.set())
@@ -176,11 +179,11 @@ class _Run:
 
     def _send(self, folder: Path, worker: str) -> None:
         def call(*call: Any) -> Any:
-            if isinstance(result := self.link.call([worker], *call)[worker], Exception):
+            if isinstance(result := self.connection.call([worker], *call)[worker], Exception):
                 raise HostError(f"A bot could not be sent to worker {worker}: {result!r}.")
             return result
 
-        digest, delivery = self._hash_of(folder), f"incoming-{secrets.token_hex(8)}"
+        digest, delivery = self._hash_folder(folder), f"incoming-{secrets.token_hex(8)}"
         with _sending.setdefault(worker, threading.Lock()):
             if not call(cluster_worker.has_bot, digest):
                 for parcel in parcels.pack(folder):

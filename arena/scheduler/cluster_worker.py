@@ -14,7 +14,7 @@ from distributed import Worker, get_worker
 from distributed.core import Status
 
 from arena.errors import ArenaError, HostError
-from arena.protocol.plugin import BrokenGame, find_plugin, installed_games
+from arena.plugins import BrokenGame, find_plugin, installed_games
 from arena.referee.values import Match, Outcome
 from arena.sandbox.choose import ISOLATING, SandboxChoice, choose_sandbox
 from arena.scheduler import parcels
@@ -84,7 +84,7 @@ def play(order: Order) -> Answer:
 
 
 def _check(order: Order) -> None:
-    game = order.match.terms.game
+    game = order.match.settings.game
     if order.match.sandbox.name not in ISOLATING:
         raise ArenaError("A worker runs no bot outside a sandbox.")
     if game not in installed_games() or find_plugin(game).game.rules_version != order.rules_version:

@@ -1,8 +1,9 @@
 """A bot's files on their way to another machine."""
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
+
+from arena.files import files_in, hash_folder
 
 _PARCEL_BYTES = 8 * 2**20
 # The sandbox's user must be able to read and run them.
@@ -12,24 +13,11 @@ _MODE = 0o755
 Parcel = list[tuple[str, bytes]]
 
 
-def _files(folder: Path) -> list[tuple[str, Path]]:
-    paths = filter(Path.is_file, folder.rglob("*"))
-    return sorted((path.relative_to(folder).as_posix(), path) for path in paths)
-
-
-def hash_of(folder: Path) -> str:
-    whole = hashlib.sha256()
-    for name, path in _files(folder):
-        with path.open("rb") as file:
-            whole.update(f"{name}\0{hashlib.file_digest(file, 'sha256').hexdigest()}\0".encode())
-    return whole.hexdigest()
-
-
 def pack(folder: Path) -> Iterator[Parcel]:
     """In parts, so that no machine on the way holds a large bot in memory."""
     parcel: Parcel = []
     room = _PARCEL_BYTES
-    for name, path in _files(folder):
+    for name, path in files_in(folder):
         with path.open("rb") as file:
             while True:
                 parcel.append((name, piece := file.read(room)))
@@ -49,7 +37,7 @@ def unpack(parcel: Parcel, folder: Path) -> None:
 
 def seal(folder: Path, target: Path) -> None:
     """Move what was unpacked to `target`, whose name is the hash that it must have."""
-    if hash_of(folder) != target.name:
+    if hash_folder(folder) != target.name:
         raise OSError("a bot's files changed on the way")
     for path in [folder, *folder.rglob("*")]:
         path.chmod(_MODE)

@@ -1,103 +1,110 @@
-"""Play matches side by side, try again when the host fails, and hand them back in order."""
+"""Where matches run: in which sandbox, and on this machine or on a cluster."""
 
-import time
-from collections import Counter
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from typing import Protocol
+import contextlib
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 
-from arena.errors import HostError
-from arena.referee.values import Match, Outcome
+import psutil
 
-# The pauses before each new try. Together, about as long as an engine takes to restart.
-_PAUSES = (0.2, 1.0, 4.0, 10.0)
-# How far, for each worker, play may run ahead of a slow match.
-_LEAD = 64
+from arena.errors import HostError, UsageError
+from arena.home import home
+from arena.protocol.limits import MEGABYTE
+from arena.referee.programs import check_runtimes
+from arena.referee.settings import MatchSettings
+from arena.referee.values import BotFiles
+from arena.sandbox.choose import NoSandbox, SandboxChoice, check_sandbox_name, choose_sandbox
+from arena.scheduler.dispatch import Workers
+from arena.scheduler.pool import Pool
+
+Notify = Callable[[str], None]
 
 
-class Workers(Protocol):
-    """A pool of processes on this machine, or a cluster."""
+@dataclass(frozen=True)
+class Runner:
+    """A sandbox that works, the workers that play matches, and who is told what happens."""
+
+    sandbox: SandboxChoice
+    notify: Notify
+    jobs: int | None = None
+    pool: Workers | None = None
+    # The address of a Dask scheduler, whose workers play instead of this machine.
+    cluster: str | None = None
+
+    def new_pool(self, local_jobs: int) -> Workers:
+        if not self.cluster:
+            return Pool(local_jobs)
+        from arena.scheduler.cluster import Cluster  # Brings in Dask.
+
+        return Cluster(self.cluster, self.sandbox.name, self.notify, self.jobs)
+
+    @contextlib.contextmanager
+    def started(self, settings: MatchSettings) -> Iterator["Runner"]:
+        """With a pool of workers. Nested calls share the outer pool."""
+        if self.pool:
+            yield self
+        else:
+            with contextlib.closing(self.new_pool(self.jobs_for(settings))) as pool:
+                yield replace(self, pool=pool)
 
     @property
-    def jobs(self) -> int:
-        """How many matches they can play at once."""
+    def workers(self) -> Workers:
+        assert self.pool, "Use `started` first."
+        return self.pool
 
-    def submit(self, match: Match) -> Future[Outcome]: ...
+    def jobs_for(self, settings: MatchSettings) -> int:
+        """By default one for each core, if that many fit in memory with every bot at its limit."""
+        each = settings.seats * settings.limits.memory_mb * MEGABYTE
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs or max(1, min(cores or 1, psutil.virtual_memory().total // each))
 
-    def close(self) -> None:
-        """Give up what is being played. They can be used again afterwards."""
-
-
-class WorkersGone(HostError):
-    """Nobody is left to play a match, so there is no use in trying it again."""
-
-
-def play_in_order(
-    keys: Sequence[int],
-    prepare: Callable[[int], Match],
-    pool: Workers,
-    notify: Callable[[str], None] = lambda text: None,
-) -> Generator[Outcome, None, None]:
-    """`prepare` may depend on what has been handed back: a match that it changes is played anew."""
-    sent: dict[int, tuple[Match, Future[Outcome]]] = {}
-    failures: Counter[int] = Counter()
-    try:
-        for index, due in enumerate(keys):
-            while True:
-                _keep_busy(pool, keys[index : index + _LEAD * pool.jobs], sent, prepare)
-                match, future = sent[due]
-                if not future.done():
-                    wait(_unfinished(sent) or [future], 1, FIRST_COMPLETED)
-                    continue
-                del sent[due]
-                if error := future.exception():
-                    _pause_or_give_up(error, failures[due], notify)
-                    failures[due] += 1
-                    for key in [key for key, (_, other) in sent.items() if _failed(other)]:
-                        del sent[key]
-                elif match == prepare(due):
-                    break
-            yield future.result()
-    finally:
-        if sent:
-            pool.close()
+    def check_runtimes(self, bots: Iterable[BotFiles]) -> None:
+        """Raises MissingRuntime before anything is stored. A cluster's workers check their own."""
+        if not self.cluster:
+            check_runtimes(bots, self.sandbox)
 
 
-def play_all(matches: Sequence[Match], pool: Workers) -> list[Outcome]:
-    return list(play_in_order(range(len(matches)), matches.__getitem__, pool))
+@dataclass(frozen=True)
+class RunOptions:
+    """The user's --sandbox, --jobs and --cluster, before they have been tried."""
+
+    sandbox: str
+    notify: Notify
+    jobs: int | None = None
+    cluster: str | None = None
+
+    def runner(self, *, only_samples: bool = False, with_trials: bool = False) -> Runner:
+        """Trial games are played on this machine, so `with_trials` needs a sandbox here too."""
+        if self.cluster is None:
+            return Runner(self._local_sandbox(only_samples), self.notify, self.jobs)
+        wanted = self._local_sandbox(False).name if with_trials else self.sandbox
+        choice = SandboxChoice(_sandbox_of_cluster(self.cluster, wanted, self.notify), (home(),))
+        return Runner(choice, self.notify, self.jobs, cluster=self.cluster)
+
+    def _local_sandbox(self, only_samples: bool) -> SandboxChoice:
+        try:
+            return choose_sandbox(self.sandbox, (home(),))
+        except NoSandbox as error:
+            if not only_samples:
+                raise
+            self.notify(
+                f"No sandbox works on this machine. To get one:\n{error.lacks}\n"
+                "These bots are Arena's own samples, so they run without a sandbox."
+            )
+            return choose_sandbox("none", ())
 
 
-def _unfinished(sent: dict[int, tuple[Match, Future[Outcome]]]) -> list[Future[Outcome]]:
-    return [future for _, future in sent.values() if not future.done()]
+def _sandbox_of_cluster(address: str, wanted: str, notify: Notify) -> str:
+    if not address.strip():
+        raise UsageError("--cluster needs a Dask scheduler's address, such as tls://HOST:8786.")
+    check_sandbox_name(wanted)
+    if not find_spec("distributed"):
+        raise HostError(
+            "--cluster needs Dask. Install it with: pip install 'arena-harness[cluster]'"
+        )
+    from arena.scheduler.cluster import choose_cluster_sandbox
 
-
-def _failed(future: Future[Outcome]) -> bool:
-    return future.done() and future.exception() is not None
-
-
-def _keep_busy(
-    pool: Workers,
-    keys: Sequence[int],
-    sent: dict[int, tuple[Match, Future[Outcome]]],
-    prepare: Callable[[int], Match],
-) -> None:
-    # One to spare, so that no worker waits while a result is being stored.
-    room = pool.jobs + 1 - len(_unfinished(sent))
-    for key in keys:
-        if key not in sent and (room > 0 or key == keys[0]):
-            match = prepare(key)
-            sent[key] = match, pool.submit(match)
-            room -= 1
-
-
-def _pause_or_give_up(error: BaseException, failures: int, notify: Callable[[str], None]) -> None:
-    if isinstance(error, BrokenExecutor):
-        error = HostError("A worker process was ended from outside.")
-    if (
-        not isinstance(error, HostError)
-        or isinstance(error, WorkersGone)
-        or failures == len(_PAUSES)
-    ):
-        raise error
-    notify(f"{error} No bot is blamed, and the match will be played again.")
-    time.sleep(_PAUSES[failures])
+    if wanted == "none":
+        notify("A cluster's workers always use a sandbox, so `none` is treated as `auto`.")
+    return choose_cluster_sandbox(address, "auto" if wanted == "none" else wanted, notify)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from arena.games.deal import Deal, derive
+from arena.core.deal import Deal, derive
 
 # Long matches pay for their bots' start-up. Longer ones would lose too much to a crash or a stop.
 BLOCK_DEALS = 2048
 
 
 @dataclass(frozen=True)
-class Slot:
+class ScheduledMatch:
     """A match's place in the schedule."""
 
     key: int
@@ -64,19 +64,21 @@ class Schedule:
         added = tuple((deals + block) // count for block in range(count))
         return replace(self, blocks=self.blocks + added)
 
-    def slot(self, key: int) -> Slot:
+    def match(self, key: int) -> ScheduledMatch:
         rest, rotation = divmod(key, self.seats)
         block, table = divmod(rest, len(self.tables))
         start, size = self._block_starts[block], self.blocks[block]
         first = (start * len(self.tables) + table * size) * self.seats + rotation + 1
         games = range(first, first + size * self.seats, self.seats)
-        return Slot(key, table, self.tables[table], range(start, start + size), rotation, games)
+        return ScheduledMatch(
+            key, table, self.tables[table], range(start, start + size), rotation, games
+        )
 
-    def slot_of_game(self, number: int) -> Slot:
+    def match_of_game(self, number: int) -> ScheduledMatch:
         board, rotation = divmod(number - 1, self.seats)
         block = bisect_right(self._block_starts, board // len(self.tables)) - 1
         table = (board - self._block_starts[block] * len(self.tables)) // self.blocks[block]
-        return self.slot((block * len(self.tables) + table) * self.seats + rotation)
+        return self.match((block * len(self.tables) + table) * self.seats + rotation)
 
     def matches_with_spent_deals(self, played: int) -> int:
         """Of the first `played` matches, how many have deals that nobody has still to play."""
@@ -84,12 +86,19 @@ class Schedule:
         together = self.seats * (len(self.tables) if shared else 1)
         return played - played % together
 
-    def deal(self, slot: Slot, index: int) -> Deal:
-        return Deal(derive(self.secret, "deal", self.stream(slot.table), slot.deals[index]))
+    def deal(self, scheduled: ScheduledMatch, index: int) -> Deal:
+        return Deal(
+            derive(self.secret, "deal", self.stream(scheduled.table), scheduled.deals[index])
+        )
 
-    def bot_seed(self, slot: Slot, bot: int) -> bytes:
+    def bot_seed(self, scheduled: ScheduledMatch, bot: int) -> bytes:
         return derive(
-            self.secret, "bot", self.stream(slot.table), slot.deals.start, slot.rotation, bot
+            self.secret,
+            "bot",
+            self.stream(scheduled.table),
+            scheduled.deals.start,
+            scheduled.rotation,
+            bot,
         )
 
     def stream(self, table: int) -> int:

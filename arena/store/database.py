@@ -1,4 +1,4 @@
-"""Open the store: make it, or bring it up to date."""
+"""Open the store: create it, or migrate it."""
 
 import contextlib
 import os
@@ -17,10 +17,10 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from arena.errors import HostError
+from arena.home import URL_VARIABLE, database_url, folder_in_home, home
 from arena.store.engines import chosen_database
-from arena.store.home import URL_VARIABLE, database_url, folder_in_home, home
 
-_OUTWAIT_SECONDS = 10
+_WAIT_SECONDS = 10
 
 
 def configure_django(settings: str = "arena.store.settings") -> None:
@@ -55,9 +55,7 @@ def exclusively(name: str, what: str) -> Iterator[None]:
     try:
         held = lock(name).acquire(timeout=0)
     except Timeout:
-        raise HostError(
-            f"Another command is playing {what}. Wait for it, or stop it first."
-        ) from None
+        raise HostError(f"Another command is playing {what}. Wait for it, or stop it.") from None
     with held:
         yield
 
@@ -66,10 +64,10 @@ def describe_failure(error: DatabaseError) -> str:
     if database_url():
         return (
             f"The PostgreSQL database failed: {' '.join(str(error).split())}\n"
-            f"Check that its server is running and has room, and that {URL_VARIABLE} is right."
+            f"Check {URL_VARIABLE}, and that the server is running and has free space."
         )
     return (
-        f"The store in {home()} failed: {error}. If the disk is full, make room. "
+        f"The store in {home()} failed: {error}. If the disk is full, free some space. "
         "If the file is damaged, restore a backup."
     )
 
@@ -85,14 +83,14 @@ def purge_deleted() -> None:
             names = ", ".join(map(connection.ops.quote_name, tables))
             # ANALYZE replaces the samples of values that the planner keeps in pg_statistic.
             for what in (f"(FULL, ANALYZE) {names}", "FULL pg_catalog.pg_statistic"):
-                _outwait_transactions(cursor)
+                _wait_for_older_transactions(cursor)
                 cursor.execute(f"VACUUM {what}")
 
 
-def _outwait_transactions(cursor: CursorWrapper) -> None:
+def _wait_for_older_transactions(cursor: CursorWrapper) -> None:
     """PostgreSQL keeps a deleted row while an older transaction runs, even in another database."""
     cursor.execute("SELECT pg_current_xact_id()::xid::text")
-    now, end = cursor.fetchone(), time.monotonic() + _OUTWAIT_SECONDS
+    now, end = cursor.fetchone(), time.monotonic() + _WAIT_SECONDS
     while time.monotonic() < end:
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity "
@@ -112,7 +110,7 @@ def migrate(database: BaseDatabaseWrapper) -> None:
     loader = executor.loader
     unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
     if any(app == "store" for app, _ in unknown):
-        raise HostError(f"A later release of Arena has used {home()}. Upgrade Arena.")
+        raise HostError(f"A newer version of Arena has used {home()}. Upgrade Arena.")
     if executor.migration_plan(loader.graph.leaf_nodes()):
         executor.migrate(loader.graph.leaf_nodes())
 

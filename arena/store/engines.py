@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import HostError
-from arena.store.home import DATABASE_NAME, URL_VARIABLE, database_url, home
+from arena.home import DATABASE_NAME, URL_VARIABLE, database_url, home
 
 # With a stray @ or /, part of a password would pass for the host, and be shown in errors.
 _URL = re.compile(r"postgres(ql)?://([^@/?]*@)?[^@]*")

@@ -12,17 +12,17 @@ from django.db.models import Model
 from filelock import Timeout
 
 from arena.errors import HostError, UsageError
+from arena.files import temporary_folder
+from arena.home import DATABASE_NAME, URL_VARIABLE, database_url, folder_in_home, home
 from arena.store.database import connect_as, lock, migrate, open_store
 from arena.store.engines import chosen_database, sqlite
-from arena.store.home import DATABASE_NAME, URL_VARIABLE, database_url, folder_in_home, home
-from arena.store.uploads import staging_area
 
 _SOURCE = "source"
 _ROWS_AT_ONCE = 200
 
 
 def move_to_postgres() -> int:
-    """Gives the number of rows. Django must have been set up with every app that has tables."""
+    """Returns the number of rows. Django must have been set up with every app that has tables."""
     if not database_url():
         raise UsageError(f"Set {URL_VARIABLE} to the PostgreSQL database to move to.")
     if not (file := home() / DATABASE_NAME).exists():
@@ -47,7 +47,7 @@ def _nothing_playing() -> Iterator[None]:
         except Timeout:
             raise HostError(
                 f"The site or another command is using {home()}. Stop it first: "
-                "what it stored from now on would be left behind."
+                "anything that it stores from now on would not be moved."
             ) from None
     with lock("site"):
         yield
@@ -56,19 +56,19 @@ def _nothing_playing() -> Iterator[None]:
 @contextlib.contextmanager
 def _snapshot(file: Path) -> Iterator[None]:
     """A copy can be brought up to date, and the file itself left as it is."""
-    with staging_area(folder_in_home("incoming")) as area:
+    with temporary_folder(folder_in_home("incoming")) as scratch:
         try:
             with (
                 contextlib.closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as kept,
-                contextlib.closing(sqlite3.connect(area / file.name)) as copy,
+                contextlib.closing(sqlite3.connect(scratch / file.name)) as copy,
             ):
                 kept.backup(copy)
         except sqlite3.Error as error:
             raise HostError(
-                f"{file} cannot be copied: {error}. If the disk is full, make room. "
+                f"{file} cannot be copied: {error}. If the disk is full, free some space. "
                 "If the file is damaged, restore a backup."
             ) from error
-        connect_as(_SOURCE, sqlite(area / file.name))
+        connect_as(_SOURCE, sqlite(scratch / file.name))
         with contextlib.closing(connections[_SOURCE]) as source:
             migrate(source)
             yield
@@ -81,7 +81,7 @@ def _check_empty() -> None:
             if cursor.fetchone():
                 raise HostError(
                     f"The database {connection.settings_dict['NAME']} is not empty, so nothing "
-                    f"was moved. Make a new one, and name it in {URL_VARIABLE}."
+                    f"was moved. Create a new one, and put its URL in {URL_VARIABLE}."
                 )
 
 

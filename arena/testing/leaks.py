@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 from random import Random
 
-from arena.games.base import State
-from arena.protocol.plugin import Codec
+from arena.core.game import State
+from arena.core.plugin import Codec
 from arena.testing.runs import Run
 
 Disguise = Callable[[State, int, Random], State]
@@ -14,11 +14,11 @@ _NOTHING = (None, None)
 
 def find_leak(run: Run, codec: Codec, with_other_secrets: Disguise) -> str | None:
     """The first thing that a seat is sent, and that changes with another's secrets."""
-    chance, since = Random(0), 0
+    rng, since = Random(0), 0
     for state in run.positions():
-        for seat in {state.seat, chance.randrange(run.seats)}:
+        for seat in {state.seat, rng.randrange(run.seats)}:
             before = _sent_to(seat, state, codec, since)
-            after = _sent_to(seat, with_other_secrets(state, seat, chance), codec, since)
+            after = _sent_to(seat, with_other_secrets(state, seat, rng), codec, since)
             for (data, value), (other_data, other) in zip_longest(
                 before, after, fillvalue=_NOTHING
             ):

@@ -7,9 +7,10 @@ from random import Random
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from arena.games.base import Game, State
-from arena.games.deal import Deal
-from arena.games.options import Option, Options, Value
+from arena.core.deal import Deal
+from arena.core.game import Game, State
+from arena.core.options import Option, Options, Value
+from arena.kit.view import Setup, View, Viewpoints
 
 # No game is this long, so one that gets here will never end.
 _ENDLESS = 100_000
@@ -31,17 +32,17 @@ class Run:
 
     def steps(self, state: State) -> Iterator[int]:
         """Yields the index of each move before making it, until the game is over."""
-        chance = Random(self.seed)
+        rng = Random(self.seed)
         for _ in range(_ENDLESS):
             if state.result is not None:
                 return
             legal = state.legal()
             assert legal, f"There is no result, and no legal move:\n{state.observe(state.seat)}"
-            if chance.random() < self.care:
+            if rng.random() < self.care:
                 index = legal.index(self.game.stand_in(state.observe(state.seat), legal))
             else:
                 # Of Random's methods, only random() is the same in every version of Python.
-                index = int(chance.random() * len(legal))
+                index = int(rng.random() * len(legal))
             yield index
             state.apply(legal[index])
         raise AssertionError(f"The game has not ended after {_ENDLESS:,} moves. Limit its turns.")
@@ -52,6 +53,13 @@ class Run:
         for _ in self.steps(state):
             yield state
         yield state
+
+    def views(self) -> Iterator[tuple[State, View]]:
+        """The state before each move, and what the bot that is to move is given."""
+        state = self.start()
+        viewpoints = Viewpoints(state, Setup(self.game, self.options, {}), Random(self.seed))
+        for _ in self.steps(state):
+            yield state, viewpoints.view(state.seat)
 
 
 def for_runs(game: Game, seats: int, count: int) -> Callable[[Callable[[Run], None]], None]:

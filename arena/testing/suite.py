@@ -1,18 +1,20 @@
-"""What every game must hold to, at every seat count and with any options."""
+"""The tests that every game must pass, at every seat count and with any options."""
 
 import pickle
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import fields, replace
+from itertools import islice
 from random import Random
 from typing import Any, ClassVar
 
 import numpy
 import pytest
 
-from arena.games.base import Move
-from arena.games.options import Options
-from arena.protocol.plugin import Plugin, find_plugin
+from arena.core.game import Move
+from arena.core.options import Options
+from arena.core.plugin import Plugin
+from arena.plugins import find_plugin
 from arena.testing.leaks import find_leak
 from arena.testing.runs import Run, for_runs
 
@@ -94,7 +96,7 @@ class GameSuite:
             assert sum(points) == pytest.approx(1)
             assert [place == 1 for place in places] == [share > 0 for share in points]
 
-            replay, why = run.start(), "The replay differs. Take all chance from the deal."
+            replay, why = run.start(), "The replay differs. Take all randomness from the deal."
             for index in moves:
                 assert index < len(replay.legal()), why
                 replay.apply(replay.legal()[index])
@@ -158,3 +160,30 @@ class GameSuite:
         def check(run: Run) -> None:
             if leak := find_leak(run, self._plugin().codec, self.with_other_secrets):
                 raise AssertionError(leak)
+
+    def test_a_sampled_state_agrees_with_the_view_and_plays_on(self, seats: int) -> None:
+        if not self._plugin().game.sampler:
+            pytest.skip("This game has no sampler.")
+
+        @self._for_runs(seats, 2)
+        def check(run: Run) -> None:
+            for state, view in islice(run.views(), 0, 200, 5):
+                guess = view.sample_state()
+                assert (guess.seat, list(guess.legal())) == (state.seat, list(state.legal()))
+                assert vars(state.observe(state.seat)).items() <= vars(guess.view()).items()
+                before = repr(guess)
+                guess.copy().apply(guess.legal()[0])
+                assert repr(guess) == before, "Playing on a copy changed the original."
+
+    def test_an_encoding_has_one_shape_and_an_action_for_each_move(self, seats: int) -> None:
+        if not (make := self._plugin().game.encoding):
+            pytest.skip("This game has no encoding.")
+        encoding, sizes = make(), set()
+
+        @self._for_runs(seats, 2)
+        def check(run: Run) -> None:
+            for _, view in islice(run.views(), 200):
+                actions = {encoding.action(view, move) for move in view.legal}
+                assert len(actions & set(range(encoding.actions))) == len(view.legal)
+                sizes.add(len(features := encoding.features(view)))
+                assert len(sizes) == 1 and 0 <= min(features) <= max(features) <= 1

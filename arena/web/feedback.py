@@ -6,17 +6,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from arena.contest.contests import staff_entries
-from arena.contest.gradebook import is_close
-from arena.contest.marks import Mark, all_had_same_deals, mark_of, thresholds_of
-from arena.contest.teams import active_teams, as_person, due, is_late, members, team_label
+from arena.contest.competitors import staff_competitors
+from arena.contest.deadlines import due, is_late
+from arena.contest.marks.status import Mark, all_had_same_deals, is_close, mark_of
+from arena.contest.people.teams import active_teams, as_person, members, team_label
+from arena.contest.thresholds import thresholds_of
 from arena.contest.times import show_time
-from arena.service.faults import faults_of, logs_of
-from arena.service.leaderboard import leaderboard
-from arena.service.replays import find_record
-from arena.service.stored import open_matches, schedule_of
 from arena.store import models, packing
 from arena.text import printable
+from arena.tournaments.faults import faults_of, logs_of
+from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.lookup import open_matches, schedule_of
+from arena.tournaments.replays import find_record
 from arena.web.folder import replace_report
 from arena.web.rendering import render_single_file
 from arena.web.viewer import single_file_replay
@@ -71,7 +72,7 @@ def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
         "same_deals": all_had_same_deals(contest),
         "share": row and f"{row.share:.1%}",
         "interval": row and f"{row.share_low:.1%} to {row.share_high:.1%}",
-        "opponents": ", ".join(entry.name for entry in staff_entries(contest)),
+        "opponents": ", ".join(competitor.name for competitor in staff_competitors(contest)),
         "thresholds": [
             (f"{100 * share:g}%", f"{value:g}") for share, value in thresholds_of(contest)
         ],
@@ -116,11 +117,11 @@ def _examples(entrant: models.Entrant) -> Iterator[tuple[str, str]]:
     schedule = schedule_of(tournament)
     parts = entrant.parts.filter(match__key__lt=open_matches(tournament)).order_by("match__key")
     for part in parts[:1]:
-        slot = schedule.slot(part.match.key)
+        scheduled = schedule.match(part.match.key)
         results = packing.unpack_results(part.match.results, schedule.seats)
         won = (
-            results[results["position"] == slot.bots.index(entrant.number)]["points"] > 0
+            results[results["position"] == scheduled.bots.index(entrant.number)]["points"] > 0
         ).tolist()
         for outcome, text in ((True, "A win"), (False, "A loss")):
             if outcome in won:
-                yield f"{tournament.name}:{slot.games[won.index(outcome)]}", text
+                yield f"{tournament.name}:{scheduled.games[won.index(outcome)]}", text

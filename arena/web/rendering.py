@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from django.template import Context, Engine
 
-from arena.protocol.plugin import find_plugin
+from arena.plugins import find_plugin
 from arena.store.database import configure_django
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.service.leaderboard import Leaderboard, leaderboard
-from arena.service.replays import Record, find_record
 from arena.text import as_name
+from arena.tournaments.highlights import highlights
+from arena.tournaments.leaderboard import Leaderboard, leaderboard
+from arena.tournaments.replays import Record, find_record
 from arena.web.folder import replace_report
-from arena.web.highlights import highlights
 from arena.web.rendering import asset_files, render
 from arena.web.standings import bot_context, heat_map_context, leaderboard_context
 from arena.web.standings_csv import standings_csv

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from arena.service.leaderboard import Leaderboard, Row
 from arena.text import counted
+from arena.tournaments.leaderboard import Leaderboard, Row
 
 # From a bot's name to the URL of its page.
 BotUrl = Callable[[str], str]

@@ -1,7 +1,7 @@
 """A leaderboard for a spreadsheet."""
 
-from arena.service.leaderboard import Leaderboard
 from arena.text import spreadsheet
+from arena.tournaments.leaderboard import Leaderboard
 
 _COLUMNS = "rank rank_low rank_high bot version rating mu sigma share share_low share_high"
 _COLUMNS += " games points tied_with_next benched"

@@ -1,14 +1,12 @@
 """A game as the replay viewer takes it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import fields, is_dataclass
-from functools import cache
+from collections.abc import Iterator
 from typing import Any
 
-from arena.games.base import Event, Move
-from arena.protocol.plugin import find_plugin
-from arena.service.replays import Record, Step, replay
+from arena.core.json_values import as_dict, as_json
+from arena.plugins import find_plugin
+from arena.tournaments.replays import Record, Step, replay
 from arena.web.rendering import render_single_file
 
 Frame = dict[str, Any]
@@ -72,33 +70,10 @@ def _frame(step: Step, seat: int | None, drawn: bool) -> Frame:
     names = [f"{{{number}}}" for number in range(len(step.views))]
     frame: Frame = {"$words": [event.describe(names) for event in events]}
     if drawn:
-        frame["$events"] = _compact(events)
-        frame["$move"] = _compact(step.move) if seat in (None, step.seat) else None
+        frame["$events"] = as_json(events, printed=True)
+        frame["$move"] = as_json(step.move, printed=True) if seat in (None, step.seat) else None
     if seat is not None:
         view = step.views[seat]
-        frame |= _fields(view) if drawn else {"picture": str(view)}
+        shown = as_dict(view) if drawn else {"picture": str(view)}
+        frame |= {name: as_json(value, printed=True) for name, value in shown.items()}
     return frame
-
-
-def _fields(value: Any) -> Frame:
-    return {field.name: _compact(getattr(value, field.name)) for field in fields(value)}
-
-
-def _compact(value: Any) -> Any:
-    """JSON's values. What has a printed form of its own, as a card does, is sent as that."""
-    kind: type = type(value)
-    return _compactor(kind)(value)
-
-
-@cache
-def _compactor(kind: type) -> Callable[[Any], Any]:
-    """Chosen once for each type, since a replay holds tens of thousands of values."""
-    if issubclass(kind, Move | Event):
-        return lambda value: {"kind": value.kind, **_fields(value)}
-    if is_dataclass(kind):
-        return str if "__str__" in vars(kind) else _fields
-    return (
-        (lambda items: list(map(_compact, items)))
-        if issubclass(kind, list | tuple)
-        else lambda same: same
-    )

@@ -10,15 +10,15 @@ from arena.testing import GameSuite
 class TestHighcard(GameSuite):
     game = "highcard"
 
-    def with_other_secrets(self, state, seat, chance):
+    def with_other_secrets(self, state, seat, rng):
         """Change all that `seat` cannot see: the other hand, the stock, and the other's draws."""
 
         def other_cards(cards):
-            return sorted(chance.sample(range(100, 200), len(cards)))
+            return sorted(rng.sample(range(100, 200), len(cards)))
 
         hands = [hand if n == seat else other_cards(hand) for n, hand in enumerate(state.hands)]
         events = [
-            Drew(event.seat, chance.randrange(100, 200))
+            Drew(event.seat, rng.randrange(100, 200))
             if event.kind == "drew" and event.seat != seat
             else event
             for event in state.events

@@ -5,7 +5,7 @@
 // view.table          null, or the combination to beat, with .count and .value
 // view.history        every event that you have seen in this game
 // view.memory         an object for your own notes (not a global: many games run at once)
-// view.random         chance that makes runs repeatable: random(), randint(), choice(), shuffle()
+// view.random         repeatable random numbers: random(), randint(), choice(), shuffle()
 
 function act(view) {
   const plays = view.legal.filter((move) => move.kind === "play" || move.kind === "jungo_law");

@@ -5,7 +5,7 @@ view.hand       your cards, in an order that never changes; each has .values
 view.table      None, or the combination to beat, with .count and .value
 view.history    every event that you have seen in this game
 view.memory     a dict for your own notes (not a global: many games run at once)
-view.random     a source of chance that makes runs repeatable
+view.random     random numbers that are the same when a run is repeated
 """
 
 

@@ -5,7 +5,7 @@
 // view.chain          null, or the play that you may follow, with .card and .starter
 // view.history        every event that you have seen in this game
 // view.memory         an object for your own notes (not a global: many games run at once)
-// view.random         chance that makes runs repeatable: random(), randint(), choice(), shuffle()
+// view.random         repeatable random numbers: random(), randint(), choice(), shuffle()
 
 function act(view) {
   if (view.phase === "drawn") {

@@ -5,7 +5,7 @@ view.hand       your cards, lowest first; each has .worth and .special
 view.chain      None, or the play that you may follow, with .card and .starter
 view.history    every event that you have seen in this game
 view.memory     a dict for your own notes (not a global: many games run at once)
-view.random     a source of chance that makes runs repeatable
+view.random     random numbers that are the same when a run is repeated
 """
 
 

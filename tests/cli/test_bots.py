@@ -19,7 +19,7 @@ def test_a_starter_passes_its_test_and_the_printed_command_on_a_laptop(arena, ga
     assert "my bot passed" in checked and "Warning" not in checked and "512 MB" in checked
     assert not arena.home.exists()
     subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=arena.folder / "my bot", check=True)
-    assert "there already" in arena("new", game, "my bot", status=2).stderr
+    assert "already exists" in arena("new", game, "my bot", status=2).stderr
 
 
 def test_the_readmes_bot_plays(arena, isolating):

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from arena.kit import load_bot, play_game
-from arena.protocol.plugin import installed_games
+from arena.plugins import installed_games
 from tests.support import BOTS, FIRST_MOVE, finish
 
 # All that it sees, and its memory and chance, go into what it prints.
@@ -89,7 +89,7 @@ def test_parameters_may_be_longer_than_a_file_name(arena):
 
 def test_a_submitted_bot_is_never_run_in_this_process(arena):
     arena("submit", "jungo", arena.write("upload/theirs.py"))
-    assert "no Python bot on this machine" in arena("debug", "jungo", "theirs", status=2).stderr
+    assert "not a Python bot on this machine" in arena("debug", "jungo", "theirs", status=2).stderr
 
 
 def test_bots_in_one_process_keep_their_own_modules_and_hooks(arena, capsys, monkeypatch):
@@ -134,8 +134,8 @@ def test_a_captured_case_rebuilds_the_view_and_memory_of_the_tournament(arena, g
 def test_any_move_can_be_captured_but_never_over_a_file(arena):
     arena("tournament", "jungo", arena.write("mine.py"), "--fill", "--seats", 3, "--deals", 1)
     capture = "capture", "jungo-1:2", "mine.py"
-    assert "Give --move" in arena(*capture, status=2).stderr
+    assert "Add --move" in arena(*capture, status=2).stderr
     assert "no move 9999" in arena(*capture, "--move", 9999, status=2).stderr
     assert "pytest test_jungo_1_2_move_1.py" in arena(*capture, "--move", 1).stdout
-    assert "there already" in arena(*capture, "--move", 1, status=2).stderr
+    assert "already exists" in arena(*capture, "--move", 1, status=2).stderr
     assert run_pytest(arena, "test_jungo_1_2_move_1.py").returncode == 0

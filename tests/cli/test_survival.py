@@ -94,22 +94,22 @@ def test_no_ending_leaves_anything_running(arena, sandbox, ending):
 
 def _is_kit(process):
     words = process.cmdline()
-    return "arena.kit" in words[:6] and "python" in words[0]
+    return "arena.runtime.python" in words[:6] and "python" in words[0]
 
 
 def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(arena, tmp_path_factory):
     whole = Arena(tmp_path_factory.mktemp("whole"), arena.environment["ARENA_SANDBOX"])
     whole(*RUN, "--tables", 5)
-    chance, until_stored = random.Random(0), 0
+    rng, until_stored = random.Random(0), 0
     for kill in range(20):
         before, began = stored_matches(arena), time.monotonic()
         run = arena.start(*(["resume", "cup"] if kill else [*RUN, "--tables", 5]), "--jobs", 1)
         if kill % 4:
-            time.sleep(chance.uniform(0, 0.8) * until_stored)
+            time.sleep(rng.uniform(0, 0.8) * until_stored)
         else:
             wait_until(lambda: stored_matches(arena) > before)  # noqa: B023
             until_stored = time.monotonic() - began
-            time.sleep(chance.uniform(0, 0.1))
+            time.sleep(rng.uniform(0, 0.1))
         run.kill()
         finish(run, status=-9)
     assert 0 < stored_matches(arena) < stored_matches(whole)
@@ -133,7 +133,7 @@ def test_a_stopped_run_keeps_its_bots_and_settings_and_has_one_runner(arena, unb
     run.send_signal(signal.SIGSTOP)
     try:
         assert "Another command is playing cup" in arena("resume", "cup", status=1).stderr
-        assert "withheld" in arena("replay", "cup:36", status=2).stderr
+        assert "is hidden" in arena("replay", "cup:36", status=2).stderr
     finally:
         run.kill()
     finish(run, status=-9)

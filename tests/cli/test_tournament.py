@@ -109,7 +109,7 @@ def test_faults_and_logs_name_their_game_and_move(shared_arena, spring):
         (["tournament", "chess", *SAMPLES], "jungo, kongkang"),
         (["tournament", "jungo", "sample:greedy"], "--fill"),
         (["tournament", "jungo"], "arena submit"),
-        (["tournament", "jungo", "missing.py", *SAMPLES], "'missing.py' is no file"),
+        (["tournament", "jungo", "missing.py", *SAMPLES], "bot called 'missing.py'"),
         (["tournament", "jungo", "sample:best", *SAMPLES], "greedy, planner, random"),
         (["tournament", "jungo", *SAMPLES, "--seats", 6], "3 to 5 seats"),
         (["tournament", "jungo", *SAMPLES, "--option", "colour=red"], "max_turns"),
@@ -118,7 +118,7 @@ def test_faults_and_logs_name_their_game_and_move(shared_arena, spring):
         (["tournament", "jungo", *SAMPLES, "--sandbox", "jail"], "bubblewrap"),
         (["tournament", "jungo", *SAMPLES, "--time", "soon"], "20m"),
         (["tournament", "jungo", *SAMPLES, "--name", "spring"], "arena resume spring"),
-        (["ratings", "autumn"], "The latest are: spring"),
+        (["ratings", "autumn"], "The most recent are: spring"),
         (["replay", "spring"], "NAME:N"),
         (["replay", "spring:61"], "1 to 60"),
         (["replay", "spring:1", "--seat", 5], "0 to 4"),
@@ -167,7 +167,7 @@ def test_a_dry_run_announces_the_design_and_stores_nothing(arena):
     result = arena("tournament", "jungo", *bots, "--tables", 2, "--deals", 9, "--dry-run", "--json")
     plan = json.loads(result.stdout)
     assert (plan["tables"], plan["games"], plan["unmet_pairs"]) == (2, 72, 9)
-    assert plan["seconds"] > 0 and "too few for every pair to meet" in result.stderr
+    assert plan["seconds"] > 0 and "too few for every pair of bots" in result.stderr
     assert not arena.home.exists()
 
 
@@ -175,14 +175,14 @@ def test_with_no_sandbox_only_samples_run_and_the_cure_is_given(arena):
     bare = {"PATH": str(arena.folder), "DOCKER_HOST": f"unix://{arena.folder}/none"}
     bare["ARENA_SANDBOX"] = "auto"
     demo = arena("demo", **bare)
-    assert "plain processes" in demo.stderr and "bubblewrap" in demo.stderr
+    assert "run without a sandbox" in demo.stderr and "bubblewrap" in demo.stderr
     assert re.findall(r"games of (\w+) at 1 table, sandbox none", demo.stdout) == [
         "jungo",
         "kongkang",
     ]
     refused = arena("tournament", "jungo", arena.write("mine.py"), "--fill", status=1, **bare)
     assert "--sandbox none" in refused.stderr
-    assert arena("doctor", status=1, **bare).stdout.count("Cure:") == 3
+    assert arena("doctor", status=1, **bare).stdout.count("Fix:") == 3
 
 
 def test_compare_finds_the_better_bot_and_shows_where(arena):

@@ -70,7 +70,7 @@ def bots_of(worker, entry=None):
     for process in descendants(worker):
         with contextlib.suppress(psutil.Error):
             words = process.cmdline()
-            if "arena.kit" in words[:6] and entry in (None, *words):
+            if "arena.runtime.python" in words[:6] and entry in (None, *words):
                 found.append(process)
     return found
 

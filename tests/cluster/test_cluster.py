@@ -12,7 +12,7 @@ import distributed
 import psutil
 import pytest
 
-from arena.sandbox.runtime import package_folder
+from arena.sandbox.python import package_folder
 from tests.cluster.machines import bots_of, cached_bots, descendants, kill
 from tests.support import BOTS, FIRST_MOVE, finish, is_gone, wait_until, write
 from tests.web.site.serving import serving
@@ -136,7 +136,7 @@ def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worke
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
     arena("contest", "create", "spring", *flags)
     with arena.selected():
-        from arena.contest.contests import find_contest
+        from arena.contest.settings import find_contest
         from arena.store import models
         from tests.contest.classes import enrol, hand_in
 

@@ -3,12 +3,14 @@
 import textwrap
 from pathlib import Path
 
-from arena.contest.class_list import read_class_list
-from arena.contest.roster import take_roster
-from arena.contest.teams import find_students
-from arena.contest.uploads import Checked, record_upload
+from arena.bots.unpack import unpack_bot
+from arena.contest.lms.class_list import read_class_list
+from arena.contest.people.roster import import_roster
+from arena.contest.people.teams import find_students
+from arena.contest.uploads.check import Verdict
+from arena.contest.uploads.state import record_verdict
+from arena.files import temporary_folder
 from arena.store import models
-from arena.store.uploads import stage, staging_area
 from tests.support import FIRST_MOVE, write
 
 NOTEBOOK = '{"cells": []}'
@@ -19,16 +21,16 @@ def class_list(text):
 
 
 def enrol(contest, text, **how):
-    return take_roster(contest, class_list(text), **how)
+    return import_roster(contest, class_list(text), **how)
 
 
 def hand_in(contest, who, source=None, **fields):
     """An accepted upload, by default of a bot that is `who`'s alone."""
     student = find_students(contest, who)[0]
     upload = models.Upload(team=student.team, student=student, file_name=f"{who}.py", **fields)
-    with staging_area() as area:
-        bot = write(Path(area, "bot.py"), source or f"# By {who}\n{FIRST_MOVE}")
-        return record_upload(upload, Checked(stage(bot, area)))
+    with temporary_folder() as scratch:
+        bot = write(Path(scratch, "bot.py"), source or f"# By {who}\n{FIRST_MOVE}")
+        return record_verdict(upload, Verdict(unpack_bot(bot, scratch)))
 
 
 def files_in(folder):

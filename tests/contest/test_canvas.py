@@ -42,7 +42,7 @@ def arena(shared_arena):
     settings = ["--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50", "--staff", "coach.py"]
     arena("contest", "create", "bots", "--game", "jungo", "--option", "max_turns=20", *settings)
     arena("contest", "roster", "bots", "grades.csv")
-    arena.intake = arena.json("contest", "import", "bots", "all.zip")
+    arena.report = arena.json("contest", "import", "bots", "all.zip")
     arena("contest", "final", "bots", "--deals", 1)
     return arena
 
@@ -54,7 +54,7 @@ def written(arena, folder, *command):
 
 def test_the_import_says_what_came_of_everybody(arena):
     names = {
-        outcome: [line["name"] for line in arena.intake[outcome]]
+        outcome: [line["name"] for line in arena.report[outcome]]
         for outcome in ("accepted", "refused", "late", "missing")
     }
     assert names == {
@@ -63,8 +63,8 @@ def test_the_import_says_what_came_of_everybody(arena):
         "late": ["Fallow Sloth"],
         "missing": ["Grey Wren"],
     }
-    assert "line 1" in arena.intake["refused"][0]["reason"]
-    assert arena.intake["unmatched"] == ["yakhardy_7700555_6_bot.py"]
+    assert "line 1" in arena.report["refused"][0]["reason"]
+    assert arena.report["unmatched"] == ["yakhardy_7700555_6_bot.py"]
 
 
 def test_the_teachers_own_gradebook_is_filled_in(arena):
@@ -94,7 +94,7 @@ def test_the_report_holds_no_source_name_email_id_or_mark(arena):
 
 
 def test_marking_games_are_seen_only_once_unsealed(arena):
-    assert "withheld" in arena("replay", "bots-marking-1:1", status=2).stderr
+    assert "is hidden" in arena("replay", "bots-marking-1:1", status=2).stderr
     assert "bots-marking" not in "".join(written(arena, "sealed", "contest", "feedback").values())
     arena("contest", "unseal", "bots")
     pages = written(arena, "open", "contest", "feedback")

@@ -3,7 +3,7 @@ import io
 import openpyxl
 import pytest
 
-from arena.contest.class_list import distinct_people, read_class_list
+from arena.contest.lms.class_list import distinct_people, read_class_list
 from arena.errors import Refused
 
 ROWS = [

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from arena.contest.downloads import open_download, stage_hand_in
+from arena.contest.lms.downloads import open_download, unpack_submission
 from tests.contest.classes import files_in
 from tests.support import FIRST_MOVE, write_zip
 
@@ -51,10 +51,10 @@ CASES = {
 def test_a_hand_in_is_put_back_as_its_author_had_it(case, tmp_path):
     entries, expected = CASES[case]
     with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as [hand_in]:
-        assert files_in(stage_hand_in(hand_in, tmp_path).files.folder) == expected
+        assert files_in(unpack_submission(hand_in, tmp_path).files.folder) == expected
 
 
 def test_what_came_late_is_a_second_hand_in(tmp_path):
     entries = {f"{CANVAS}1_bot.py": BOT, "otteramber_LATE_101_2_bot-1.py": BOT}
-    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as hand_ins:
-        assert [(one.late, one.order) for one in hand_ins] == [(False, 1), (True, 2)]
+    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as submissions:
+        assert [(one.late, one.order) for one in submissions] == [(False, 1), (True, 2)]

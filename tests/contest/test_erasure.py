@@ -1,9 +1,10 @@
 import zlib
 
-from arena.contest.contests import Settings, change_contest
-from arena.contest.final import Size, play_final
-from arena.contest.teams import counting_upload, find_team
-from arena.service.setting import find_venue
+from arena.contest.deadlines import counting_upload
+from arena.contest.marks.final import Size, play_final
+from arena.contest.people.teams import find_team
+from arena.contest.settings import SettingsChange, change_contest
+from arena.scheduler.runner import RunOptions
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in
 from tests.databases import files_of
@@ -13,10 +14,12 @@ TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll
 
 
 def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
-    change_contest(contest, Settings(real_names=True))
+    change_contest(contest, SettingsChange(real_names=True))
     enrol(contest, ROSTER.format("", ""))
     hand_in(contest, "Umber Quoll", TELLING)
-    play_final(contest, Size(deals=1), find_venue(quick_sandbox, print), lambda *progress: None)
+    play_final(
+        contest, Size(deals=1), RunOptions(quick_sandbox, print).runner(), lambda *progress: None
+    )
     # Her bot played for a team that is no more.
     enrol(contest, ROSTER.format("", "Red"))
     enrol(contest, ROSTER.format("Red", "Red"))
@@ -29,7 +32,7 @@ def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest
     if shared_arena.database_url:
         stored += files_of(shared_arena.database_url)
     assert contest.name.encode() in stored
-    stored += b"".join(zlib.decompress(part.log) for part in models.Part.objects.all())
+    stored += b"".join(zlib.decompress(part.log) for part in models.Participation.objects.all())
     assert not [word for word in (b"Quoll", b"umber@", b"7700101") if word in stored]
     shared_arena("report", contest.name, "report")
 

@@ -2,17 +2,19 @@ from datetime import UTC, datetime
 
 import pytest
 
-from arena.contest import final, rulings
-from arena.contest.contests import Settings, change_contest, contest_terms
-from arena.contest.gradebook import is_close, new_gradebook
-from arena.contest.marks import MOST_DEALS_FACTOR, mark_of, mark_team, score_samples
-from arena.contest.teams import counting_upload, find_team
+from arena.contest.deadlines import counting_upload
+from arena.contest.marks import final, rulings
+from arena.contest.marks.gradebook import new_gradebook
+from arena.contest.marks.marking import MOST_DEALS_FACTOR, mark_teams, score_samples
+from arena.contest.marks.status import is_close, mark_of
+from arena.contest.people.teams import find_team
+from arena.contest.settings import SettingsChange, change_contest, match_settings
 from arena.errors import UsageError
 from arena.kit.local import sample_folder
-from arena.service.leaderboard import leaderboard
-from arena.service.setting import find_venue
-from arena.service.stored import schedule_of
+from arena.scheduler.runner import RunOptions
 from arena.store import models
+from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.lookup import schedule_of
 from tests.contest.classes import enrol, hand_in
 from tests.support import write
 
@@ -21,26 +23,26 @@ GREEDY = (sample_folder("jungo", "greedy") / "bot.py").read_text()
 
 
 @pytest.fixture
-def venue(contest, quick_sandbox):
+def runner(contest, quick_sandbox):
     enrol(contest, ROSTER)
-    with find_venue(quick_sandbox, print).staffed(contest_terms(contest)) as venue:
-        yield venue
+    with RunOptions(quick_sandbox, print).runner().started(match_settings(contest)) as runner:
+        yield runner
 
 
 def quietly(*progress):
     pass
 
 
-def play(contest, venue, **size):
-    final.play_final(contest, final.Size(**size), venue, quietly)
+def play(contest, runner, **size):
+    final.play_final(contest, final.Size(**size), runner, quietly)
 
 
 def matches(contest):
     """By table. The CPU time tells a match that was kept from one that was played again."""
     contest.refresh_from_db()
     schedule, found = schedule_of(contest.final), {}
-    for part in models.Part.objects.filter(match__tournament=contest.final).order_by("id"):
-        table = schedule.slot(part.match.key).bots
+    for part in models.Participation.objects.filter(match__tournament=contest.final).order_by("id"):
+        table = schedule.match(part.match.key).bots
         teams = frozenset(contest.final.entrants.get(number=bot).team for bot in table)
         found.setdefault(teams, []).append(part.cpu_seconds)
     return found
@@ -48,7 +50,7 @@ def matches(contest):
 
 def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contest):
     enrol(contest, ROSTER)
-    change_contest(contest, Settings(deadline="2027-03-02 12:00"))
+    change_contest(contest, SettingsChange(deadline="2027-03-02 12:00"))
     for day in (1, 2, 3, 5):
         hand_in(contest, "Heron", handed_in=datetime(2027, 3, day, 12, tzinfo=UTC))
     team = find_team(contest, "Heron")
@@ -59,18 +61,18 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
         rulings.extend(team, "2027-03-01")
 
 
-def test_a_late_fix_plays_only_that_teams_games(contest, venue, tmp_path):
+def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     for who in ("Otter", "Stoat", "Heron", "Lynx", "Yak"):
         hand_in(contest, who)
     rulings.disqualify(yak := find_team(contest, "Yak"), "Copied")
-    play(contest, venue, deals=1, tables=9)
+    play(contest, runner, deals=1, tables=9)
     played = matches(contest)
-    play(contest, venue, deals=1, tables=9)
+    play(contest, runner, deals=1, tables=9)
     assert matches(contest) == played
     assert (mark_of(yak).mark, yak.entrants.count()) == (0, 0)
 
     # The same bot plays again too, as it must after trouble with the machine.
-    final.regrade(find_team(contest, "Heron"), None, venue, quietly)
+    final.regrade(find_team(contest, "Heron"), None, runner, quietly)
     first, markings = matches(contest), list(contest.markings.all())
     assert first.keys() == played.keys()
     assert first != played
@@ -82,7 +84,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, venue, tmp_path):
     score = mark_of(red).score
 
     # Gecko had no bot in the final, and now has a better one than the rest.
-    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), venue, quietly)
+    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), runner, quietly)
     second = matches(contest)
     assert {table: second[table] for table in second if gecko not in table} == first
     assert len(second) == 4
@@ -91,27 +93,30 @@ def test_a_late_fix_plays_only_that_teams_games(contest, venue, tmp_path):
     assert len({bytes(one.tournament.secret) for one in contest.markings.all()}) == 1
 
 
-def test_a_fix_for_a_disqualified_team_is_not_stored(contest, venue, tmp_path):
+def test_a_fix_for_a_disqualified_team_is_not_stored(contest, runner, tmp_path):
     rulings.disqualify(team := find_team(contest, "Lynx"), "Copied")
     with pytest.raises(UsageError, match="disqualified"):
-        final.regrade(team, write(tmp_path / "fix.py"), venue, quietly)
+        final.regrade(team, write(tmp_path / "fix.py"), runner, quietly)
     assert not team.uploads.exists()
 
 
-def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, venue):
+def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, runner):
     # The staff bot against itself takes exactly a third, however many deals are played.
-    change_contest(contest, Settings(thresholds="0%=50, 33.3%=100"))
+    change_contest(contest, SettingsChange(thresholds="0%=50, 33.3%=100"))
     hand_in(contest, "Heron", GREEDY)
-    mark_team(team := find_team(contest, "Heron"), venue)
+    mark_teams(contest, [team := find_team(contest, "Heron")], runner)
     mark = mark_of(team)
     assert (mark.score.row.games, is_close(mark)) == (3 * MOST_DEALS_FACTOR, True)
-    assert "Too close to a threshold to be sure of: Heron." in new_gradebook(contest).notes
+    assert (
+        "So close to a threshold that luck may have decided the mark: Heron."
+        in new_gradebook(contest).notes
+    )
 
 
-def test_the_preview_scores_each_sample_and_shows_up_a_broken_staff_bot(contest, venue):
+def test_the_preview_scores_each_sample_and_shows_up_a_broken_staff_bot(contest, runner):
     broken = hand_in(contest, "Heron", "def act(view):\n    return None\n")
     contest.staff_bots.update(source=broken.source)
-    scores = score_samples(contest, venue, ["sample:search:playouts=2"])
+    scores = score_samples(contest, runner, ["sample:search:playouts=2"])
     samples = ["random", "greedy", "planner", "search:playouts=2"]
     assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]
     assert all(score.staff_faults and score.mark == 50 for score in scores.values())

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from arena.contest import rulings
-from arena.contest.class_list import read_class_list
-from arena.contest.gradebook import fill_gradebook, new_gradebook
-from arena.contest.teams import find_team
+from arena.contest.lms.class_list import read_class_list
+from arena.contest.marks import rulings
+from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
+from arena.contest.people.teams import find_team
 from arena.errors import Refused, UsageError
 from tests.contest.classes import class_list, enrol, hand_in
 
@@ -46,9 +46,9 @@ def test_the_teacher_is_told_of_zeros_and_of_marks_replaced_or_left(marked):
     book = fill_gradebook(marked, class_list(CANVAS.format("60", "EX")), "Bots (7)")
     assert book.notes == [
         "No mark yet for 1 student. Play the final.",
-        "0, for having no bot that counts: Blue Héron.",
+        "Given 0, because no bot counts: Blue Héron.",
         "Row 3, Amber Otter, had 60, and now has 72.5.",
-        "Row 4, Blue Héron, is excused: left as it was.",
+        "Row 4, Blue Héron, is excused, so it was not changed.",
     ]
 
 

@@ -1,24 +1,27 @@
 import pytest
 
-from arena.contest import inbox
-from arena.contest.accounts import join
-from arena.contest.contests import Settings, create_contest
-from arena.contest.teams import published_names
+from arena.contest.people.accounts import join
+from arena.contest.people.teams import published_names
+from arena.contest.settings import SettingsChange, create_contest
+from arena.contest.uploads import inbox
+from arena.contest.uploads.receive import receive_upload
+from arena.contest.uploads.waiting import check_waiting
 from arena.sandbox.choose import SandboxChoice
 
 
 @pytest.fixture
 def contest(arena):
     with arena.selected():
-        yield create_contest("spring", "jungo", Settings(real_names=True))
+        yield create_contest("spring", "jungo", SettingsChange(real_names=True))
 
 
 def test_an_upload_that_the_server_lost_is_answered_as_such(contest):
-    upload = inbox.hand_in(join(contest, "Otter", "1").student, [("bot.py", [b""])])
-    inbox.discard(upload.waiting_in)
-    inbox.check_waiting(upload, SandboxChoice("none"))
+    upload = receive_upload(join(contest, "Otter", "1").student, [("bot.py", [b""])])
+    inbox.discard(upload.inbox_folder)
+    check_waiting(upload, SandboxChoice("none"))
     upload.refresh_from_db()
-    assert "server lost" in upload.refusal and not upload.waiting_in
+    assert "server lost" in upload.refusal
+    assert (upload.state, upload.inbox_folder) == ("refused", "")
 
 
 def test_a_chosen_name_cannot_pass_for_another_bots(contest):

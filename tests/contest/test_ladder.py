@@ -1,17 +1,20 @@
 from collections import Counter
 from pathlib import Path
 
-from arena.contest.ladder import ENOUGH_ROUNDS, Player, choose_table
+from arena.bots.competitors import Competitor
+from arena.bots.unpack import UnpackedBot
+from arena.contest.ladder.pairing import ENOUGH_ROUNDS, LadderBot, choose_table
 from arena.referee.values import BotFiles
-from arena.service.entries import Entry
-from arena.store.uploads import Staged
 
-STAGED = Staged(BotFiles(Path()), "digest")
-STAFF = [Player(Entry("staff", STAGED)), Player(Entry("staff-2", STAGED), is_spare=True)]
+STAGED = UnpackedBot(BotFiles(Path()), "digest")
+STAFF = [
+    LadderBot(Competitor("staff", STAGED)),
+    LadderBot(Competitor("staff-2", STAGED), is_spare=True),
+]
 
 
 def team(number, game_seconds=0.01):
-    return Player(Entry(f"team {number}", STAGED, team=number), game_seconds)
+    return LadderBot(Competitor(f"team {number}", STAGED, team=number), game_seconds)
 
 
 def climb(players, slow_lane, rounds=()):

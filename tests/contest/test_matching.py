@@ -1,7 +1,7 @@
 import pytest
 
-from arena.contest.downloads import open_download
-from arena.contest.matching import Matcher
+from arena.contest.lms.downloads import open_download
+from arena.contest.uploads.matching import Matcher
 from tests.contest.classes import class_list, enrol
 from tests.support import FIRST_MOVE, write_zip
 
@@ -26,9 +26,9 @@ def whose(contest, tmp_path):
     def match(entries, worksheet=""):
         download = write_zip(tmp_path / "all.zip", dict.fromkeys(entries, FIRST_MOVE))
         listed = list(class_list(worksheet).people.values()) if worksheet else []
-        with open_download(download, Matcher(contest, []).knows) as hand_ins:
-            matcher = Matcher(contest, hand_ins, listed)
-            found = {top: matcher.match(one) for one in hand_ins for top in one.entries}
+        with open_download(download, Matcher(contest, []).knows) as submissions:
+            matcher = Matcher(contest, submissions, listed)
+            found = {top: matcher.match(one) for one in submissions for top in one.entries}
         return {name: getattr(found[name.split("/")[0]], "student_id", None) for name in entries}
 
     return match

@@ -39,12 +39,12 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     contest("create", "--game", "jungo", "--thresholds", "0%=50", "--real-names", *deadline, *size)
     contest("roster", "participants.csv")
 
-    intake = arena.json("contest", "import", "bots", "all.zip")
-    assert len(intake["unmatched"]) == 2
-    assert "--worksheet" in intake["notes"][0]
-    intake = arena.json("contest", "import", "bots", "all.zip", "--worksheet", "worksheet.csv")
-    assert [len(intake[key]) for key in ("accepted", "refused", "missing")] == [2, 1, 1]
-    assert [line["email"] for line in intake["late"]] == ["amber1@example.edu"]
+    report = arena.json("contest", "import", "bots", "all.zip")
+    assert len(report["unmatched"]) == 2
+    assert "--worksheet" in report["notes"][0]
+    report = arena.json("contest", "import", "bots", "all.zip", "--worksheet", "worksheet.csv")
+    assert [len(report[key]) for key in ("accepted", "refused", "missing")] == [2, 1, 1]
+    assert [line["email"] for line in report["late"]] == ["amber1@example.edu"]
 
     contest("final", "--deals", 1)
     assert filled() == WORKSHEET.format(50, 0, 0, 0)

@@ -1,8 +1,9 @@
 import pytest
 
-from arena.contest import rulings
-from arena.contest.contests import Settings, change_contest
-from arena.contest.teams import counting_upload, find_team, published_names
+from arena.contest.deadlines import counting_upload
+from arena.contest.marks import rulings
+from arena.contest.people.teams import find_team, published_names
+from arena.contest.settings import SettingsChange, change_contest
 from arena.errors import Refused, UsageError
 from tests.contest.classes import enrol, hand_in
 
@@ -125,10 +126,10 @@ def test_a_move_that_would_lose_or_spread_a_ruling_is_refused(contest):
 def test_a_team_size_of_one_undoes_groups_that_were_no_teams(contest):
     in_teams(contest, "Monday", "Monday", "Monday")
     hand_in(contest, "102")
-    change_contest(contest, Settings(team_size=2))
+    change_contest(contest, SettingsChange(team_size=2))
     with pytest.raises(Refused, match="Monday has 3 students"):
         in_teams(contest, "Monday", "Monday", "Monday")
-    change_contest(contest, Settings(team_size=1))
+    change_contest(contest, SettingsChange(team_size=1))
     in_teams(contest, "Monday", "Monday", "Monday")
     assert bots(contest) == [None, "102", None]
 
@@ -140,7 +141,7 @@ def test_a_list_with_no_teams_leaves_them_as_they_are(contest):
 
 
 def test_real_names_tell_namesakes_apart_without_id_or_email(contest):
-    change_contest(contest, Settings(real_names=True))
+    change_contest(contest, SettingsChange(real_names=True))
     enrol(contest, "id,name,email\n101,Amber Otter,\n102,Amber Otter,\n103,,c@example.edu")
     first, second, third = (team.alias for team in contest.teams.all())
     expected = [f"Amber Otter ({first})", f"Amber Otter ({second})", f"({third})"]

@@ -1,10 +1,9 @@
 import pytest
 
-from arena.contest.contests import parse_thresholds
-from arena.contest.marks import mark_for
+from arena.bots.contest_file import find_contest_file
+from arena.contest.thresholds import mark_for, parse_thresholds
 from arena.contest.times import find_zone, parse_time
 from arena.errors import Refused, UsageError
-from arena.service.brief import find_brief
 from tests.support import write
 
 
@@ -66,8 +65,8 @@ def test_the_starter_makes_check_try_what_the_contest_will(shared_arena):
 @pytest.mark.parametrize(
     ("written", "cause"),
     [
-        ("", "names no game"),
-        ('game = "jungo"\nseat = 3', "'seat' is no setting"),
+        ("", "not name a game"),
+        ('game = "jungo"\nseat = 3', "no setting 'seat'"),
         ('game = "jungo"\nmove_ms = 0', "above 0"),
         ('game = "jungo"\nruntime = 3', "tables"),
         ('game = "jungo"\n[options]\nmax_turns = [1]', "max_turns"),
@@ -76,4 +75,4 @@ def test_the_starter_makes_check_try_what_the_contest_will(shared_arena):
 def test_a_damaged_contest_toml_is_refused_with_the_cause(tmp_path, written, cause):
     write(tmp_path / "contest.toml", written)
     with pytest.raises(Refused, match=cause):
-        find_brief(tmp_path)
+        find_contest_file(tmp_path)

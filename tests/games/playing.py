@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from arena.games.base import Game
-from arena.protocol.plugin import find_plugin
+from arena.core.game import Game
+from arena.plugins import find_plugin
 from arena.testing.runs import Run as Run
 
 PLUGINS = {name: find_plugin(name) for name in ("jungo", "kongkang")}

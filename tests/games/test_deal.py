@@ -1,6 +1,6 @@
 from collections import Counter
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 
 
 def test_shuffles_are_even():

@@ -8,8 +8,8 @@ from tests.games.kongkang import oracle as kongkang
 
 
 class OwnGame(GameSuite):
-    def with_other_secrets(self, state, seat, chance):
-        return self.oracle.with_other_secrets(state, seat, chance)
+    def with_other_secrets(self, state, seat, rng):
+        return self.oracle.with_other_secrets(state, seat, rng)
 
     def check_move(self, before, move, after):
         self.oracle.check_move(before, move, after)

@@ -53,7 +53,7 @@ def test_a_damaged_runtime_is_not_blamed_on_the_bot(copied_runtime, arena):
 def test_setting_up_without_node_names_the_cure(no_node, arena):
     said = arena("runtime", "javascript", status=1, PATH=str(arena.folder)).stderr
     assert "Install Node.js 18 or later" in said
-    assert "Choose javascript" in arena("runtime", "cobol", status=2).stderr
+    assert "Only javascript" in arena("runtime", "cobol", status=2).stderr
 
 
 def test_the_lock_file_pins_every_package_and_names_no_registry():
@@ -72,10 +72,10 @@ def test_an_import_waits_for_the_runtime_and_holds_up_nobody(no_node, runtimes, 
         "wrenbo_12_903_helper-1.js": FIRST,
     }
     write_zip(arena.folder / "all.zip", files)
-    intake = arena.json("contest", "import", "c", "all.zip")
-    assert [line["id"] for line in intake["accepted"]] == ["11"]
-    assert "no fault of its own" in intake["refused"][0]["reason"]
-    assert "and import again" in intake["notes"][0]
+    report = arena.json("contest", "import", "c", "all.zip")
+    assert [line["id"] for line in report["accepted"]] == ["11"]
+    assert "not set up for JavaScript" in report["refused"][0]["reason"]
+    assert "and import again" in report["notes"][0]
 
     monkeypatch.setenv(FOLDER_VARIABLE, str(runtimes))
     assert len(arena.json("contest", "import", "c", "all.zip")["accepted"]) == 2

@@ -2,13 +2,13 @@
 
 import pytest
 
+from arena.bots.unpack import unpack_bot
 from arena.errors import Refused
-from arena.store.uploads import stage
 from tests.support import FIRST_MOVE, write_zip
 
 
 def entry_among(files, folder):
-    return stage(write_zip(folder / "upload.zip", files), folder).files.entry
+    return unpack_bot(write_zip(folder / "upload.zip", files), folder).files.entry
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_the_entry_is_found(files, entry, tmp_path):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        ({"bot.py": "", "bot.js": ""}, "Any of these could be the bot: bot.js, bot.py"),
+        ({"bot.py": "", "bot.js": ""}, "More than one file could be the bot: bot.js, bot.py"),
         ({"bot.toml": 'language = "javascript"', "bot.py": ""}, "No javascript bot was found"),
         ({"bot.toml": 'language = "javascript"\nentry = "a.ts"', "a.ts": ""}, "ends in .js or"),
         ({"bot.toml": 'language = "python"\nentry = "a.js"', "a.js": ""}, "ends in .py"),

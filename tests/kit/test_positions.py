@@ -9,16 +9,16 @@ from arena.errors import UsageError
 from arena.games import jungo, kongkang
 from arena.games.jungo import Discard, JungoLaw, Keep
 from arena.kit import position, positions, sample_bot
-from arena.protocol.plugin import find_plugin
+from arena.plugins import find_plugin
 
 
 @pytest.mark.parametrize("game", ["jungo", "kongkang"])
 def test_the_example_in_the_games_page_runs_and_every_argument_is_listed(game):
     section = find_plugin(game).guide.read_text().split("### Positions")[1].split("\n### ")[0]
     exec(re.search(r"```python\n(.*?)```", section, re.DOTALL)[1], {})
-    with pytest.raises(UsageError, match="has no 'hnad'") as refusal:
+    with pytest.raises(UsageError, match="has no argument 'hnad'") as refusal:
         position(game, hnad="3")
-    taken = str(refusal.value).split("It takes: ")[1].rstrip(".").split(", ")
+    taken = str(refusal.value).split("Use: ")[1].rstrip(".").split(", ")
     listed = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|(.*?)\|", section, re.MULTILINE)))
     assert sorted(listed) == sorted(taken)
 
@@ -85,12 +85,12 @@ def test_the_seed_fixes_the_views_chance():
     ("game", "arguments", "message"),
     [
         ("jungo", {"hand": ""}, "at least one card"),
-        ("jungo", {"hand": "3,4"}, "'3,4', which is no card"),
+        ("jungo", {"hand": "3,4"}, "'3,4', which is not a card"),
         ("jungo", {"hand": [3]}, "as text"),
         ("jungo", {"hand": "5/6 5/6", "table": "5/6"}, "3 of the card 5/6"),
         ("jungo", {"table": "2 3"}, "share a value"),
         ("jungo", {"table": "2", "value": 3}, "value cannot be 3"),
-        ("jungo", {"value": 3}, "Give table too"),
+        ("jungo", {"value": 3}, "needs table too"),
         ("jungo", {"table": "2", "owner": 0}, "owner cannot be 0"),
         ("jungo", {"holding": "2"}, "Add phase"),
         ("jungo", {"phase": "drawn", "holding": "2"}, "needs a table"),
@@ -127,5 +127,5 @@ def test_a_missing_argument_is_named():
 def test_a_game_may_have_no_positions(monkeypatch):
     plugin = replace(find_plugin("jungo"), game=replace(jungo.GAME, position=None))
     monkeypatch.setattr(positions, "find_plugin", lambda name: plugin)
-    with pytest.raises(UsageError, match="jungo cannot build a position"):
+    with pytest.raises(UsageError, match="jungo does not support position"):
         position("jungo", hand="3")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from arena.kit import play_game, sample_bot
-from arena.kit.bot import IllegalMove
+from arena.kit.calling import IllegalMove
 from tests.support import FIRST_MOVE, faults, kinds, play, write
 
 
@@ -193,8 +193,11 @@ def test_modules_and_data_beside_the_bot_are_found(tmp_path, sandbox):
     [
         ("x = 1\ndef act(view)\n    pass", r"bot.py line 2: SyntaxError: expected ':'"),
         ("def play(view): pass", "bot.py has no function called act"),
-        ("name = input('Name? ')", "bot.py line 1: RuntimeError: A bot has no keyboard"),
-        ("exit()", "bot.py line 1: SystemExit(?s:.*)must not exit"),
+        (
+            "name = input('Name? ')",
+            "bot.py line 1: RuntimeError: A bot has cannot read the keyboard",
+        ),
+        ("exit()", "bot.py line 1: SystemExit(?s:.*)must not call exit"),
         ("import not_installed", r"bot.py line 1: ModuleNotFound(?s:.*)Python 3.*numpy \d"),
         ("open('weights.npy')", "bot.py line 1: FileNotFound(?s:.*)folder or zip"),
     ],

@@ -10,15 +10,14 @@ from random import Random
 
 import pytest
 
+from arena.core.deal import Deal
 from arena.errors import UsageError
 from arena.games import jungo, kongkang
-from arena.games.deal import Deal
 from arena.games.jungo import sampling as jungo_sampling
 from arena.games.jungo import tracing
 from arena.games.kongkang import sampling as kongkang_sampling
 from arena.kit import play_game, position, sample_bot
-from arena.kit.view import Setup
-from arena.kit.viewpoints import Viewpoints
+from arena.kit.view import Setup, Viewpoints
 from tests.games.playing import oracle
 from tests.kit import hindsight
 from tests.test_tutorial import blocks
@@ -35,24 +34,24 @@ TABLES = [
 ]
 
 
-def dawdle(legal, chance):
+def dawdle(legal, rng):
     """A move that makes for long games, with many reshuffles, peeks and sheds."""
     slow = [move for move in legal if move.kind in ("draw", "discard")]
     slow += [move for move in legal if getattr(move, "card", None) and move.card.special]
     rest = [move for move in legal if move.kind != "declare"] or legal
-    return chance.choice(slow if slow and chance.random() < 0.6 else rest)
+    return rng.choice(slow if slow and rng.random() < 0.6 else rest)
 
 
 def moments(name, seats, options, seed, share):
     """Some of the states of one game, each with its mover's view."""
-    game, chance = GAMES[name], Random(seed)
+    game, rng = GAMES[name], Random(seed)
     setup = Setup(game, game.choose_options(options), {})
     state = game.start(seats, setup.options, Deal.numbered(seed))
     viewpoints = Viewpoints(state, setup, Random(seed))
     while state.result is None:
-        if chance.random() < share:
+        if rng.random() < share:
             yield state, viewpoints.view(state.seat)
-        state.apply(dawdle(state.legal(), chance))
+        state.apply(dawdle(state.legal(), rng))
 
 
 def check_samples(name, seats, options, seeds=(0,)):
@@ -209,13 +208,13 @@ def test_a_copy_plays_to_the_same_end_and_leaves_its_original_alone(name):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_seats_of_a_sample_can_sample_in_their_turn(name):
-    chance, checked = Random(2), 0
+    rng, checked = Random(2), 0
     for _, view in moments(name, 5, {}, 1, 0.02):
         state = view.sample_state()
         for _ in range(30):
             if state.result is None:
                 assert repr(state.view().sample_state().view()) == repr(state.view())
-                state.apply(dawdle(state.legal(), chance))
+                state.apply(dawdle(state.legal(), rng))
                 checked += 1
     assert checked > 50
 
@@ -243,8 +242,8 @@ def test_misuse_is_explained():
     mistakes = {
         "one of state.legal": partial(state.apply, jungo.Draw()),
         "no seat 4": partial(state.view, 4),
-        "no move to make": state.view(1).sample_state,
-        "Give a random.Random": partial(view.sample_state, 7),
+        "whose turn it is": state.view(1).sample_state,
+        "Pass a random.Random": partial(view.sample_state, 7),
     }
     for message, mistake in mistakes.items():
         with pytest.raises(UsageError, match=message):
@@ -259,14 +258,14 @@ def test_a_game_may_have_no_sampler():
         view._seat.setup = view._seat.setup._replace(game=replace(jungo.GAME, sampler=None))
         view.sample_state()
 
-    with pytest.raises(UsageError, match="jungo cannot sample states"):
+    with pytest.raises(UsageError, match=r"jungo does not support view\.sample_state"):
         play_game("jungo", [act] * 3)
 
 
 def test_a_bot_that_does_not_search_or_learn_imports_none_of_it():
-    code = "import sys, arena.kit.player, arena.protocol.jungo; print(*sys.modules)"
+    code = "import sys, arena.runtime.python.player, arena.games.jungo; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    optional = ("position", "sampling", "tracing", "encoding")
+    optional = ("position", "sampling", "tracing", "features")
     assert "arena.games.jungo.rules" in loaded
     assert not {"numpy", *(f"arena.games.jungo.{name}" for name in optional)} & set(loaded)
 

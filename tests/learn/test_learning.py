@@ -65,7 +65,7 @@ def test_each_legal_move_has_its_own_action_and_the_lengths_are_as_documented(na
     cells = re.findall(r"^\| ([\dS +]+) \|", page.split("There are")[0], re.MULTILINE)
     length = eval(re.sub(r"(\d) S", r"\1*S", "+".join(cells)), {"S": seats})
     actions = int(re.search(r"There are ([\d,]+) actions", page)[1].replace(",", ""))
-    chance = Random(seats)
+    rng = Random(seats)
 
     def act(view):
         numbers = [learn.to_action(view, move) for move in view.legal]
@@ -73,7 +73,7 @@ def test_each_legal_move_has_its_own_action_and_the_lengths_are_as_documented(na
         mask = learn.action_mask(view)
         assert (np.flatnonzero(mask).tolist(), len(mask)) == (sorted(numbers), actions)
         assert len(learn.encode(view)) == length
-        return chance.choice(view.legal)
+        return rng.choice(view.legal)
 
     play_game(name, [act] * seats, seats)
 
@@ -138,7 +138,9 @@ def test_misuse_is_explained_and_changes_nothing():
         "3 to 5 seats": lambda: learn.env("jungo", seats=2),
         "no option 'turns'": lambda: learn.env("jungo", options={"turns": 2}),
         "ansi, human or None": lambda: learn.env("jungo", render_mode="rgb_array"),
-        "has no `encoding`": lambda: Environment(replace(jungo.GAME, encoding=None), 3, {}, None),
+        "does not support arena.learn": lambda: Environment(
+            replace(jungo.GAME, encoding=None), 3, {}, None
+        ),
     }
     for message, mistake in mistakes.items():
         with pytest.raises(UsageError, match=message):

@@ -6,9 +6,9 @@ import sys
 import pytest
 from filelock import FileLock
 
-from arena.kit import packages
-from arena.protocol import plugin
+from arena.plugins import _checked, installed_games
 from arena.referee import programs
+from arena.runtime.python import packages
 from tests.support import Arena
 
 
@@ -31,8 +31,8 @@ def install(monkeypatch):
 
     def forget():
         packages.bot_packages.cache_clear()
-        plugin.installed_games.cache_clear()
-        plugin._checked.cache_clear()
+        installed_games.cache_clear()
+        _checked.cache_clear()
         programs._try_game_in.cache_clear()
         for name in [name for name in sys.modules if name.partition(".")[0] == "duel"]:
             del sys.modules[name]

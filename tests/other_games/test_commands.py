@@ -81,9 +81,9 @@ def test_samples_are_optional(edited, arena):
     ("file", "old", "new", "told"),
     [
         ("__init__.py", 'name="duel"', 'name="Duel"', "whose game has that name"),
-        ("__init__.py", '"samples"', '"bots"', "holds no NAME/bot.py"),
+        ("__init__.py", '"samples"', '"bots"', "has no NAME/bot.py"),
         ("__init__.py", "guide.md", "rules.md", "rules.md is missing"),
-        ("rules.py", "HAND_SIZE = 3", "HAND_SIZE = = 3", "(rules.py, line 7)"),
+        ("rules.py", "HAND_SIZE = 3", "HAND_SIZE = = 3", "(rules.py, line 8)"),
         ("rules.py", "hand: tuple[int, ...]", "hand: list[int]", "cannot send View.hand"),
     ],
 )
@@ -106,8 +106,8 @@ def test_a_starter_never_asks_a_registry_for_a_game(duel, arena):
         arena("contest", "create", game, "--game", game)
         arena("contest", "starter", game, game)
         assert "duel" not in (arena.folder / game / "requirements.txt").read_text()
-        terms = (arena.folder / game / "contest.toml").read_text()
-        assert ('arena-game-duel = "1.0.0"' in terms) == (game == "duel")
+        settings = (arena.folder / game / "contest.toml").read_text()
+        assert ('arena-game-duel = "1.0.0"' in settings) == (game == "duel")
 
 
 @pytest.mark.parametrize("name", ["jungo", "random", "My Game", "class"])

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.testing.runs import for_runs
 from tests.games.playing import PLUGINS, TABLES
 
@@ -14,7 +14,7 @@ FROM_A_LATER_RELEASE = b"\x9a\x06\x00"
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_views_are_just_what_protobuf_would_write(name, seats):
-    codec, wire = PLUGINS[name].codec, import_module(f"arena.protocol.v1.{name}_pb2")
+    codec, wire = PLUGINS[name].codec, import_module(f"arena.games.{name}.{name}_pb2")
 
     @for_runs(PLUGINS[name].game, seats, 5)
     def check(run):
@@ -32,7 +32,7 @@ def test_an_unknown_kind_of_event_is_none(name):
 
 @pytest.mark.parametrize("name", PLUGINS)
 def test_an_unknown_kind_of_move_is_an_error(name):
-    with pytest.raises(ValueError, match="no such Move"):
+    with pytest.raises(ValueError, match="no such move"):
         PLUGINS[name].codec.decode_move(FROM_A_LATER_RELEASE)
 
 

@@ -52,7 +52,7 @@ def test_the_bytes_are_plain_json():
 def test_what_a_later_release_adds_is_ignored_unless_it_is_a_move():
     assert CODEC.decode_event(b'{"kind":"dealt","new":1}') == Dealt()
     assert CODEC.decode_event(b'{"kind":"new"}') is None
-    with pytest.raises(ValueError, match="no such Move"):
+    with pytest.raises(ValueError, match="no such move"):
         CODEC.decode_move(b'{"kind":"new"}')
 
 

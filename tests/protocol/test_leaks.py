@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from arena.core.game import Event
 from arena.games import jungo, kongkang
-from arena.games.base import Event
 from arena.games.jungo.events import KeptInSecret
 from arena.games.jungo.rules import State as JungoState
 from arena.games.kongkang.rules import State as KongkangState

@@ -2,9 +2,9 @@
 
 import pytest
 
+from arena.core.game import Event, Move
 from arena.games import jungo as j
 from arena.games import kongkang as k
-from arena.games.base import Event, Move
 from arena.games.jungo.cards import Combination
 from arena.games.jungo.observation import Observation as JungoView
 from arena.games.kongkang.cards import Chain

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from arena.rating.boards import Boards
 from arena.rating.converged import converge
+from arena.rating.deal_sets import DealSets
 from arena.rating.resampling import lead_errors
 from arena.rating.standings import rate
 from tests.rating.tournaments import simulate, take
@@ -21,14 +21,14 @@ def test_the_closed_form_agrees_with_drawing_boards_and_rating_again(cards):
     means = []
     for _ in range(200):
         drawn = random.randint(1000, size=(1000, 1))
-        again = Boards.of(take(results, (4 * drawn + np.arange(4)).ravel()))
+        again = DealSets.of(take(results, (4 * drawn + np.arange(4)).ravel()))
         means.append(converge(again.head_to_head()).mu)
     means = np.array(means)
 
-    boards = Boards.of(results)
-    wins = boards.head_to_head()
+    deal_sets = DealSets.of(results)
+    wins = deal_sets.head_to_head()
     expected = (means[:, :, None] - means[:, None]).std(axis=0)
-    assert lead_errors(boards, wins, converge(wins)) == pytest.approx(expected, rel=0.15)
+    assert lead_errors(deal_sets, wins, converge(wins)) == pytest.approx(expected, rel=0.15)
 
 
 def test_repeating_the_games_of_a_board_shrinks_sigma_but_not_the_ranges():
@@ -52,17 +52,17 @@ def test_ranges_hold_the_true_rank_in_a_close_field():
 
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_one_board_settles_nothing_however_lopsided(seats):
-    results = simulate(range(seats), deals=1, seats=seats, chance=0)
+    results = simulate(range(seats), deals=1, seats=seats, rng=0)
     assert set(ranges(results).values()) == {(1, seats)}
 
 
 def test_many_lopsided_boards_settle_everything():
-    results = simulate([4, 3, 2, 1], deals=20, chance=0)
+    results = simulate([4, 3, 2, 1], deals=20, rng=0)
     assert ranges(results) == {bot: (bot + 1, bot + 1) for bot in range(4)}
 
 
 def test_identical_bots_that_never_vary_share_a_rank_and_a_range():
-    rows = rate(simulate([0, 0, 0, 0], deals=500, cards=1, chance=0)).rows
+    rows = rate(simulate([0, 0, 0, 0], deals=500, cards=1, rng=0)).rows
     assert len({row.rating for row in rows}) == 1
     assert {(row.rank, row.rank_low, row.rank_high) for row in rows} == {(1, 1, 4)}
     assert [row.tied_with_next for row in rows] == [True, True, True, False]

@@ -4,7 +4,7 @@ import pytest
 from arena.rating.sequential import (
     FALSE_VERDICT_RATE,
     FIRST_LOOK,
-    MAX_BOARDS,
+    MAX_DEALS,
     MISSED_GAIN_RATE,
     SMALLEST_GAIN,
     judge,
@@ -13,9 +13,9 @@ from arena.rating.sequential import (
 
 
 def run(differences):
-    boards = 0
-    while look := next_look(boards, len(differences)):
-        boards, comparison = look, judge(differences[:look])
+    deal_sets = 0
+    while look := next_look(deal_sets, len(differences)):
+        deal_sets, comparison = look, judge(differences[:look])
         if comparison.verdict != "undecided":
             break
     return comparison
@@ -25,13 +25,13 @@ def noisy_runs(gain):
     """Each bot wins each of a board's four games by chance alone: the noisiest usual case."""
     random = np.random.RandomState(0)
     for _ in range(400):
-        new, old = (random.binomial(4, share, MAX_BOARDS) for share in (0.25 + gain, 0.25))
+        new, old = (random.binomial(4, share, MAX_DEALS) for share in (0.25 + gain, 0.25))
         yield run((new - old) / 4)
 
 
 def test_looks_double_and_end_at_the_cap():
-    boards = [0, 256, 300, 512, 1000]
-    assert [next_look(count, cap=1000) for count in boards] == [256, 512, 512, 1000, None]
+    deal_sets = [0, 256, 300, 512, 1000]
+    assert [next_look(count, cap=1000) for count in deal_sets] == [256, 512, 512, 1000, None]
     assert next_look(0, cap=10) == 10
 
 
@@ -62,19 +62,19 @@ def test_a_finer_question_needs_more_boards():
 
 def test_rare_big_losses_that_cancel_small_wins_give_no_false_verdict():
     random = np.random.RandomState(0)
-    draws = random.choice([0, 0.05, -1], size=(300, MAX_BOARDS), p=[0.895, 0.1, 0.005])
+    draws = random.choice([0, 0.05, -1], size=(300, MAX_DEALS), p=[0.895, 0.1, 0.005])
     false = [run(differences).verdict in ("better", "worse") for differences in draws]
     assert np.mean(false) <= FALSE_VERDICT_RATE
 
 
-@pytest.mark.parametrize("boards", range(5))
-def test_a_handful_of_boards_decides_nothing(boards):
-    assert judge(np.ones(boards)).verdict == "undecided"
+@pytest.mark.parametrize("deal_sets", range(5))
+def test_a_handful_of_boards_decides_nothing(deal_sets):
+    assert judge(np.ones(deal_sets)).verdict == "undecided"
 
 
 def test_looks_past_the_default_cap_ask_for_more_evidence():
-    def width(boards):
-        comparison = judge(np.resize([-1.0, 1.0], boards))
-        return (comparison.gain_high - comparison.gain_low) * boards**0.5
+    def width(deal_sets):
+        comparison = judge(np.resize([-1.0, 1.0], deal_sets))
+        return (comparison.gain_high - comparison.gain_low) * deal_sets**0.5
 
-    assert width(4 * MAX_BOARDS) > 1.1 * width(MAX_BOARDS)
+    assert width(4 * MAX_DEALS) > 1.1 * width(MAX_DEALS)

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.rating.results import Results
 
-ARRAYS = ("tables", "boards", "bots", "places", "points", "faulted")
+ARRAYS = ("tables", "deal_sets", "bots", "places", "points", "faulted")
 
 
 def from_scores(bot_count: int, bots, scores) -> Results:
@@ -18,19 +18,19 @@ def from_scores(bot_count: int, bots, scores) -> Results:
     faulted = np.isneginf(scores)
     points = (places == 1) / (places == 1).sum(axis=1, keepdims=True) * ~faulted
     tables = np.unique(np.sort(bots), axis=0, return_inverse=True)[1].ravel()
-    boards = np.arange(len(bots)) // bots.shape[1]
-    return Results(bot_count, tables, boards, bots, places, points, faulted)
+    deal_sets = np.arange(len(bots)) // bots.shape[1]
+    return Results(bot_count, tables, deal_sets, bots, places, points, faulted)
 
 
 def simulate(
-    skills: Sequence[float], deals: int, seats=4, tables=None, seed=0, cards=0.0, chance=1.0
+    skills: Sequence[float], deals: int, seats=4, tables=None, seed=0, cards=0.0, rng=1.0
 ) -> Results:
-    """`cards` is luck that stays with a seat through a board, and `chance` is new in each game."""
+    """`cards` is luck that stays with a seat through a board, and `rng` is new in each game."""
     random = np.random.RandomState(seed)
     seated = np.repeat(tables or list(combinations(range(len(skills)), seats)), deals, axis=0)
     bots = np.stack([np.roll(seated, turn, axis=1) for turn in range(seats)], axis=1)
     scores = np.array(skills)[bots] + cards * random.normal(size=(len(bots), 1, seats))
-    scores += chance * random.normal(size=bots.shape)
+    scores += rng * random.normal(size=bots.shape)
     return from_scores(len(skills), bots.reshape(-1, seats), scores.reshape(-1, seats))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games.base import Result
+from arena.core.game import Result
 from arena.protocol.limits import GAMES_AT_ONCE
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.referee import batches

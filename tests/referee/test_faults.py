@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena.games.base import Result
+from arena.core.game import Result
 from arena.referee.live import penalise
 from tests.support import faults, kinds, play, raw_bot, write
 
@@ -27,7 +27,7 @@ def test_a_bot_past_a_limit_is_out_of_the_match(sandbox, bot, limits, kind, told
 
 
 @pytest.mark.parametrize(
-    ("bot", "told"), [("starts_many_processes", "cap on processes"), ("fills_the_disk", "/tmp")]
+    ("bot", "told"), [("starts_many_processes", "limit on processes"), ("fills_the_disk", "/tmp")]
 )
 def test_processes_and_disk_are_denied_at_their_caps(isolating, tmp_path, bot, told):
     outcome = play(isolating, bot, write(tmp_path / "good.py"))

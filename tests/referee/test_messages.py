@@ -43,7 +43,7 @@ anything = well_formed | damaged() | st.binary(max_size=40)
 @given(anything)
 def test_answers_are_legal_moves_or_faults(data):
     try:
-        read = read_answers(data, 7, COUNTS)
+        read, _ = read_answers(data, 7, COUNTS)
     except Dismissed as dismissed:
         assert dismissed.fault.kind == "protocol"
         return

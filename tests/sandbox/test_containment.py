@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.probe import find_enforced
 from tests.support import FIRST_MOVE, faults, play, processes_with, unique_word, write

@@ -5,30 +5,36 @@ from arena.scheduler.bench import Bench
 from arena.scheduler.schedule import BLOCK_DEALS, Schedule
 
 SCHEDULE = Schedule(bytes(32), ((0, 1, 2), (0, 1, 3))).with_more_deals(5).with_more_deals(2)
-SLOTS = [SCHEDULE.slot(key) for key in range(SCHEDULE.matches)]
+SLOTS = [SCHEDULE.match(key) for key in range(SCHEDULE.matches)]
 
 
 def test_every_game_has_one_number_and_is_found_by_it():
-    assert sorted(n for slot in SLOTS for n in slot.games) == list(range(1, 2 * 7 * 3 + 1))
-    assert all(SCHEDULE.slot_of_game(n) == slot for slot in SLOTS for n in slot.games)
+    assert sorted(n for scheduled in SLOTS for n in scheduled.games) == list(
+        range(1, 2 * 7 * 3 + 1)
+    )
+    assert all(
+        SCHEDULE.match_of_game(n) == scheduled for scheduled in SLOTS for n in scheduled.games
+    )
 
 
 def test_deals_are_split_evenly_and_adding_more_renumbers_nothing():
     longer = SCHEDULE.with_more_deals(2 * BLOCK_DEALS + 1)
     assert longer.blocks == (5, 2, 1365, 1366, 1366)
-    assert [longer.slot(slot.key) for slot in SLOTS] == SLOTS
+    assert [longer.match(scheduled.key) for scheduled in SLOTS] == SLOTS
 
 
 def test_a_deal_is_played_by_one_table_once_in_each_rotation():
     played = {}
-    for slot in SLOTS:
-        for index in range(len(slot.deals)):
-            played.setdefault(SCHEDULE.deal(slot, index), []).append((slot.table, slot.rotation))
+    for scheduled in SLOTS:
+        for index in range(len(scheduled.deals)):
+            played.setdefault(SCHEDULE.deal(scheduled, index), []).append(
+                (scheduled.table, scheduled.rotation)
+            )
     assert sorted(played.values()) == [[(t, 0), (t, 1), (t, 2)] for t in (0, 1) for _ in range(7)]
 
 
 def test_bots_seeds_differ_by_bot_table_block_and_rotation():
-    seeds = {SCHEDULE.bot_seed(slot, bot) for slot in SLOTS for bot in slot.bots}
+    seeds = {SCHEDULE.bot_seed(scheduled, bot) for scheduled in SLOTS for bot in scheduled.bots}
     assert len(seeds) == 3 * len(SLOTS)
 
 

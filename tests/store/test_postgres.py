@@ -12,13 +12,13 @@ from itertools import chain
 import pytest
 from django.db import connection, transaction
 
-from arena.contest.accounts import new_account
-from arena.contest.contests import Settings, create_contest, find_contest
-from arena.contest.uploads import save_numbered
-from arena.service.submissions import accept
+from arena.bots.unpack import unpack_bot
+from arena.bots.versions import accept
+from arena.contest.people.accounts import new_account
+from arena.contest.settings import SettingsChange, create_contest, find_contest
+from arena.contest.uploads.state import record_waiting
 from arena.store import models
 from arena.store.database import lock, open_store
-from arena.store.uploads import stage
 from tests import databases
 from tests.contest.classes import enrol, hand_in
 from tests.support import BOTS, FIRST_MOVE, finish, wait_until
@@ -58,12 +58,12 @@ def test_a_store_moves_whole_and_only_into_an_empty_database(arena):
     arena.environment["ARENA_DATABASE_URL"] = ""
     arena("tournament", "jungo", BOTS / "raises.py", "--fill", *SMALL, "--name", "cup")
     with arena.selected():
-        accept("jungo", "otter", "นาก", stage(arena.write("otter.py"), arena.folder))
-        contest = create_contest("spring", "jungo", Settings(deadline="2999-01-01 10:00"))
+        accept("jungo", "otter", "นาก", unpack_bot(arena.write("otter.py"), arena.folder))
+        contest = create_contest("spring", "jungo", SettingsChange(deadline="2999-01-01 10:00"))
         enrol(contest, "Name\nOtter")
         contest.teams.update(chosen=hand_in(contest, "Otter"))
         contest.assistants.add(new_account("heron"))
-        deleted = create_contest("gone", "jungo", Settings()).pk
+        deleted = create_contest("gone", "jungo", SettingsChange()).pk
         find_contest("gone").delete()
     with serving(arena) as site:
         teacher = Visitor(site.url).welcomed(site.organisers_link)
@@ -87,7 +87,7 @@ def test_a_store_moves_whole_and_only_into_an_empty_database(arena):
     assert arena("export", "cup").stdout == games
     assert arena.json("resume", "cup", "--add-deals", 1)["games"] == 9
     with arena.selected():
-        assert create_contest("autumn", "jungo", Settings()).pk == deleted + 1
+        assert create_contest("autumn", "jungo", SettingsChange()).pk == deleted + 1
     with serving(arena) as site:
         teacher.url = site.url
         assert "Otter" in teacher.get("/contests/1/class").text
@@ -121,7 +121,7 @@ def test_a_run_outlives_its_connection_and_a_kill_and_ends_as_on_sqlite(store):
 
 
 def test_uploads_that_come_at_once_each_get_a_number(store):
-    contest = create_contest("spring", "jungo", Settings())
+    contest = create_contest("spring", "jungo", SettingsChange())
     enrol(contest, "Name\nOtter")
     team, together = contest.teams.get(), threading.Barrier(8)
 
@@ -129,7 +129,7 @@ def test_uploads_that_come_at_once_each_get_a_number(store):
         with contextlib.closing(connection):
             connection.ensure_connection()
             together.wait()
-            return [save_numbered(models.Upload(team=team)).number for _ in range(5)]
+            return [record_waiting(models.Upload(team=team), "x").number for _ in range(5)]
 
     with ThreadPoolExecutor(8) as threads:
         assert sorted(chain(*threads.map(upload, range(8)))) == list(range(1, 41))
@@ -150,13 +150,13 @@ def test_a_lone_write_waits_for_a_transaction(store):
 
 def test_odd_text_is_stored_and_names_sort_as_on_sqlite(store):
     notes = {"zebra": "\0\ud800", "a": 1e22}
-    create_contest("spring", "jungo", Settings()).jobs.create(error="a\0b", notes=notes)
+    create_contest("spring", "jungo", SettingsChange()).jobs.create(error="a\0b", notes=notes)
     job = models.Job.objects.get()
     assert (job.error, repr(job.notes)) == (r"a\x00b", repr(notes))
     assert not models.Bot.objects.filter(name="\0").exists()
     assert new_account("ﷺ" * 80).username != new_account("ﷺ" * 80).username
     for name in ("b", "C", "a"):
-        accept("jungo", name, "", stage(store.write("bot.py"), store.folder))
+        accept("jungo", name, "", unpack_bot(store.write("bot.py"), store.folder))
     listed = store("bots", "--json").stdout
     assert listed.index('"C"') < listed.index('"a"') < listed.index('"b"')
 

@@ -4,10 +4,10 @@ import json
 import random
 import re
 
-from arena.games.deal import Deal
-from arena.protocol.plugin import find_plugin
-from arena.service.leaderboard import Leaderboard, Row
-from arena.service.replays import Record
+from arena.core.deal import Deal
+from arena.plugins import find_plugin
+from arena.tournaments.leaderboard import Leaderboard, Row
+from arena.tournaments.replays import Record
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 FORMULA = "=cmd"
@@ -36,7 +36,7 @@ def data_of(page):
 
 def record_of(game, seats, hoarding=False, **options):
     """A game played by chance. With `hoarding`, seat 0 draws and keeps all that it can."""
-    rules, deal, chance = find_plugin(game).game, Deal.numbered(seats), random.Random(seats)
+    rules, deal, rng = find_plugin(game).game, Deal.numbered(seats), random.Random(seats)
     chosen = rules.choose_options(options)
     state, moves = rules.start(seats, chosen, deal), []
     while not state.result:
@@ -44,7 +44,7 @@ def record_of(game, seats, hoarding=False, **options):
         # A round that is declared at once shows little.
         wanted = [move for move in legal if move.kind != "declare" or len(moves) > 90] or legal
         hoards = hoarding and state.seat == 0
-        moves.append(legal.index(wanted[-1] if hoards else chance.choice(wanted)))
+        moves.append(legal.index(wanted[-1] if hoards else rng.choice(wanted)))
         state.apply(legal[moves[-1]])
     bots = [LONG, "otter", "heron", "lynx", "gecko", "wren"][:seats]
     places, points = list(state.result.places), list(state.result.points)

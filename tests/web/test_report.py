@@ -127,19 +127,19 @@ def test_an_edited_list_of_files_deletes_nothing_outside_the_folder(played, earl
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cure"),
+    ("arguments", "fix"),
     [
         (["report", "jungo", "."], "Give a new or empty folder"),
         (["report", "jungo", "otter.py/pages"], "otter.py is a file"),
-        (["report", "winter", "new"], "The latest are"),
+        (["report", "winter", "new"], "The most recent are"),
         (["report", "jungo", "new", "--replay", 17], "has games 1 to 16"),
         (["save-replay", "jungo:1", "otter.py"], "ends in .html"),
         (["save-replay", "jungo:1", "new/game.html"], "There is no folder new"),
     ],
 )
-def test_bad_input_is_explained_and_writes_nothing(played, arguments, cure):
+def test_bad_input_is_explained_and_writes_nothing(played, arguments, fix):
     before = set(played.folder.iterdir())
-    assert cure in played(*arguments, status=2).stderr
+    assert fix in played(*arguments, status=2).stderr
     assert set(played.folder.iterdir()) == before
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from arena.protocol.plugin import find_plugin
-from arena.service.replays import GameFault, replay
+from arena.plugins import find_plugin
+from arena.tournaments.replays import GameFault, replay
 from arena.web.viewer import single_file_replay
 from tests.web.examples import MARKUP, SECRET, data_of, record_of
 

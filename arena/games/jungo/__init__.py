@@ -1,7 +1,10 @@
 """Jungo: empty a hand that you may never reorder."""
 
-from arena.games.base import Game
+from pathlib import Path
+
+from arena.authoring import Game, Lazy, Plugin
 from arena.games.jungo.cards import Card
+from arena.games.jungo.codec import CODEC
 from arena.games.jungo.events import (
     Cleared,
     Discarded,
@@ -15,7 +18,6 @@ from arena.games.jungo.events import (
 from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
 from arena.games.jungo.rules import OPTIONS, SEATS, State
 from arena.games.jungo.stand_in import stand_in
-from arena.games.lazy import Lazy
 
 __all__ = [
     "GAME",
@@ -45,5 +47,7 @@ GAME = Game(
     stand_in=stand_in,
     position=Lazy(f"{__name__}.position", "position"),
     sampler=Lazy(f"{__name__}.sampling", "Sampler"),
-    encoding=Lazy(f"{__name__}.encoding", "encoding"),
+    encoding=Lazy(f"{__name__}.features", "encoding"),
 )
+_HERE = Path(__file__).parent
+PLUGIN = Plugin(GAME, CODEC, viewer=_HERE / "viewer.js", guide=_HERE / "guide.md")

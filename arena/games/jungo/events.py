@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from arena.games.base import Event
+from arena.authoring import Event
 from arena.games.jungo.cards import Card, Cards, spell
 
 

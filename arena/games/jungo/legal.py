@@ -7,7 +7,7 @@ mask with one bit for each.
 from collections.abc import Callable
 from functools import cache
 
-from arena.games.base import Move
+from arena.authoring import Move
 from arena.games.jungo.cards import DECK, Card, Cards, Combination
 from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
 

@@ -1,15 +1,12 @@
-"""A Jungo position from a few readable arguments. They are listed in docs/jungo.md."""
+"""A Jungo position from a few readable arguments. They are listed in guide.md."""
 
 from collections.abc import Sequence
 
-from arena.errors import UsageError
-from arena.games import arguments as given
-from arena.games.base import Event
-from arena.games.deal import Deal
+from arena.authoring import Deal, Event, Options, UsageError
+from arena.authoring import cards as given
 from arena.games.jungo.cards import DECK, Cards, Combination, spell
 from arena.games.jungo.events import Discarded, Drew, Kept, Played
 from arena.games.jungo.rules import HAND_SIZES, SEATS, State
-from arena.games.options import Options
 
 
 def position(
@@ -42,10 +39,10 @@ def position(
     owner = (seat if phase == "pick_up" else before) if owner is None else owner
     if (given.read_number("owner", owner, 0, seats - 1) == seat) != (phase == "pick_up"):
         raise UsageError(
-            f"owner cannot be {owner}: the table is your own in a pick_up, and at no other time."
+            f"owner cannot be {owner}: you own the table in a pick_up, and at no other time."
         )
     if value is not None and not laid:
-        raise UsageError("value is that of the cards on the table. Give table too.")
+        raise UsageError("value is the value of the cards on the table, so it needs table too.")
 
     pile = deal.shuffled(given.cards_left(DECK, mine + laid + held + gone), "position")
     usual = [len(mine) if other == seat else HAND_SIZES[seats] for other in range(seats)]
@@ -70,15 +67,19 @@ def position(
         phase=phase,
         turn=given.read_number("turn", turn, 0, options.max_turns - 1),
     )
-    state.events = _story(state, before, placed)
+    state.events = _history(state, before, placed)
     return state
 
 
 def _check_phase(phase: str, hand: Cards, table: Cards, holding: Cards, kept: Cards) -> None:
     if not hand:
-        raise UsageError("An empty hand has won already. Give hand at least one card.")
+        raise UsageError(
+            "A seat with an empty hand has already won. Put at least one card in hand."
+        )
     if phase == "turn" and holding:
-        raise UsageError('Nothing is held in a turn. Add phase="drawn" or phase="pick_up".')
+        raise UsageError(
+            'holding must be empty in the phase turn. Add phase="drawn" or phase="pick_up".'
+        )
     if phase == "drawn" and not (table and len(holding) == 1):
         raise UsageError('The phase drawn needs a table, and one card, as in holding="5".')
     if phase == "pick_up" and not (table and holding):
@@ -94,7 +95,7 @@ def _value(name: str, cards: Cards, named: int | None = None) -> int:
     return shared[0] if named is None else given.read_number("value", named, shared[0], shared[-1])
 
 
-def _story(state: State, before: int, kept: Cards) -> list[Event]:
+def _history(state: State, before: int, kept: Cards) -> list[Event]:
     """The fewest events that account for every card that is face up."""
     events: list[Event] = []
     for card in state.discards:

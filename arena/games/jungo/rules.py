@@ -1,9 +1,8 @@
-"""The rules of Jungo. Rulings are numbered as in docs/jungo.md."""
+"""The rules of Jungo. Rulings are numbered as in guide.md."""
 
 from dataclasses import dataclass, field, replace
 
-from arena.games.base import Event, Move, Result
-from arena.games.deal import Deal
+from arena.authoring import Deal, Event, Move, Option, Options, Result
 from arena.games.jungo.cards import DECK, Card, Cards, Combination
 from arena.games.jungo.events import (
     Cleared,
@@ -19,7 +18,6 @@ from arena.games.jungo.events import (
 from arena.games.jungo.legal import DISCARD, DRAW, PASS, keeps, laws, plays
 from arena.games.jungo.moves import Discard, Draw, JungoLaw, Keep, Pass, Play
 from arena.games.jungo.observation import Observation
-from arena.games.options import Option, Options
 
 SEATS = range(3, 6)
 HAND_SIZES = {3: 10, 4: 8, 5: 8}

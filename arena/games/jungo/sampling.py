@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
 
-from arena.games.base import Event, Weight
-from arena.games.deal import Deal
-from arena.games.guessing import any_deal, pick
+from arena.authoring import Deal, Event, Options, Weight
+from arena.authoring.cards import pick_card
 from arena.games.jungo.events import Drew, GameEnded, Kept, KeptInSecret, Reshuffled
 from arena.games.jungo.observation import Observation
 from arena.games.jungo.rules import State
 from arena.games.jungo.tracing import Trace
-from arena.games.options import Options
 
 
 class Sampler:
@@ -29,18 +27,18 @@ class Sampler:
             if isinstance(before, Drew) and isinstance(event, Kept):
                 self._events[at] = KeptInSecret(event.seat, event.cards)
 
-    def __call__(self, random: Random, weight: Weight | None) -> State:
+    def __call__(self, rng: Random, weight: Weight | None) -> State:
         seen, hands = self._seen, [list(known) for known in self._trace.known]
-        gaps, piles = self._trace.explain(random)
+        gaps, piles = self._trace.explain(rng)
         for seat, pile in gaps:
-            hands[seat].append(piles[pile].pop(pick(piles[pile], seat, random, weight)))
+            hands[seat].append(piles[pile].pop(pick_card(piles[pile], seat, rng, weight)))
         # No seat sees where a card is slotted in, so any order agrees with the history.
         for cards in (*hands, piles[-1]):
-            random.shuffle(cards)
+            rng.shuffle(cards)
         hands[seen.seat] = list(seen.hand)
         return State(
             options=self._options,
-            deal=self._deal(random),
+            deal=self._deal(rng),
             hands=list(map(tuple, hands)),
             wins=seen.wins,
             draw_pile=piles[-1],
@@ -56,10 +54,10 @@ class Sampler:
             events=self._events[:],
         )
 
-    def _deal(self, random: Random) -> Deal:
+    def _deal(self, rng: Random) -> Deal:
         """One with the true first starter, from whom the later parts' starters follow."""
         seats = len(self._seen.hand_sizes)
         starter = (self._seen.seat - self._seen.turn - self._part) % seats
-        while (deal := any_deal(random)).starter(seats) != starter:
+        while (deal := Deal.from_random(rng)).starter(seats) != starter:
             pass
         return deal

@@ -1,8 +1,8 @@
-"""Plays out a faulted seat: sheds the most cards it can, and keeps only what fits."""
+"""Plays for a bot that faulted. It sheds the most cards it can, and keeps only what fits."""
 
 from collections.abc import Sequence
 
-from arena.games.base import Move
+from arena.authoring import Move
 from arena.games.jungo.moves import JungoLaw, Keep, Play
 from arena.games.jungo.observation import Observation
 

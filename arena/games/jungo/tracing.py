@@ -12,7 +12,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from arena.games.base import Event
+from arena.authoring import Event
 from arena.games.jungo.cards import DECK, Card, Cards
 from arena.games.jungo.events import Cleared, Discarded, Drew, Kept, Played, Reshuffled
 from arena.games.jungo.observation import Observation
@@ -88,11 +88,11 @@ class Trace:
             else:
                 self._surprises.append(_Surprise(card, seat, len(self._gaps)))
 
-    def explain(self, random: Random) -> tuple[list[Gap], list[list[Card]]]:
+    def explain(self, rng: Random) -> tuple[list[Gap], list[list[Card]]]:
         """One way in which it can have gone: the gaps still in hands, and each pile's other cards.
 
         A surprise needs a gap, and a copy of its card from that gap's pile. If there is none free
-        it turns another surprise out, which looks elsewhere. Whatever is fought over gets dearer,
+        it turns another surprise out, which looks elsewhere. Whatever is fought over costs more,
         so that the search does not go round in circles.
         """
         taken: dict[int, int] = {}  # The surprise in each gap.
@@ -105,7 +105,7 @@ class Trace:
             pile = self._gaps[at].pile
             for_gap = 1 + fights[at] if at in taken else 0
             for_copy = 0 if left[pile][card] else 1 + fights[pile, card]
-            return for_gap + for_copy + random.random()
+            return for_gap + for_copy + rng.random()
 
         def turn_out(at: int) -> None:
             waiting.append(taken.pop(at))
@@ -123,7 +123,7 @@ class Trace:
                 turn_out(at)
             if not left[pile][card]:
                 fights[pile, card] += 1
-                turn_out(random.choice(users[pile, card]))
+                turn_out(rng.choice(users[pile, card]))
             taken[at] = surprise
             left[pile][card] -= 1
             users[pile, card].append(at)

@@ -1,7 +1,10 @@
 """Kongkang: hold the lowest hand when someone declares, and end with the most bananas."""
 
-from arena.games.base import Game
+from pathlib import Path
+
+from arena.authoring import Game, Lazy, Plugin
 from arena.games.kongkang.cards import Card
+from arena.games.kongkang.codec import CODEC
 from arena.games.kongkang.events import (
     BananasMoved,
     Burdened,
@@ -17,7 +20,6 @@ from arena.games.kongkang.events import (
 from arena.games.kongkang.moves import Declare, Draw, Follow, Play
 from arena.games.kongkang.rules import OPTIONS, SEATS, State
 from arena.games.kongkang.stand_in import stand_in
-from arena.games.lazy import Lazy
 
 __all__ = [
     "GAME",
@@ -47,5 +49,7 @@ GAME = Game(
     stand_in=stand_in,
     position=Lazy(f"{__name__}.position", "position"),
     sampler=Lazy(f"{__name__}.sampling", "Sampler"),
-    encoding=Lazy(f"{__name__}.encoding", "encoding"),
+    encoding=Lazy(f"{__name__}.features", "encoding"),
 )
+_HERE = Path(__file__).parent
+PLUGIN = Plugin(GAME, CODEC, viewer=_HERE / "viewer.js", guide=_HERE / "guide.md")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from arena.games.base import Event
+from arena.authoring import Event
 from arena.games.kongkang.cards import Card, Cards, spell, total
 
 

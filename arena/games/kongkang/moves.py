@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.games.base import Move
+from arena.authoring import Move
 from arena.games.kongkang.cards import Card
 
 

@@ -1,14 +1,12 @@
-"""A Kongkang position from a few readable arguments. They are listed in docs/kongkang.md."""
+"""A Kongkang position from a few readable arguments. They are listed in guide.md."""
 
 from collections.abc import Sequence
 
-from arena.errors import UsageError
-from arena.games import arguments as given
-from arena.games.deal import Deal
+from arena.authoring import Deal, Options, UsageError
+from arena.authoring import cards as given
 from arena.games.kongkang.cards import DECK, Chain, in_order
 from arena.games.kongkang.events import BananasMoved, Drew, Played, RoundStarted
 from arena.games.kongkang.rules import ANTE, HAND_SIZE, ROUNDS, SEATS, State
-from arena.games.options import Options
 
 
 def position(

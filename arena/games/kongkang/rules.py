@@ -1,13 +1,10 @@
-"""The rules of Kongkang. Rulings are numbered as in docs/kongkang.md."""
+"""The rules of Kongkang. Rulings are numbered as in guide.md."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from arena.games.base import Event, Move, Result
-from arena.games.deal import Deal
-from arena.games.kongkang.cards import DECK, DISTINCT, Card, Cards, Chain, in_order, rank, total
+from arena.authoring import Deal, Move, Option, Options, Result
+from arena.games.kongkang.cards import DECK, DISTINCT, Card, Chain, in_order, rank, total
 from arena.games.kongkang.events import (
-    BananasMoved,
     Drew,
     Followed,
     Played,
@@ -17,7 +14,7 @@ from arena.games.kongkang.events import (
 from arena.games.kongkang.moves import Declare, Draw, Follow, Play
 from arena.games.kongkang.observation import Observation
 from arena.games.kongkang.specials import EFFECTS
-from arena.games.options import Option, Options
+from arena.games.kongkang.table import Table
 
 SEATS = range(3, 7)
 ROUNDS = 3
@@ -36,32 +33,13 @@ _PLAYS = [[Play(card, count) for count in range(1, 5)] for card in DISTINCT]
 
 
 @dataclass(slots=True, kw_only=True)
-class State:
+class State(Table):
     """One game, with nothing hidden.
 
     Any position can be built from these fields. `legal()` is remembered until the next move, so
     vary a position with `dataclasses.replace`, not by assignment.
     """
 
-    options: Options
-    deal: Deal
-    # Each is sorted.
-    hands: list[Cards]
-    bananas: tuple[int, ...]
-    pot: int = 0
-    # The top card is the last.
-    deck: list[Card] = field(default_factory=list)
-    # Every card that has left a hand in this round.
-    discards: list[Card] = field(default_factory=list)
-    chain: Chain | None = None
-    round: int = 1
-    seat: int = 0
-    phase: str = "turn"
-    # Runs on through all the rounds.
-    turn: int = 0
-    # The seats to pass over when this turn ends.
-    skips: int = 0
-    events: list[Event] = field(default_factory=list)
     result: Result | None = None
     _legal: tuple[Move, ...] | None = field(default=None, init=False, repr=False, compare=False)
 
@@ -154,7 +132,7 @@ class State:
         bananas[winner] += self.pot
         if winner != declarer and (self.options.forced_declarer_pays or not forced):  # Ruling 6.
             bananas[declarer] -= bananas[declarer] // 2
-        self._move_bananas(bananas, pot=0)
+        self.move_bananas(bananas, pot=0)
         self.turn += 1
         if self.round < ROUNDS:
             self.round += 1
@@ -177,36 +155,3 @@ class State:
             self.round,
             len(self.deck),
         )
-
-    # The steps that moves and special cards are made of.
-
-    def turn_order(self) -> list[int]:
-        """Every seat, beginning with the one to move."""
-        return [*range(self.seat, len(self.hands)), *range(self.seat)]
-
-    def take_top_card(self, seat: int) -> Card:
-        card = self.deck.pop()
-        self.hands[seat] = in_order((*self.hands[seat], card))
-        return card
-
-    def lay(self, card: Card, count: int) -> None:
-        hand = self.hands[self.seat]
-        first = list(map(rank, hand)).index(rank(card))
-        self.discards += hand[first : first + count]
-        self.hands[self.seat] = hand[:first] + hand[first + count :]
-
-    def pay(self, payer: int, payee: int, due: int) -> None:
-        bananas = list(self.bananas)
-        paid = min(due, bananas[payer])  # Ruling 5.
-        bananas[payer] -= paid
-        bananas[payee] += paid
-        self._move_bananas(bananas, self.pot)
-
-    def pay_pot(self, dues: Sequence[int]) -> None:
-        left = [max(held - due, 0) for held, due in zip(self.bananas, dues, strict=True)]
-        self._move_bananas(left, self.pot + sum(self.bananas) - sum(left))
-
-    def _move_bananas(self, bananas: Sequence[int], pot: int) -> None:
-        if (tuple(bananas), pot) != (self.bananas, self.pot):
-            self.bananas, self.pot = tuple(bananas), pot
-            self.events.append(BananasMoved(self.bananas, pot))

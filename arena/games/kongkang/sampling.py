@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from arena.games.base import Event, Weight
-from arena.games.guessing import any_deal, pick
+from arena.authoring import Deal, Event, Options, Weight
+from arena.authoring.cards import pick_card
 from arena.games.kongkang.cards import DECK, DISTINCT, Card, in_order, rank
 from arena.games.kongkang.events import Burdened, Drew, Followed, Peeked, Played, RoundStarted, Shed
 from arena.games.kongkang.observation import Observation
 from arena.games.kongkang.rules import State
-from arena.games.options import Options
 
 # By rank, how high a shed finds each card. Of those worth 10, the first in a hand is the highest.
 _HEIGHTS = [(card.worth, -rank(card)) for card in DISTINCT]
@@ -63,14 +62,14 @@ class Sampler:
         # With the narrowest filled first, none can find its cards gone.
         self._gaps = sorted(gaps)
 
-    def __call__(self, random: Random, weight: Weight | None) -> State:
+    def __call__(self, rng: Random, weight: Weight | None) -> State:
         seen, hands, deck = self._seen, [list(known) for known in self._known], self._unseen[:]
         for taken, (low_enough, seat) in enumerate(self._gaps):
-            hands[seat].append(deck.pop(pick(deck[: low_enough - taken], seat, random, weight)))
-        random.shuffle(deck)
+            hands[seat].append(deck.pop(pick_card(deck[: low_enough - taken], seat, rng, weight)))
+        rng.shuffle(deck)
         return State(
             options=self._options,
-            deal=any_deal(random),
+            deal=Deal.from_random(rng),
             hands=list(map(in_order, hands)),
             bananas=seen.bananas,
             pot=seen.pot,

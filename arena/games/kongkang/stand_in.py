@@ -1,8 +1,8 @@
-"""Plays out a faulted seat: sheds the most worth it can, and declares only with a tiny hand."""
+"""Plays for a bot that faulted. It lays the most worth it can, and declares with a tiny hand."""
 
 from collections.abc import Sequence
 
-from arena.games.base import Move
+from arena.authoring import Move
 from arena.games.kongkang.cards import total
 from arena.games.kongkang.moves import Declare, Follow, Play
 from arena.games.kongkang.observation import Observation

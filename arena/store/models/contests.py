@@ -1,4 +1,4 @@
-"""Contests, their classes, and what was handed in."""
+"""Contests, their classes, and their uploads."""
 
 from typing import ClassVar
 
@@ -46,7 +46,7 @@ class StaffBot(models.Model):
 
 
 class Team(models.Model):
-    """Those who hand in one bot. A student who works alone has one with no name."""
+    """The students who share one bot. A student who works alone has one with no name."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="teams")
     name = models.TextField(default="")
@@ -82,12 +82,18 @@ class Student(models.Model):
 
 
 class Upload(models.Model):
-    """One hand-in, accepted or not."""
+    """One version of a team's bot. Only contest/uploads/state.py changes its state."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        ACCEPTED = "accepted"
+        REFUSED = "refused"
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="uploads")
     student = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="uploads")
     number = models.PositiveIntegerField()
     created = models.DateTimeField(auto_now_add=True)
+    state = models.TextField(choices=State, default=State.WAITING, db_index=True)
     file_name = models.TextField()
     # When it was handed in. Downloads seldom say, and then there is only `marked_late`.
     handed_in = models.DateTimeField(null=True)
@@ -103,12 +109,20 @@ class Upload(models.Model):
     log = models.TextField(default="")
     # How long one trial game took.
     game_seconds = models.FloatField(default=0)
-    # Until it has been checked: the folder in inbox/ that holds it as it came.
-    waiting_in = models.TextField(default="", db_index=True)
+    # Only while it is waiting: the folder in inbox/ that holds its files.
+    inbox_folder = models.TextField(default="", db_index=True, db_column="waiting_in")
     wants_practice = models.BooleanField(default=False, db_index=True)
 
     class Meta:
         ordering: ClassVar = ["number"]
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.state == self.State.ACCEPTED
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.state == self.State.WAITING
 
 
 class Marking(models.Model):
@@ -118,5 +132,5 @@ class Marking(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="markings")
     source = models.ForeignKey(Source, models.CASCADE)
     # A hash of the contest's settings at the time. Under other settings it no longer counts.
-    basis = models.TextField()
+    settings_hash = models.TextField(db_column="basis")
     tournament = models.OneToOneField(Tournament, models.CASCADE)

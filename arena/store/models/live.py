@@ -14,9 +14,9 @@ class Round(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="rounds")
     tournament = models.OneToOneField(Tournament, models.CASCADE)
     practice_of = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="practices")
-    # For the ladder: each entrant's key, and a hash of the terms.
+    # For the ladder: each entrant's key, and a hash of the contest's settings.
     players = models.JSONField(default=list)
-    basis = models.TextField(default="")
+    settings_hash = models.TextField(default="", db_column="basis")
     finished = models.BooleanField(default=False, db_index=True)
 
     class Meta:
@@ -24,7 +24,7 @@ class Round(models.Model):
 
 
 class Ladder(models.Model):
-    """Worked out from the rounds, and kept only to be shown quickly."""
+    """A cache: it is computed from the rounds."""
 
     contest = models.OneToOneField(Contest, models.CASCADE)
     content = models.JSONField()
@@ -42,7 +42,7 @@ class RatingPoint(models.Model):
 
 
 class Job(models.Model):
-    """Begun again after a restart, until it is finished."""
+    """Started again after a restart, until it is finished."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="jobs")
     kind = models.TextField()

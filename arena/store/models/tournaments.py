@@ -50,6 +50,8 @@ class Tournament(models.Model):
     tables = models.JSONField()
     blocks = models.JSONField()
     streams = models.JSONField()
+    # What decides whether another stage follows, if that outlives a command. See policies.py.
+    policy = models.JSONField(null=True)
     # Its deals may be played again elsewhere, so none of its games may be shown.
     sealed = models.BooleanField(default=False)
     # Matches that would be the same as in this earlier tournament are copied from it.
@@ -90,7 +92,7 @@ class Match(models.Model):
         ]
 
 
-class Part(models.Model):
+class Participation(models.Model):
     """One entrant's part in one match."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="parts")
@@ -103,11 +105,14 @@ class Part(models.Model):
     hung = models.TextField()
     log = models.BinaryField()
 
+    class Meta:
+        db_table = "store_part"
+
 
 class Fault(models.Model):
     """The games of one match that one entrant lost in one way."""
 
-    part = models.ForeignKey(Part, models.CASCADE, related_name="faults")
+    part = models.ForeignKey(Participation, models.CASCADE, related_name="faults")
     kind = models.TextField()
     text = models.TextField()
     count = models.PositiveIntegerField()
@@ -119,12 +124,12 @@ class Fault(models.Model):
 
 
 class Leaderboard(models.Model):
-    """Worked out from the matches, and kept only to be shown quickly."""
+    """A cache: it is computed from the matches."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="leaderboards")
     method = models.TextField()
-    # Says what it was worked out from, and by which release.
-    basis = models.TextField()
+    # Says what it was computed from, and by which release.
+    cache_key = models.TextField(db_column="basis")
     content = models.JSONField()
 
     class Meta:

@@ -8,6 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.db.backends.postgresql import base, operations
 
+from arena.text import storable
+
 # Any number would do. An advisory lock belongs to one database.
 _WRITERS_LOCK = int.from_bytes(b"arena")
 _WRITES = ("INSERT", "UPDATE", "DELETE")
@@ -65,5 +67,5 @@ class DatabaseWrapper(base.DatabaseWrapper):
 def _without_nuls(value: Any) -> Any:
     """PostgreSQL cannot hold a NUL in text, nor even look for one."""
     if isinstance(value, str):
-        return value.replace("\0", r"\x00")
+        return storable(value)
     return list(map(_without_nuls, value)) if isinstance(value, list | tuple) else value

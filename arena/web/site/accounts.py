@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from arena.contest import accounts
+from arena.contest.people import accounts
 from arena.errors import Refused
 from arena.store import models
 from arena.web.site import forms, throttle

@@ -8,22 +8,24 @@ from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from arena.contest import accounts
-from arena.contest.class_list import read_class_list
-from arena.contest.copies import find_copies
+from arena.contest.deadlines import counting_upload, is_late
 from arena.contest.erasure import erase_student
-from arena.contest.roster import take_roster
-from arena.contest.sheets import SHEET_MB
-from arena.contest.teams import active_teams, as_person, counting_upload, is_late, team_label
+from arena.contest.lms.class_list import read_class_list
+from arena.contest.lms.sheets import SHEET_MB
+from arena.contest.people import accounts
+from arena.contest.people.roster import import_roster
+from arena.contest.people.teams import active_teams, as_person, team_label
+from arena.contest.uploads.similarity import find_similar
 from arena.errors import Refused
 from arena.store import models
-from arena.store.uploads import stored_folder
+from arena.store.files import stored_folder
 from arena.web.site import forms
 from arena.web.site.access import Visit
 from arena.web.site.accounts import welcome_path
 from arena.web.site.pages import download_zip, one_page_of, page, plain_name
 
 _STUDENTS_A_PAGE = 100
+State = models.Upload.State
 
 
 def overview(visit: Visit) -> HttpResponseBase:
@@ -60,13 +62,13 @@ def _states(contest: models.Contest) -> dict[int, str]:
     teams = {team.pk: team for team in contest.teams.all()}
     uploads = models.Upload.objects.filter(team__contest=contest).order_by("number")
     states: dict[int, str] = {}
-    columns = "team", "number", "source", "waiting_in", "handed_in", "marked_late", "by_teacher"
+    columns = "team", "number", "state", "handed_in", "marked_late", "by_teacher"
     for upload in uploads.values_list(*columns, named=True):
-        if upload.source and not is_late(upload, teams[upload.team]):
+        if upload.state == State.ACCEPTED and not is_late(upload, teams[upload.team]):
             states[upload.team] = f"version {upload.number} works"
         elif not states.get(upload.team, "").startswith("version"):
-            states[upload.team] = (
-                "being checked" if upload.waiting_in else "late" if upload.source else "refused"
+            states[upload.team] = {State.WAITING: "being checked", State.ACCEPTED: "late"}.get(
+                upload.state, "refused"
             )
     return states
 
@@ -83,7 +85,7 @@ def roster(visit: Visit) -> HttpResponseBase:
         content = file.read(SHEET_MB * 2**20 + 1)
     add, encoding = bool(request.POST.get("add")), request.POST.get("encoding", "").strip()
     class_list = read_class_list(content, encoding or None)
-    change = take_roster(visit.contest, class_list, add=add, preview=not confirmed)
+    change = import_roster(visit.contest, class_list, add=add, preview=not confirmed)
     if confirmed:
         return visit.back("class", note=f"The class list is in: {len(change.students)} students.")
     hidden = {
@@ -159,4 +161,4 @@ def sources(visit: Visit) -> HttpResponseBase:
 
 
 def copies(visit: Visit) -> HttpResponseBase:
-    return page(visit, "copies", copies=find_copies(visit.contest))
+    return page(visit, "copies", copies=find_similar(visit.contest))

@@ -6,7 +6,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from arena.errors import Refused
-from arena.protocol.plugin import installed_games
+from arena.plugins import installed_games
 
 
 def _text(

@@ -9,14 +9,15 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
-from arena.contest.contests import contest_starter
-from arena.contest.marks import thresholds_of
+from arena.bots.contest_file import FILE_NAME
+from arena.contest.settings import contest_starter
+from arena.contest.thresholds import thresholds_of
 from arena.contest.times import show_time
-from arena.protocol.languages import JAVASCRIPT
-from arena.protocol.plugin import bundled, find_plugin, installed_games
+from arena.plugins import find_plugin, installed_games
+from arena.resources import bundled
+from arena.runtime.languages import JAVASCRIPT
 from arena.sandbox.node import is_set_up
-from arena.service.brief import FILE_NAME
-from arena.service.starter import starter_files
+from arena.scaffold.starter import starter_files
 from arena.web.rendering import asset_files
 from arena.web.site.access import Visit
 from arena.web.site.pages import download_zip, page

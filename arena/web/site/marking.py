@@ -5,19 +5,24 @@ from zoneinfo import ZoneInfo
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 
-from arena.contest import contests, inbox, marks, rulings
-from arena.contest.class_list import read_class_list
-from arena.contest.gradebook import fill_gradebook, is_close, new_gradebook
+from arena.bots.competitors import Competitor
+from arena.bots.samples import sample_competitor
+from arena.bots.unpack import unpack_bot
 from arena.contest.jobs import queue_job
-from arena.contest.sheets import SHEET_MB
-from arena.contest.teams import team_label
-from arena.errors import ArenaError, Refused, UsageError
-from arena.service.entries import Entry, sample_entry
-from arena.store.uploads import stage, staging_area
+from arena.contest.lms.class_list import read_class_list
+from arena.contest.lms.sheets import SHEET_MB
+from arena.contest.marks import rulings
+from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
+from arena.contest.marks.status import is_close, mark_of
+from arena.contest.people.teams import team_label
+from arena.contest.settings import SettingsChange, change_contest, create_contest
+from arena.contest.thresholds import describe_thresholds
+from arena.contest.uploads import inbox
+from arena.errors import ArenaError, Refused
+from arena.files import temporary_folder
 from arena.text import as_name
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
@@ -31,7 +36,7 @@ _TEAMS_A_PAGE = 50
 
 def create(visit: Visit) -> HttpResponseBase:
     given = forms.NewContest(visit.request.POST).values()
-    contest = contests.create_contest(given["name"], given["game"], contests.Settings())
+    contest = create_contest(given["name"], given["game"], SettingsChange())
     messages.success(
         visit.request, "Set its deadline here. Then take in a class list, under Class."
     )
@@ -48,7 +53,7 @@ def settings(visit: Visit) -> HttpResponseBase:
     }
     initial = {**vars(contest), **contest.limits, **times}
     initial["options"] = " ".join(f"{key}={value}" for key, value in contest.options.items())
-    initial["thresholds"] = marks.describe_thresholds(contest)
+    initial["thresholds"] = describe_thresholds(contest)
     form = forms.ContestSettings(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
         try:
@@ -62,38 +67,36 @@ def settings(visit: Visit) -> HttpResponseBase:
 
 def _save_settings(visit: Visit, form: forms.ContestSettings) -> None:
     given, contest = form.cleaned_data, visit.contest
-    same = "time_zone", "seats", "move_ms", "memory_mb", "real_names", "marking_deals"
+    same = "time_zone", "seats", "move_ms", "memory_mb", "real_names", "public", "marking_deals"
     options = [pair.partition("=") for pair in given["options"].replace(",", " ").split()]
-    with staging_area() as area:
-        changes = contests.Settings(
+    with temporary_folder() as scratch:
+        changes = SettingsChange(
             **{name: given[name] for name in same},
             options={key: value for key, _, value in options},
+            opens=given["opens"] or "none",
+            uploads_per_day=given["uploads_per_day"] or 0,
             deadline=given["deadline"] or "none",
             team_size=given["team_size"] or 0,
             # Left alone, the defaults go on following the number of seats.
             thresholds=given["thresholds"] if "thresholds" in form.changed_data else None,
-            staff=_staff(contest.game, given["staff"], given["staff_file"], area),
+            staff=_staff(contest.game, given["staff"], given["staff_file"], scratch),
         )
-        with transaction.atomic():
-            contests.change_contest(contest, changes)
-            contest.opens = contests.optional_time(given["opens"] or "none", contest)
-            if contest.opens and contest.deadline and contest.opens >= contest.deadline:
-                raise UsageError("Uploads must open before the deadline.")
-            contest.uploads_per_day, contest.public = given["uploads_per_day"], given["public"]
-            contest.save()
+        change_contest(contest, changes)
 
 
-def _staff(game: str, samples: str, file: object, area: Path) -> list[Entry]:
+def _staff(game: str, samples: str, file: object, scratch: Path) -> list[Competitor]:
     # Only samples by name: a web form must not name a path on the server.
-    entries = [sample_entry(game, name, area) for name in samples.replace(",", " ").split()]
+    competitors = [
+        sample_competitor(game, name, scratch) for name in samples.replace(",", " ").split()
+    ]
     if isinstance(file, UploadedFile):
         token = inbox.put_in_inbox(incoming([file]))
         try:
             path = inbox.inbox_path(token)
-            entries.append(Entry(as_name(path.stem), stage(path, area)))
+            competitors.append(Competitor(as_name(path.stem), unpack_bot(path, scratch)))
         finally:
             inbox.discard(token)
-    return entries
+    return competitors
 
 
 def overview(visit: Visit) -> HttpResponseBase:
@@ -103,7 +106,7 @@ def overview(visit: Visit) -> HttpResponseBase:
     job = contest.jobs.last()
     # While a job runs, this page is asked for every few seconds, and the marks are changing.
     running = job and not job.finished
-    found = [] if running else [(team, marks.mark_of(team)) for team in paged]
+    found = [] if running else [(team, mark_of(team)) for team in paged]
     return page(
         visit,
         "marks",
@@ -111,7 +114,7 @@ def overview(visit: Visit) -> HttpResponseBase:
         rows=[(team, team_label(team), mark, is_close(mark)) for team, mark in found],
         job=job,
         running=running,
-        thresholds=marks.describe_thresholds(contest),
+        thresholds=describe_thresholds(contest),
         is_sealed=contest.tournaments.filter(sealed=True).exists(),
         preview_form=forms.Preview(),
         final_form=forms.Final(),
@@ -174,13 +177,12 @@ def override(visit: Visit, team: int) -> HttpResponseBase:
 
 
 def release(visit: Visit) -> HttpResponseBase:
-    visit.contest.marks_released = not visit.contest.marks_released
-    visit.contest.save(update_fields=["marks_released"])
+    rulings.release_marks(visit.contest, not visit.contest.marks_released)
     return visit.back("marks")
 
 
 def unseal(visit: Visit) -> HttpResponseBase:
-    marks.unseal(visit.contest)
+    rulings.unseal(visit.contest)
     return visit.back("marks", note="The marking games are open. Later regrades get other deals.")
 
 
@@ -198,12 +200,12 @@ def gradebook(visit: Visit) -> HttpResponseBase:
 
 
 def feedback(visit: Visit) -> HttpResponseBase:
-    with staging_area() as area:
-        write_feedback(visit.contest, area)
-        return download_zip(f"{visit.contest.name} feedback", [("feedback", area)])
+    with temporary_folder() as scratch:
+        write_feedback(visit.contest, scratch)
+        return download_zip(f"{visit.contest.name} feedback", [("feedback", scratch)])
 
 
 def report(visit: Visit) -> HttpResponseBase:
-    with staging_area() as area:
-        write_report(visit.contest.name, area)
-        return download_zip(f"{visit.contest.name} report", [("report", area)])
+    with temporary_folder() as scratch:
+        write_report(visit.contest.name, scratch)
+        return download_zip(f"{visit.contest.name} report", [("report", scratch)])

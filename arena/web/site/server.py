@@ -17,11 +17,11 @@ from django.core.wsgi import get_wsgi_application
 from filelock import Timeout
 from waitress.server import create_server
 
+from arena.bots.listing import ARCHIVE_MB
 from arena.errors import HostError, UsageError
+from arena.home import folder_in_home, home
 from arena.protocol.limits import MEGABYTE
 from arena.store.database import configure_django, lock, open_store
-from arena.store.home import folder_in_home, home
-from arena.store.listing import ARCHIVE_MB
 
 _WORKER = "import sys; from arena.contest.worker import main; main(*sys.argv[1:])"
 
@@ -67,7 +67,7 @@ def serve(
         url = (address.url or f"http://{host}:{port}").rstrip("/")
 
         # Only now can these be imported: they need the site's settings.
-        from arena.contest.accounts import organiser_to_welcome
+        from arena.contest.people.accounts import organiser_to_welcome
         from arena.web.site.accounts import welcome_path
 
         if account := organiser_to_welcome(reset_organiser):

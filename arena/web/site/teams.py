@@ -9,15 +9,23 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from arena.contest import inbox
-from arena.contest.ladder_board import ladder_board
-from arena.contest.marks import mark_of, read_score
-from arena.contest.teams import members, published_names, team_label
+from arena.contest.deadlines import is_closed
+from arena.contest.ladder.standings import ladder_leaderboard
+from arena.contest.marks.status import mark_of, read_score
+from arena.contest.people.teams import members, published_names, team_label
 from arena.contest.times import show_time
+from arena.contest.uploads import inbox
+from arena.contest.uploads.receive import (
+    choose_version,
+    receive_upload,
+    request_practice,
+    uploads_left_today,
+    why_no_uploads,
+)
 from arena.errors import Refused
 from arena.sandbox.node import is_set_up
 from arena.store import models
-from arena.store.uploads import stored_folder
+from arena.store.files import stored_folder
 from arena.web.feedback import games_context, mark_context
 from arena.web.site import throttle
 from arena.web.site.access import Role, Visit, may_watch
@@ -34,7 +42,7 @@ def incoming(files: Sequence[Any]) -> list[inbox.Incoming]:
 
 def overview(visit: Visit, team: int) -> HttpResponseBase:
     found, contest = visit.team(team), visit.contest
-    mark, board = mark_of(found), ladder_board(contest)
+    mark, board = mark_of(found), ladder_leaderboard(contest)
     context = mark_context(found, mark)
     paged = one_page_of(visit, context["uploads"], _VERSIONS_A_PAGE)
     context |= {"uploads": paged, "paged": paged}
@@ -52,16 +60,16 @@ def overview(visit: Visit, team: int) -> HttpResponseBase:
         javascript=is_set_up(),
         is_member=bool(visit.student),
         shows_mark=contest.marks_released or visit.role >= Role.ASSISTANT,
-        closed=inbox.is_closed(found),
-        why_no_uploads=inbox.why_no_uploads(found),
-        left_today=inbox.uploads_left_today(found),
+        closed=is_closed(found),
+        why_no_uploads=why_no_uploads(found),
+        left_today=uploads_left_today(found),
         extension=show_time(found.extension, contest.time_zone),
         row=board and next((row for row in board.standings if row.bot == name), None),
         field=board and len(board.standings),
         practice=practice,
         score=score,
         practising=practising,
-        is_busy=practising or any(each["upload"].waiting_in for each in paged),
+        is_busy=practising or any(each["upload"].is_waiting for each in paged),
         chart=_chart(list(found.ratings.order_by("-id")[:_CHART_POINTS])[::-1], contest.time_zone),
         recent=_recent(visit, found),
         upload_actions="arena/site/version_actions.html",
@@ -132,7 +140,7 @@ def upload(visit: Visit, team: int) -> HttpResponseBase:
     throttle.UPLOADS_BY_TEAM.spend(team)
     if not (files := visit.request.FILES.getlist("files")):
         raise Refused("No file came. Choose your bot's file, several files, or a zip.")
-    inbox.hand_in(visit.student, incoming(files))
+    receive_upload(visit.student, incoming(files))
     return visit.back("team", team)
 
 
@@ -140,17 +148,18 @@ def choose(visit: Visit, team: int, upload: int) -> HttpResponseBase:
     found = _accepted(visit, team, upload)
     if not visit.student:
         raise Http404
-    inbox.choose_version(found.team, None if found.team.chosen_id == upload else found)
+    choose_version(found.team, None if found.team.chosen_id == upload else found)
     return visit.back("team", team)
 
 
 def practise(visit: Visit, team: int, upload: int) -> HttpResponseBase:
     found = _accepted(visit, team, upload)
     throttle.PRACTICE_BY_TEAM.spend(team)
-    found.wants_practice = True
-    found.save(update_fields=["wants_practice"])
+    request_practice(found)
     return visit.back("team", team)
 
 
 def _accepted(visit: Visit, team: int, upload: int) -> models.Upload:
-    return get_object_or_404(visit.team(team).uploads.exclude(source=None), pk=upload)
+    return get_object_or_404(
+        visit.team(team).uploads.filter(state=models.Upload.State.ACCEPTED), pk=upload
+    )

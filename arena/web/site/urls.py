@@ -3,8 +3,17 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
-from arena.web.site import accounts, boards, classes, guides, marking, pages, teams
+from arena.web.site import accounts, classes, guides, marking, pages, teams
 from arena.web.site.access import Role, View, guarded
+from arena.web.site.leaderboards import (
+    bot,
+    heat_map,
+    projector,
+    publish,
+    replay,
+    spreadsheet,
+    standings,
+)
 
 _GET, _POST = ("GET", "HEAD"), ("POST",)
 _BOTH = _GET + _POST
@@ -20,11 +29,11 @@ class _Id(IntConverter):
 register_converter(_Id, "id")
 
 _BOARD: list[tuple[str, str, View]] = [
-    ("", "", boards.standings),
-    ("-heat", "/head-to-head", boards.heat_map),
-    ("-projector", "/projector", boards.projector),
-    ("-csv", "/leaderboard.csv", boards.spreadsheet),
-    ("-bot", "/bot", boards.bot),
+    ("", "", standings),
+    ("-heat", "/head-to-head", heat_map),
+    ("-projector", "/projector", projector),
+    ("-csv", "/leaderboard.csv", spreadsheet),
+    ("-bot", "/bot", bot),
 ]
 _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     Role.STRANGER: [
@@ -40,7 +49,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     Role.SPECTATOR: [
         *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _BOARD),
         *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _BOARD),
-        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, boards.replay),
+        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, replay),
         ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
         ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),
     ],
@@ -64,7 +73,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     ],
     Role.TEACHER: [
         ("create", "contests", _POST, marking.create),
-        ("publish", f"{_TOURNAMENT}/publish", _POST, boards.publish),
+        ("publish", f"{_TOURNAMENT}/publish", _POST, publish),
         ("settings", f"{_CONTEST}/settings", _BOTH, marking.settings),
         ("roster", f"{_CONTEST}/roster", _POST, classes.roster),
         ("join-code", f"{_CONTEST}/join-code", _POST, classes.join_code),

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.games.jungo import Discard, Draw, JungoLaw, Keep, Pass, Play
 from arena.games.jungo.cards import DECK
 
@@ -65,12 +65,12 @@ def copy(state):
     )
 
 
-def with_other_secrets(state, seat, chance):
+def with_other_secrets(state, seat, rng):
     """The same position for `seat`, with the cards that it cannot see dealt differently."""
     secret_holding = state.phase == "drawn" and state.seat != seat
     pool = [card for other, hand in enumerate(state.hands) if other != seat for card in hand]
     pool += [*state.draw_pile, *(state.holding if secret_holding else ())]
-    chance.shuffle(pool)
+    rng.shuffle(pool)
 
     def redealt(cards):
         return tuple(pool.pop() for _ in cards)
@@ -80,10 +80,10 @@ def with_other_secrets(state, seat, chance):
     events, drawn = [], False
     for event in state.events:
         if event.kind == "drew" and event.seat != seat:
-            event = replace(event, card=chance.choice(DECK))
+            event = replace(event, card=rng.choice(DECK))
         elif event.kind == "kept" and event.seat != seat and drawn:
             event = replace(event, cards=(events[-1].card,))
         drawn = event.kind == "drew"
         events.append(event)
-    deal = Deal.numbered(chance.getrandbits(32))
+    deal = Deal.numbered(rng.getrandbits(32))
     return replace(state, deal=deal, hands=hands, holding=holding, draw_pile=pool, events=events)

@@ -1,6 +1,6 @@
 """Jungo positions, written as a view prints them."""
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.games.jungo import GAME, Card
 from arena.games.jungo.cards import Combination
 from arena.games.jungo.rules import State

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from arena.core.deal import Deal
+from arena.core.game import Result
 from arena.errors import UsageError
-from arena.games.base import Result
-from arena.games.deal import Deal
 from arena.games.jungo import (
     GAME,
     Card,

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.games.kongkang import Declare, Draw, Follow, Play
 from arena.games.kongkang.cards import DECK
 
@@ -56,11 +56,11 @@ def copy(state):
     return replace(state, **piles)
 
 
-def with_other_secrets(state, seat, chance):
+def with_other_secrets(state, seat, rng):
     """The same position for `seat`, with the cards that it cannot see dealt differently."""
     pool = [card for other, hand in enumerate(state.hands) if other != seat for card in hand]
     pool += state.deck
-    chance.shuffle(pool)
+    rng.shuffle(pool)
     hands = [
         hand if other == seat else tuple(sorted(pool.pop() for _ in hand))
         for other, hand in enumerate(state.hands)
@@ -68,9 +68,9 @@ def with_other_secrets(state, seat, chance):
     events = []
     for event in state.events:
         if event.kind in ("drew", "burdened") and event.seat != seat:
-            event = replace(event, card=chance.choice(DECK))
+            event = replace(event, card=rng.choice(DECK))
         elif event.kind == "peeked" and event.seat != seat:
-            event = replace(event, cards=tuple(chance.sample(DECK, len(event.cards))))
+            event = replace(event, cards=tuple(rng.sample(DECK, len(event.cards))))
         events.append(event)
-    deal = Deal.numbered(chance.getrandbits(32))
+    deal = Deal.numbered(rng.getrandbits(32))
     return replace(state, deal=deal, hands=hands, deck=pool, events=events)

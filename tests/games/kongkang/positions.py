@@ -1,6 +1,6 @@
 """Kongkang positions, written as a view prints them."""
 
-from arena.games.deal import Deal
+from arena.core.deal import Deal
 from arena.games.kongkang import GAME, Card, Draw, Play
 from arena.games.kongkang.cards import Chain
 from arena.games.kongkang.rules import State

@@ -181,7 +181,7 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     owner, classmate = school.people["owner"], school.people["classmate"]
     for path in ("", "/replays/1", "/leaderboard.csv"):
         assert is_turned_away(owner.get(f"/tournaments/{marking}{path}"))
-    assert "withheld" in school.people["teacher"].get(f"/tournaments/{marking}/replays/1").text
+    assert "is hidden" in school.people["teacher"].get(f"/tournaments/{marking}/replays/1").text
     assert "Your mark" not in owner.get(T).text
 
     owner.post(ACTIONS["practise"][0].format_map(school.names))
@@ -244,7 +244,7 @@ def test_uploads_keep_to_the_opening_time_and_the_limits(school):
     assert "Uploads open at 2999" in heron.upload(team, FIRST_MOVE).text
     contests.filter(pk=1).update(opens=None, uploads_per_day=1)
     assert heron.upload(team, FIRST_MOVE, name="..\\../<b>.py").status_code == 302
-    assert "used today" in heron.upload(team, FIRST_MOVE).text
+    assert "1 upload for today" in heron.upload(team, FIRST_MOVE).text
     assert [heron.upload(team, "").status_code for _ in range(4)] == [400, 400, 400, 429]
     assert (
         "<b>.py" not in wait_until(lambda: re.search("(?s).*accepted<.*", heron.get(team).text))[0]

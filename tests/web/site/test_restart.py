@@ -26,7 +26,7 @@ def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
             for source in (FIRST_MOVE, f"{FIRST_MOVE}# second"):
                 assert otter.upload("/contests/1/teams/1", source).status_code == 302
             kill(site)
-        assert models.Upload.objects.exclude(waiting_in="").exists()
+        assert models.Upload.objects.exclude(inbox_folder="").exists()
 
         with serving(arena) as site:
             assert site.organisers_link is None

@@ -1,10 +1,15 @@
 """The rules of Highcard. guide.md has them in words."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from arena.authoring import Event, Move, Result
 
 HAND_SIZE = 3
+
+
+def all_cards(options):
+    return range(1, 4 * options.tricks + 1)
 
 
 @dataclass(frozen=True)
@@ -73,11 +78,14 @@ class State:
     @classmethod
     def start(cls, seats, options, deal):
         # Half of the deck stays out, so that counting cards never reveals the other hand.
-        deck = deal.shuffled(range(1, 4 * options.tricks + 1), "deck")
+        deck = deal.shuffled(all_cards(options), "deck")
         state = cls(deck[: 2 * options.tricks], [[], []], [0, 0], deal.starter(seats))
         for _ in range(HAND_SIZE):
             state._draw()
         return state
+
+    def copy(self):
+        return deepcopy(self)
 
     def legal(self):
         return [Lay(card) for card in self.hands[self.seat]]

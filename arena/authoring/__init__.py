@@ -1,0 +1,26 @@
+"""All that a game imports from Arena, whether it is built in or not. See docs/games.md."""
+
+from arena.authoring.json import json_codec
+from arena.authoring.lazy import Lazy
+from arena.core.deal import Deal
+from arena.core.game import Encoding, Event, Game, Move, Result, Weight
+from arena.core.options import Option, Options
+from arena.core.plugin import Codec, Plugin
+from arena.errors import UsageError
+
+__all__ = [
+    "Codec",
+    "Deal",
+    "Encoding",
+    "Event",
+    "Game",
+    "Lazy",
+    "Move",
+    "Option",
+    "Options",
+    "Plugin",
+    "Result",
+    "UsageError",
+    "Weight",
+    "json_codec",
+]

@@ -1,0 +1,68 @@
+"""Find a bot's own files, and play them in this process."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.bots.arguments import (
+    SAMPLE,
+    parse_bot_argument,
+)
+from arena.bots.competitors import name_of
+from arena.bots.entry_point import find_entry_point
+from arena.bots.listing import list_folder
+from arena.core.deal import Deal, derive
+from arena.errors import Refused, UsageError
+from arena.kit.calling import seed_globals
+from arena.kit.loaded import LoadedBot
+from arena.kit.local import play_deal, sample_folder
+from arena.plugins import find_plugin
+from arena.protocol.envelope import Setting
+from arena.referee.settings import MatchSettings
+
+
+@dataclass(frozen=True)
+class OwnBot:
+    """The bot's own files, not a copy, so that an editor's breakpoints work."""
+
+    name: str
+    folder: Path
+    entry: str
+    params: Mapping[str, Setting]
+
+
+def find_own_bot(game: str, bot: str) -> OwnBot:
+    argument = parse_bot_argument(bot)
+    path = Path(argument.source).absolute()
+    if bot.startswith(SAMPLE) and not argument.is_path:
+        path = sample_folder(game, argument.source.removeprefix(SAMPLE))
+    folder, entry = path.parent, path.name
+    if path.is_dir():
+        try:
+            entry_point = find_entry_point(list_folder(path))
+        except Refused as error:
+            raise Refused(f"{bot}: {error}") from error
+        folder, entry = path / entry_point.root, entry_point.entry
+    # Never a submitted bot: a typing mistake must not run somebody else's code outside a sandbox.
+    if not (entry.lower().endswith(".py") and (folder / entry).is_file()):
+        raise UsageError(
+            f"{argument.source!r} is not a Python bot on this machine. "
+            "Use a .py file, an unzipped folder, or sample:NAME."
+        )
+    return OwnBot(name_of(path) + argument.suffix, folder, entry, argument.params)
+
+
+def play_here(
+    settings: MatchSettings, bots: Sequence[OwnBot], seeds: range
+) -> Iterator[list[float]]:
+    """Each game's points, by bot. A game depends on its seed alone, so it can be played singly."""
+    game = find_plugin(settings.game).game
+    options = game.choose_options(settings.options)
+    acts = [LoadedBot(bot.folder, bot.entry, bot.params) for bot in bots]
+    for seed in seeds:
+        deal = Deal.numbered(seed)
+        seating, bot_seed = deal.seating(settings.seats, 0), derive(deal.seed, "bots")
+        seed_globals(bot_seed)
+        seated = [acts[position] for position in seating]
+        result, _ = play_deal(game, options, deal, seated, bot_seed, settings.limits)
+        yield [result.points[seating.index(position)] for position in range(settings.seats)]

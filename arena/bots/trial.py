@@ -1,0 +1,112 @@
+"""Try a bot in a few games against the game's stand-in, and say what its author should know."""
+
+import secrets
+from dataclasses import dataclass, replace
+
+from arena.core.deal import SEED_BYTES, Deal
+from arena.protocol.envelope import Fault, FaultKind
+from arena.protocol.limits import GAMES_AT_ONCE
+from arena.referee.match import play_match
+from arena.referee.settings import MatchSettings
+from arena.referee.values import BotFiles, Match, MatchBot, Outcome
+from arena.sandbox.choose import SandboxChoice
+
+_GAMES_ALONE = 6
+# A quick bot plays more games at once, as many as fit in this much of its time.
+_MOST_GAMES = 128
+_SECONDS = 3.0
+_NEAR_A_LIMIT = 0.8
+_ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
+
+
+@dataclass(frozen=True)
+class Trial:
+    games: int
+    # Games lost to any fault, and the fault that says most.
+    faulted: int
+    fault: Fault | None
+    warnings: tuple[str, ...]
+    # How much time it adds to a game.
+    game_seconds: float
+    # CPU time.
+    startup_seconds: float
+    move_ms: float
+    reserve_seconds: float
+    peak_memory: int
+    log: str
+
+    @property
+    def log_is_the_reason(self) -> bool:
+        """The bot's process ended without reporting why, so only its output can tell."""
+        fault = self.fault
+        return bool(fault and fault.kind in _ENDED and not fault.from_bot and self.log.strip())
+
+    @property
+    def reason(self) -> str:
+        """Why the bot cannot be accepted, or nothing. The first line is a summary."""
+        if not self.fault:
+            return ""
+        if not self.log_is_the_reason:
+            return self.fault.text
+        lines = "\n".join(self.log.strip().splitlines()[-12:])[-1500:].splitlines()
+        summary = f"{self.fault.text} Its last output: {lines[-1].strip()}"
+        return "\n".join([summary, *lines] if len(lines) > 1 else [summary])
+
+
+def fresh_deals(count: int) -> tuple[Deal, ...]:
+    return tuple(Deal(secrets.token_bytes(SEED_BYTES)) for _ in range(count))
+
+
+def try_bot(files: BotFiles, settings: MatchSettings, sandbox: SandboxChoice) -> Trial:
+    bots = (MatchBot(files, secrets.token_bytes(SEED_BYTES)),)
+    deals = fresh_deals(_MOST_GAMES)
+    match = Match(settings, sandbox, bots, deals[:_GAMES_ALONE], rotation=0, reseed=True)
+    alone = outcome = play_match(replace(match, one_at_a_time=True))
+    if 2 * len(_faults(alone)) <= _GAMES_ALONE:
+        fits = int(_SECONDS * _GAMES_ALONE / max(alone.play_seconds, 1e-3))
+        outcome = play_match(replace(match, deals=deals[: max(_GAMES_ALONE, fits)]))
+    if _faults(alone) and not _faults(outcome):
+        outcome = alone
+    faults, usage = _faults(outcome), outcome.usage[0]
+    trial = Trial(
+        games=len(outcome.games),
+        faulted=len(faults),
+        # The bot's own report is more useful than the empty reserve that followed from it.
+        fault=min(faults, key=lambda fault: not fault.from_bot, default=None),
+        warnings=(),
+        startup_seconds=usage.startup_seconds,
+        move_ms=1000 * usage.play_seconds / max(usage.decisions, 1),
+        game_seconds=usage.cost_seconds / len(outcome.games),
+        reserve_seconds=usage.reserve_seconds,
+        peak_memory=max(usage.peak_memory, alone.usage[0].peak_memory),
+        log=usage.log,
+    )
+    return replace(trial, warnings=() if faults else _warnings(trial, settings, alone, outcome))
+
+
+def _faults(outcome: Outcome) -> list[Fault]:
+    return [found.fault for game in outcome.games for found in game.faults]
+
+
+def _warnings(
+    trial: Trial, settings: MatchSettings, alone: Outcome, together: Outcome
+) -> tuple[str, ...]:
+    limits = settings.limits
+    found = {
+        "The bot played the same deals differently alone and in a batch of games. Many games run "
+        "at once, so keep each game's state in view.memory, not in a global variable, and use "
+        "view.random for random numbers. (Ignore this if the bot reads the clock, or learns from "
+        "one game to the next.)": (alone.games != together.games[:_GAMES_ALONE]),
+        "The bot is near or over its time limit for a move. A tournament match has many more moves "
+        "but the same time reserve. When the reserve is empty, the bot loses every game.": (
+            trial.move_ms > _NEAR_A_LIMIT * limits.move_ms
+        ),
+        "The bot is near its memory limit, and "
+        f"a tournament plays up to {GAMES_AT_ONCE:,} games at once.": (
+            trial.peak_memory > _NEAR_A_LIMIT * limits.memory_mb * 2**20
+        ),
+        "game_over() raised an exception. That does not lose a game, but check the log.": (
+            together.usage[0].ending_errors > 0
+        ),
+    }
+    return tuple(warning for warning, applies in found.items() if applies)

@@ -1,0 +1,49 @@
+"""A contest's bots, both the teams' and the staff's, and the tournaments that they play."""
+
+from collections.abc import Sequence
+
+from arena.bots.competitors import Competitor, with_distinct_names
+from arena.bots.versions import stored_bot
+from arena.contest.settings import match_settings
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.tournaments.create import create_tournament
+from arena.tournaments.policies import FixedDeals
+
+
+def team_competitor(team: models.Team, upload: models.Upload, name: str) -> Competitor:
+    assert upload.source
+    return Competitor(name, stored_bot(upload.source), version=upload.number, team=team.pk)
+
+
+def against_staff(
+    contest: models.Contest, bot: Competitor, secret: bytes, deals: int, stem: str, **fields: object
+) -> models.Tournament:
+    """Create a tournament of one table, in which `bot` is the first entrant."""
+    table = with_distinct_names([bot, *staff_for_seats(contest, contest.seats - 1)])
+    schedule = Schedule(secret, (tuple(range(contest.seats)),))
+    return create_contest_tournament(contest, table, schedule, deals, stem, **fields)
+
+
+def create_contest_tournament(
+    contest: models.Contest,
+    bots: Sequence[Competitor],
+    schedule: Schedule,
+    deals: int,
+    stem: str,
+    **fields: object,
+) -> models.Tournament:
+    settings, stem = match_settings(contest), f"{contest.name}-{stem}"
+    return create_tournament(
+        settings, bots, schedule, FixedDeals(deals), None, stem, contest=contest, **fields
+    )
+
+
+def staff_for_seats(contest: models.Contest, seats: int) -> list[Competitor]:
+    """The staff bots, repeated as often as it takes."""
+    return (staff_competitors(contest) * seats)[:seats]
+
+
+def staff_competitors(contest: models.Contest) -> list[Competitor]:
+    bots = contest.staff_bots.select_related("source")
+    return [Competitor(f"staff: {bot.name}", stored_bot(bot.source)) for bot in bots]

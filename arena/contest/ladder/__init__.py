@@ -1,0 +1,1 @@
+"""The live ladder and practice games, which the site's worker plays."""

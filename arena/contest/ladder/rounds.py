@@ -1,0 +1,94 @@
+"""Store the ladder's rounds and practice games, and find the ones that still count."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from django.db import transaction
+
+from arena.bots.competitors import with_distinct_names
+from arena.contest.competitors import (
+    against_staff,
+    create_contest_tournament,
+    staff_for_seats,
+    team_competitor,
+)
+from arena.contest.deadlines import is_late
+from arena.contest.ladder.pairing import (
+    ROUND_SECONDS,
+    LadderBot,
+    deals_within,
+    round_deals,
+)
+from arena.contest.people.teams import published_names
+from arena.contest.settings import settings_hash
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.tournaments.create import make_secret
+
+_PRACTICE_DEALS = 4, 64
+_PRACTICE_SECONDS = 60
+
+
+def ladder_bots(contest: models.Contest) -> list[LadderBot]:
+    """Each team's latest version that came in time, and the staff bots."""
+    uploads = (
+        models.Upload.objects.filter(team__in=contest.students.filter(left=False).values("team"))
+        .filter(team__disqualified="", state=models.Upload.State.ACCEPTED)
+        .defer("log", "warnings", "refusal")
+        .select_related("source")
+    )
+    teams, names = {team.pk: team for team in contest.teams.all()}, published_names(contest)
+    latest = {one.team_id: one for one in uploads if not is_late(one, teams[one.team_id])}
+    bots = [
+        LadderBot(team_competitor(teams[team], upload, names[team]), upload.game_seconds)
+        for team, upload in sorted(latest.items())
+    ]
+    staff = contest.staff_bots.count()
+    copies = with_distinct_names(staff_for_seats(contest, contest.seats - 1))
+    return bots + [
+        LadderBot(competitor, is_spare=n >= staff) for n, competitor in enumerate(copies)
+    ]
+
+
+def current_rounds(contest: models.Contest, bots: Sequence[LadderBot]) -> dict[int, list[str]]:
+    """The keys of each finished round that still counts, as none of its bots has been replaced."""
+    keys = {bot.key for bot in bots}
+    rounds = contest.rounds.filter(finished=True, settings_hash=settings_hash(contest))
+    return {pk: own for pk, own in rounds.values_list("tournament", "players") if keys >= {*own}}
+
+
+@transaction.atomic
+def begin_round(contest: models.Contest, table: Sequence[LadderBot]) -> models.Round:
+    schedule = Schedule(make_secret(), (tuple(range(contest.seats)),))
+    competitors, deals = [bot.competitor for bot in table], round_deals(table)
+    return contest.rounds.create(
+        tournament=create_contest_tournament(contest, competitors, schedule, deals, "ladder"),
+        players=[bot.key for bot in table],
+        settings_hash=settings_hash(contest),
+    )
+
+
+@transaction.atomic
+def begin_practice(upload: models.Upload) -> models.Round:
+    team, contest = upload.team, upload.team.contest
+    competitor = team_competitor(team, upload, published_names(contest)[team.pk])
+    deals = deals_within(_PRACTICE_SECONDS, upload.game_seconds, contest.seats, *_PRACTICE_DEALS)
+    tournament = against_staff(contest, competitor, make_secret(), deals, "practice")
+    models.Upload.objects.filter(pk=upload.pk).update(wants_practice=False)
+    return contest.rounds.create(tournament=tournament, practice_of=upload)
+
+
+def with_costs(bots: Sequence[LadderBot], seen: Mapping[str, float]) -> list[LadderBot]:
+    """What a bot took in the ladder says more than its trial did."""
+    return [replace(one, game_seconds=seen.get(one.key, one.game_seconds)) for one in bots]
+
+
+def costs_in(played: models.Round) -> dict[str, float]:
+    """By key, seconds for a game. A bot that hung is as slow as can be."""
+    games = sum(played.tournament.blocks)
+    costs: dict[str, float] = dict.fromkeys(played.players, 0)
+    parts = models.Participation.objects.filter(match__tournament=played.tournament)
+    for number, seconds, hung in parts.values_list("entrant__number", "cost_seconds", "hung"):
+        cost = ROUND_SECONDS if hung else seconds / games
+        costs[played.players[number]] = max(costs[played.players[number]], cost)
+    return costs

@@ -1,0 +1,220 @@
+"""Find the students in a class list: from Canvas, from Moodle, or typed by hand."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.contest.lms.identity import Person, simplify
+from arena.contest.lms.sheets import HEADING_ROWS, SHEET_MB, Rows, Sheet, read_sheet
+from arena.errors import Refused, UsageError
+from arena.text import as_name
+
+# For each field, its headings with only letters and digits left, the most trusted first.
+_HEADINGS = {
+    "id": "id studentid idnumber studentnumber studentno studentcode userid matriculationnumber "
+    "studentidnumber universityid matrikelnummer idnummer sid รหัสนักศึกษา รหัสนักเรียน รหัสนิสิต",
+    "name": "fullname studentname studentsname student name names vollstandigername nomcomplet "
+    "nombrecompleto ชื่อนามสกุล ชื่อสกุล",
+    "first": "firstname firstnames givenname givennames forename first vorname prenom nombre ชื่อ",
+    "last": "lastname surname familyname last nachname nom nomdefamille apellidos นามสกุล",
+    "email": "email emailaddress mail studentemail studentemailaddress universityemail "
+    "emailadresse adressedecourriel courriel อีเมล",
+    "team": "team teamname teams group groupname groups teamnumber teamno gruppe gruppen groupe "
+    "grupo กลุ่ม",
+    "login": "sisuserid sisloginid loginid login username",
+    "participant": "identifier identifiant identificador",
+}
+_MEANINGS = {
+    simplify(heading): (field, trust)
+    for field, headings in _HEADINGS.items()
+    for trust, heading in enumerate(headings.split())
+}
+_EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
+# Rows of Canvas's, and totals under a typed list.
+_NO_STUDENT = re.compile(
+    r"points possible|student, test|test student|manual posting|(grand )?totals?\b.*|\d+ students"
+    r"|#.*|```.*",
+    re.IGNORECASE,
+)
+# What people type in a cell that they have nothing for.
+_NOTHING = re.compile(
+    r"[-\u2013\u2014?]+|#?n/a|none|null|tb[acd]|unassigned|no (groups?|team)", re.IGNORECASE
+)
+# Moodle's number belongs to one assignment, and is no id of the student's.
+_PARTICIPANT = re.compile(
+    r"(?:Participante?|Teilnehmer\S*?|Partecipante|Deelnemer|ผู้เข้าร่วม) ?(\d+)", re.IGNORECASE
+)
+_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ClassList:
+    sheet: Sheet
+    # The number of the headings' row, or -1.
+    heading: int
+    # By field, the columns that hold it.
+    columns: dict[str, list[int]]
+    # By the number of its row.
+    people: dict[int, Person]
+
+    @property
+    def headings(self) -> list[str]:
+        return self.sheet.rows[self.heading] if self.heading >= 0 else []
+
+    def describe(self) -> str:
+        """How the file was understood."""
+        names = self.headings
+        parts = [
+            f"{field} from {names[columns[0]]!r}"
+            if names
+            else f"{field} from column {columns[0] + 1}"
+            for field, columns in self.columns.items()
+            if field not in ("login", "participant")
+        ]
+        form = f"CSV in {self.sheet.encoding}" if self.sheet.encoding else "a workbook"
+        return f"Read as {form}: {', '.join(parts)}."
+
+
+def open_class_list(path: Path, encoding: str | None = None) -> ClassList:
+    if not path.exists() or path.is_dir():
+        raise UsageError(f"There is no file {path}. Give a class list, as CSV or XLSX.")
+    with path.open("rb") as file:
+        return read_class_list(file.read(SHEET_MB * 2**20 + 1), encoding)
+
+
+def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
+    sheet = read_sheet(data, lambda rows: _score(_layout(rows)), encoding)
+    heading, columns = _layout(sheet.rows)
+    if not columns:
+        raise Refused(
+            "No row of headings was found. Put one above the students, with at least one of: "
+            "Name (or First name and Last name), ID, Email. Add Team if they work in teams."
+        )
+    for field, found in columns.items() if heading >= 0 else ():
+        first, *others = (sheet.rows[heading][column] for column in found)
+        if simplify(first) in map(simplify, others) and field != "login":
+            raise Refused(f"Two columns are headed {first!r}. Remove or rename one.")
+    people = dict(_people(sheet.rows, heading, columns))
+    if not people:
+        raise Refused("There are no students under the headings. Export the list again.")
+    return ClassList(sheet, heading, columns, people)
+
+
+def distinct_people(class_list: ClassList) -> list[Person]:
+    """A row that is there twice counts once. Rows that cannot be told apart are refused."""
+    people: dict[Person, int] = {}
+    owners: dict[str, int] = {}
+    for row, person in class_list.people.items():
+        if not person.label:
+            raise Refused(f"Row {row + 1} names nobody. Export a list that is not anonymous.")
+        keys = {key for key in (person.id, person.email and person.email.casefold()) if key}
+        if person in people and keys:
+            continue
+        for key in keys or {person.label}:
+            if key in owners:
+                raise Refused(
+                    f"Rows {owners[key] + 1} and {row + 1} both have {key!r}. Remove one, "
+                    "or give each student an ID or Email of their own."
+                )
+            owners[key] = row
+        people[person] = row
+    return list(people)
+
+
+def _layout(rows: Rows) -> tuple[int, dict[str, list[int]]]:
+    # Reversed: a title that reads like a heading comes above the real one.
+    candidates = [(n, _columns(row)) for n, row in enumerate(rows[:HEADING_ROWS])][::-1]
+    best = max(candidates, key=_score, default=(-1, {}))
+    return best if best[1] else (-1, _columns_by_content(rows))
+
+
+def _score(layout: tuple[int, dict[str, list[int]]]) -> int:
+    return len(layout[1]) + 10 * (layout[0] >= 0 and bool(layout[1]))
+
+
+def _columns(row: list[str]) -> dict[str, list[int]]:
+    known = [(_MEANINGS.get(simplify(cell)), n) for n, cell in enumerate(row)]
+    columns: dict[str, list[int]] = {}
+    for (field, _), column in sorted((meaning, n) for meaning, n in known if meaning):
+        columns.setdefault(field, []).append(column)
+    # Beside a surname, "Name" is the first name. Beside a first name, it is the surname.
+    halves = {"first", "last"} - columns.keys()
+    if len(halves) == 1 and "name" in columns and simplify(row[columns["name"][0]]) == "name":
+        columns[halves.pop()] = columns.pop("name")
+    return columns if columns.keys() - {"team", "participant"} else {}
+
+
+def _columns_by_content(rows: Rows) -> dict[str, list[int]]:
+    """With no headings, only where there is no doubt: an email or id, and at most one text."""
+    filled = [row for row in rows[:HEADING_ROWS] if any(row)]
+    columns: dict[str, list[int]] = {}
+    for column in range(max(map(len, filled), default=0)):
+        cells = [row[column] if column < len(row) else "" for row in filled]
+        if all(_EMAIL.fullmatch(cell) for cell in cells):
+            columns.setdefault("email", []).append(column)
+        elif all(re.fullmatch(r"[A-Za-z]{0,2}\d{3,}", cell) for cell in cells):
+            columns.setdefault("id", []).append(column)
+        elif any(cells):
+            columns.setdefault("name", []).append(column)
+    sure = columns.keys() - {"name"} and all(len(found) == 1 for found in columns.values())
+    return columns if sure else {}
+
+
+def _people(
+    rows: Rows, heading: int, columns: dict[str, list[int]]
+) -> Iterator[tuple[int, Person]]:
+    width = len(rows[heading]) if heading >= 0 else 0
+    for number in range(heading + 1, len(rows)):
+        row = rows[number]
+        if not any(row) or "(read only)" in row or (heading >= 0 and row == rows[heading]):
+            continue
+        if width and any(row[width:]):
+            raise Refused(
+                f"Row {number + 1} has more cells than there are headings. "
+                'Put a name with a comma in quotes, as in "Last, First".'
+            )
+        person = _person(
+            {field: [row[n] for n in found if n < len(row)] for field, found in columns.items()}
+        )
+        # The first cell may be a team's, and a team may be called "Total Recall".
+        named = any(map(str.isalpha, person.label))
+        if _NO_STUDENT.fullmatch(person.label if named else next(filter(None, row))):
+            continue
+        if person.id and re.fullmatch(r"\d([.,]\d+)?E\+\d+", person.id, re.IGNORECASE):
+            raise Refused(
+                f"Row {number + 1} has the id {person.id}: a spreadsheet has rounded it. "
+                "Export the list again, and do not save it from a spreadsheet."
+            )
+        if person.label or person.participant:
+            yield number, person
+
+
+def _person(cells: dict[str, list[str]]) -> Person:
+    def cell(field: str) -> str:
+        text = next(iter(cells.get(field, [])), "")[:300]
+        # Null is a surname too.
+        return "" if field not in ("first", "last") and _NOTHING.fullmatch(text) else text
+
+    halves = f"{cell('first')} {cell('last')}"
+    # Names may be published, and an email must not go with them.
+    whole = _EMAIL.sub("", cell("name")).replace("<>", "").strip()
+    name = halves if cell("first") and cell("last") else _first_then_last(whole) or halves
+    email = _EMAIL.search(f"{cell('email').removeprefix('mailto:')} {cell('name')}")
+    # A data frame writes the id 101 as 101.0.
+    ids = [re.sub(r"^(\d+)\.0$", r"\1", cell("id")), cell("participant")]
+    participants = [found for text in ids if (found := _PARTICIPANT.fullmatch(text))]
+    others = [*cells.get("id", [])[1:], *cells.get("login", [])]
+    return Person(
+        id=next((as_name(text) for text in ids if text and not _PARTICIPANT.fullmatch(text)), None),
+        name=as_name(name) or None,
+        email=as_name(email[0]) if email else None,
+        team=as_name(cell("team")) or None,
+        other_ids=tuple(as_name(text) for text in others if text and not _NOTHING.fullmatch(text)),
+        participant=participants[0][1] if participants else None,
+    )
+
+
+def _first_then_last(name: str) -> str:
+    last, comma, first = name.rpartition(",")
+    return f"{first} {last}" if comma and not _SUFFIX.fullmatch(first.strip()) else name

@@ -1,0 +1,55 @@
+"""Understand the gradebook that a teacher exports from Canvas or Moodle."""
+
+import re
+from collections import Counter
+
+from arena.contest.lms.class_list import ClassList
+from arena.contest.lms.identity import simplify
+from arena.contest.lms.sheets import Sheet
+from arena.errors import UsageError
+
+
+def as_number(text: str) -> float | None:
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) else None
+
+
+def decimal_mark(sheet: Sheet) -> str:
+    used = Counter(
+        mark for row in sheet.rows for cell in row if as_number(cell) is not None for mark in cell
+    )
+    likely_first = ",." if sheet.separator == ";" else ".,"
+    return max(likely_first, key=used.__getitem__)
+
+
+def find_column(export: ClassList, wanted: str) -> int:
+    """Canvas puts the assignment's id after its title."""
+    identity = {column for columns in export.columns.values() for column in columns}
+    # Canvas's totals.
+    identity |= {n for row in export.sheet.rows for n, c in enumerate(row) if c == "(read only)"}
+    headings = {
+        n: text
+        for n, text in enumerate(export.headings)
+        if text not in ("", "Section") and n not in identity
+    }
+    for spelling in (str, simplify, lambda text: simplify(re.sub(r"\(\d+\)$", "", text))):
+        found = [n for n, text in headings.items() if spelling(text) == spelling(wanted)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            headings = {n: headings[n] for n in found}
+            break
+    choices = "; ".join(headings.values()) or "none. Add the assignment, and export again"
+    raise UsageError(
+        f"{wanted!r} does not match exactly one column for marks. The columns are: {choices}."
+    )
+
+
+def points_possible(export: ClassList, column: int) -> float:
+    headings = list(map(simplify, export.headings))
+    for row in export.sheet.rows[export.heading + 1 :]:
+        cells = dict(zip(headings, row, strict=False))
+        canvas = row[column : column + 1] if "Points Possible" in row[:2] else []
+        for text in [*canvas, cells.get("maximumgrade", "")]:
+            if possible := as_number(text):
+                return possible
+    return 0

@@ -1,0 +1,1 @@
+"""The final, the marks and the gradebook."""

@@ -1,0 +1,191 @@
+"""The final: a round robin of the bots that count, and every team's marking games."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
+from math import comb
+from pathlib import Path
+
+from django.utils import timezone
+
+from arena.bots.competitors import Competitor, with_distinct_names
+from arena.bots.unpack import unpack_bot
+from arena.contest.competitors import (
+    create_contest_tournament,
+    staff_for_seats,
+    team_competitor,
+)
+from arena.contest.deadlines import counting_upload, due
+from arena.contest.marks.marking import mark_teams
+from arena.contest.people.teams import active_teams, members, published_names, team_label
+from arena.contest.settings import match_settings
+from arena.contest.uploads.check import check_upload
+from arena.contest.uploads.state import record_verdict
+from arena.contest.uploads.waiting import waiting_uploads
+from arena.errors import Refused, UsageError
+from arena.files import require_path, temporary_folder
+from arena.scheduler.runner import Runner
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.store.database import exclusively
+from arena.text import as_name, counted
+from arena.tournaments.create import make_secret
+from arena.tournaments.lookup import schedule_of, settings_of
+from arena.tournaments.play import play_tournament
+from arena.tournaments.tables import default_deals, describe_design, design_tables
+
+# Is told what is being counted, how many are done, and how many there are.
+NamedProgress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Size:
+    """`None` leaves it to the earlier final, or else to the size of the field."""
+
+    deals: int | None = None
+    tables: int | None = None
+
+
+def play_final(
+    contest: models.Contest, size: Size, runner: Runner, progress: NamedProgress
+) -> None:
+    """Plays only what is missing or has changed, so it can be run again at any time."""
+    with _playing(contest, runner) as runner:
+        contest.refresh_from_db()
+        teams, field = active_teams(contest), _field(contest)
+        if waiting_uploads().filter(team__contest=contest).exists():
+            raise UsageError(
+                "Some uploads have not been checked yet. Run `arena serve` to check them."
+            )
+        now = timezone.now()
+        if waiting := [team for team in teams if (deadline := due(team)) and deadline > now]:
+            runner.notify(
+                f"The deadline has not passed for {counted(len(waiting), 'team')}. "
+                "Play the final again after it has passed."
+            )
+        runner.check_runtimes(one.unpacked.files for one in field)
+        if not _revise(contest, field, size):
+            _begin(contest, field, size, runner)
+        assert contest.final
+        play_tournament(contest.final, runner, partial(progress, "games of the final"))
+        mark_teams(contest, teams, runner, partial(progress, "teams marked"))
+
+
+def regrade(team: models.Team, fix: Path | None, runner: Runner, progress: NamedProgress) -> None:
+    """Play one team's games again, with a fix if there is one, and nobody else's."""
+    contest = team.contest
+    with _playing(contest, runner) as runner:
+        if team.disqualified or not members(team):
+            raise UsageError(f"{team_label(team)} is disqualified, or has left the class.")
+        if fix:
+            _upload_fix(team, fix, runner)
+        if not counting_upload(team):
+            raise UsageError(
+                f"{team_label(team)} has no bot that counts. Give an extension, or add a fixed bot."
+            )
+        mark_teams(contest, [team], runner, afresh=True)
+        if contest.final and _revise(contest, _field(contest), Size(), only=team.pk):
+            play_tournament(contest.final, runner, partial(progress, "games of the final"))
+        elif contest.final:
+            runner.notify(
+                "The teams or their bots have changed since the final. Play the final again."
+            )
+
+
+@contextlib.contextmanager
+def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
+    settings = match_settings(contest)
+    with exclusively(f"contest-{contest.pk}", contest.name), runner.started(settings) as started:
+        yield started
+
+
+def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
+    require_path(fix)
+    with temporary_folder() as scratch:
+        unpack = partial(unpack_bot, fix, scratch)
+        verdict = check_upload(unpack, match_settings(team.contest), runner.sandbox)
+        if not verdict.accepted:
+            raise Refused(f"The fixed bot was refused, so nothing has changed. {verdict.refusal}")
+        record_verdict(
+            models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True), verdict
+        )
+
+
+def _field(contest: models.Contest) -> list[Competitor]:
+    """One bot for each team, so no owner meets itself. Staff bots take any empty seats."""
+    names = published_names(contest)
+    field = [
+        team_competitor(team, upload, names[team.pk])
+        for team in active_teams(contest)
+        if (upload := counting_upload(team)) and not team.disqualified
+    ]
+    if not field:
+        raise UsageError(
+            f"No team of {contest.name} has a bot that counts. Import the submissions first."
+        )
+    # By the published name: the order of the roster would give aliases away.
+    field.sort(key=lambda competitor: competitor.name)
+    fillers = staff_for_seats(contest, max(0, contest.seats - len(field)))
+    return with_distinct_names(field + fillers)
+
+
+def _begin(
+    contest: models.Contest, field: Sequence[Competitor], size: Size, runner: Runner
+) -> None:
+    design = design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
+    deals = size.deals or default_deals(design, len(field))
+    runner.notify(f"{counted(len(field), 'bot')}. {describe_design(design, not size.tables)}")
+    _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), None)
+
+
+def _revise(
+    contest: models.Contest, field: Sequence[Competitor], size: Size, only: int | None = None
+) -> bool:
+    """Keep the earlier final but for the tables of new or changed bots. False if it cannot be."""
+    earlier = contest.final
+    if not earlier or settings_of(earlier) != match_settings(contest):
+        return False
+    schedule = schedule_of(earlier)
+    played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}
+    now = {competitor.team or competitor.name: competitor for competitor in field}
+    newcomers = [key for key in now if key not in played]
+    possible_tables = comb(len(played), contest.seats)
+    if (
+        played.keys() - now.keys()
+        or size.deals not in (None, schedule.deals)
+        or (size.tables and min(size.tables, possible_tables) != len(schedule.tables))
+        # Many newcomers call for another size; with several blocks, more tables renumber games.
+        or len(newcomers) > (len(played) // 3 if len(schedule.blocks) == 1 else 0)
+    ):
+        return False
+    keys = [*played, *newcomers]
+    changed = {key for key in keys if now[key].unpacked.digest != played.get(key) or key == only}
+    if only is not None and changed != {only}:
+        return False
+    if changed:
+        field, tables = [now[key] for key in keys], schedule.tables
+        if newcomers:
+            design = design_tables(field, contest.seats, size.tables, False)
+            tables += tuple(table for table in design.tables if max(table) >= len(played))
+        # The earlier deals may have been seen, so a changed bot's tables get new ones.
+        fresh = count(max(map(schedule.stream, range(len(schedule.tables)))) + 1)
+        streams = tuple(
+            next(fresh) if any(keys[bot] in changed for bot in table) else schedule.stream(number)
+            for number, table in enumerate(tables)
+        )
+        _create(contest, field, replace(schedule, tables=tables, streams=streams), earlier)
+    return True
+
+
+def _create(
+    contest: models.Contest,
+    field: Sequence[Competitor],
+    schedule: Schedule,
+    revises: models.Tournament | None,
+) -> None:
+    contest.final = create_contest_tournament(
+        contest, field, schedule, schedule.deals, "final", revises=revises
+    )
+    contest.save(update_fields=["final"])

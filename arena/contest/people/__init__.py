@@ -1,0 +1,1 @@
+"""Students, teams and their accounts."""

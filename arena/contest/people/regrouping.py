@@ -1,0 +1,122 @@
+"""Put students in the teams of a new class list. Work and rulings follow people, not names."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from arena.contest.deadlines import counting_upload
+from arena.contest.people.teams import as_person, new_alias
+from arena.errors import Refused
+from arena.store import models
+
+_RULINGS = ("extension", "disqualified", "override", "override_reason")
+
+
+@dataclass(eq=False)
+class _Group:
+    """A team as the list has it."""
+
+    name: str
+    students: list[models.Student]
+
+
+def regroup(
+    contest: models.Contest, names: Mapping[int, str], joiners: Collection[int]
+) -> list[str]:
+    """`names` are by student, and empty for one who works alone. Says what has changed."""
+    students = list(contest.students.filter(left=False).select_related("team"))
+    before = {student: student.team for student in students if student.pk not in joiners}
+    bots = {team: counting_upload(team) for team in set(before.values())}
+    groups: dict[str | int, _Group] = {}
+    for student in students:
+        name = names.get(student.pk, student.team.name)
+        groups.setdefault(_key(name) or student.pk, _Group(name, [])).students.append(student)
+
+    continuing = _continuing_teams(list(groups.values()), before)
+    for group in groups.values():
+        team = continuing.get(group) or _offshoot(contest, group, before)
+        contest.teams.filter(pk=team.pk).update(name=group.name)
+        contest.students.filter(pk__in=[one.pk for one in group.students]).update(team=team)
+    now = {student: student.team for student in contest.students.select_related("team")}
+    for team in contest.teams.exclude(students__left=False):
+        if _key(team.name) in groups:
+            contest.teams.filter(pk=team.pk).update(name="")
+        _dissolve(team, {student: now[student] for student in before if before[student] == team})
+    return [
+        line
+        for student, team in before.items()
+        for line in _changes(as_person(student).label, team, now[student], bots[team])
+    ]
+
+
+def new_team(contest: models.Contest) -> models.Team:
+    return contest.teams.create(alias=new_alias(set(contest.teams.values_list("alias", flat=True))))
+
+
+def _key(name: str) -> str:
+    """Members type their team's name in slightly different ways."""
+    return unicodedata.normalize("NFKC", name).casefold().replace(" ", "").removesuffix(".")
+
+
+def _continuing_teams(
+    groups: Sequence[_Group], before: Mapping[models.Student, models.Team]
+) -> dict[_Group, models.Team]:
+    """A team lives on where its name and a member are, or else where most of its members are."""
+    sizes = Counter(before.values())
+    claims = defaultdict(list)
+    for group in groups:
+        for team, count in Counter(before[one] for one in group.students if one in before).items():
+            same_name = _key(team.name) == _key(group.name)
+            if same_name or 2 * count > sizes[team]:
+                claims[same_name, count].append((group, team))
+    continuing: dict[_Group, models.Team] = {}
+    for strength in sorted(claims, reverse=True):
+        for group, team in claims[strength]:
+            if group not in continuing and team not in continuing.values():
+                continuing[group] = team
+    return continuing
+
+
+def _offshoot(
+    contest: models.Contest, group: _Group, before: Mapping[models.Student, models.Team]
+) -> models.Team:
+    """Each part of a team that splits keeps what was ruled for the whole."""
+    parent = next((before[one] for one in group.students if one in before), None)
+    if not parent:
+        return group.students[0].team
+    team = new_team(contest)
+    contest.teams.filter(pk=team.pk).update(**_rulings(parent))
+    return team
+
+
+def _rulings(team: models.Team) -> dict[str, object]:
+    return {field: getattr(team, field) for field in _RULINGS}
+
+
+def _dissolve(team: models.Team, moved: Mapping[models.Student, models.Team]) -> None:
+    """Each upload follows whoever handed it in, or else the first member."""
+    for upload in team.uploads.all() if moved else ():
+        owner = next((one for one in moved if one == upload.student), next(iter(moved)))
+        upload.team = moved[owner]
+        upload.save(update_fields=["team"])
+        for number, each in enumerate(upload.team.uploads.order_by("id"), 1):
+            upload.team.uploads.filter(pk=each.pk).update(number=number)
+    if not (team.students.exists() or team.uploads.exists() or team.entrants.exists()):
+        team.delete()
+
+
+def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | None) -> list[str]:
+    if _rulings(old) != _rulings(new):
+        raise Refused(
+            f"{who} would move from {old.name or old.alias} to {new.name or 'a team of one'}, "
+            "and so gain or lose an extension, a disqualification or an override. Undo that, "
+            "take the list again, and then give it to the team that should have it."
+        )
+    lines = []
+    if _key(old.name) != _key(new.name):
+        lines.append(f"{who}: team is now {new.name or 'none'}")
+    if bot and bot != (counts := counting_upload(new)):
+        instead = counts.file_name if counts else "none"
+        lines.append(f"{who}: the bot that counts was {bot.file_name}, and is now {instead}")
+    return lines

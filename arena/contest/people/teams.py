@@ -1,0 +1,107 @@
+"""A contest's teams: their names, and which of their uploads counts."""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Collection
+from itertools import count
+
+from arena.contest.lms.identity import Person, id_key, simplify, spellings
+from arena.errors import UsageError
+from arena.store import models
+
+_ADJECTIVES = (
+    "amber bold brisk calm clever copper coral daring eager fleet gentle golden hardy ivory jade "
+    "keen lively lucky merry misty nimble olive quiet rapid ruby silver steady sunny swift violet"
+)
+_ANIMALS = (
+    "badger bison crane dolphin falcon ferret finch gecko gibbon heron ibis jaguar koala lemur "
+    "lynx macaw marten newt ocelot orca otter panda puffin quokka raven seal tapir tiger wren yak"
+)
+
+
+def new_alias(taken: Collection[str]) -> str:
+    """Drawn by chance, so that neither a name nor a place in the list gives it away."""
+    for tries in count():
+        alias = "-".join(secrets.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
+        alias += f"-{secrets.randbelow(tries)}" if tries > 20 else ""
+        if alias not in taken:
+            break
+    return alias
+
+
+def as_person(student: models.Student) -> Person:
+    return Person(
+        student.student_id or None,
+        student.name or None,
+        student.email or None,
+        student.team.name or None,
+        tuple(student.other_ids),
+    )
+
+
+def members(team: models.Team) -> list[models.Student]:
+    return [student for student in team.students.all() if not student.left]
+
+
+def active_teams(contest: models.Contest) -> list[models.Team]:
+    teams = contest.teams.prefetch_related("students", "uploads")
+    return [team for team in teams if members(team)]
+
+
+def team_label(team: models.Team) -> str:
+    """What the teacher knows it by."""
+    return team.name or next((as_person(one).label for one in team.students.all()), team.alias)
+
+
+def published_names(contest: models.Contest) -> dict[int, str]:
+    """By team. Never an id or an email."""
+    aliases = dict(contest.teams.values_list("pk", "alias"))
+    if not contest.real_names:
+        return aliases
+    rows = contest.teams.values_list("pk", "name", "students__name")
+    names = {team: name or student or "" for team, name, student in rows}
+    uses = Counter(names.values())
+
+    def published(team: int, name: str) -> str:
+        # Faults and logs are found by name, so none may pass for another team's or a staff bot's.
+        is_safe = name and uses[name] == 1 and "(" not in name and not name.startswith("staff:")
+        return name if is_safe else f"{name[:50]} ({aliases[team]})".lstrip()
+
+    return {team: published(team, name) for team, name in names.items()}
+
+
+def republish_names(contest: models.Contest) -> None:
+    """Bring the names in games already played up to date."""
+    entrants = models.Entrant.objects.filter(tournament__contest=contest)
+    shown = set(entrants.exclude(team=None).values_list("team", "name").distinct())
+    names = published_names(contest)
+    for team in {team for team, name in shown if names.get(team, name) != name}:
+        entrants.filter(team=team).update(name=names[team])
+        models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
+        models.Ladder.objects.filter(contest=contest).delete()
+
+
+def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
+    """Those whom `wanted` names: one student, or the members of one team."""
+    students = list(contest.students.select_related("team"))
+    key = simplify(wanted)
+    # From the strictest. A team may be called 7, and so may another team's student.
+    ways: list[Callable[[models.Student], bool]] = [
+        lambda one: wanted in (one.student_id, one.email, one.team.alias, one.team.name),
+        lambda one: id_key(wanted) in map(id_key, [one.student_id, one.email, *one.other_ids]),
+        lambda one: key in spellings(one.name) or key == simplify(one.team.name),
+    ]
+    for is_meant in ways if key else ():
+        if found := list(filter(is_meant, students)):
+            if len({student.team_id for student in found}) > 1:
+                choices = " or ".join(f"{as_person(one).label} ({one.team.alias})" for one in found)
+                raise UsageError(f"{wanted!r} could be {choices}. Give an id, email or alias.")
+            return sorted(found, key=lambda student: student.left)
+    raise UsageError(
+        f"{contest.name} has no student or team {wanted!r}. Give an id, an email, a full name, "
+        "a team or an alias, as `arena contest show` lists them."
+    )
+
+
+def find_team(contest: models.Contest, wanted: str) -> models.Team:
+    return find_students(contest, wanted)[0].team

@@ -1,0 +1,160 @@
+"""Create a contest, and change its settings."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+
+from django.db import transaction
+
+from arena.bots.competitors import Competitor, with_distinct_names
+from arena.bots.contest_file import contest_files
+from arena.bots.samples import samples_to_fill
+from arena.bots.versions import store_source
+from arena.contest.people.teams import republish_names
+from arena.contest.thresholds import parse_thresholds
+from arena.contest.times import find_zone, parse_time
+from arena.errors import UsageError
+from arena.files import temporary_folder
+from arena.protocol.limits import Limits
+from arena.referee.settings import MatchSettings, make_settings
+from arena.scaffold.starter import starter_files
+from arena.store import models
+from arena.store.database import open_store
+from arena.text import as_name
+from arena.tournaments.create import check_name, make_secret
+
+_NAME_LENGTH = 50
+_MARKING_DEALS = 256
+
+
+@dataclass(frozen=True)
+class SettingsChange:
+    """What is `None` or empty stays as it is."""
+
+    seats: int | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+    move_ms: int | None = None
+    memory_mb: int | None = None
+    time_zone: str | None = None
+    # Each is a time, or "none".
+    opens: str | None = None
+    deadline: str | None = None
+    # 0 for no limit.
+    team_size: int | None = None
+    uploads_per_day: int | None = None
+    public: bool | None = None
+    real_names: bool | None = None
+    marking_deals: int | None = None
+    thresholds: str | None = None
+    staff: Sequence[Competitor] = ()
+
+
+def find_contest(name: str) -> models.Contest:
+    open_store()
+    if contest := models.Contest.objects.filter(name=as_name(name)).first():
+        return contest
+    names = ", ".join(models.Contest.objects.values_list("name", flat=True))
+    fix = f"The contests are: {names}." if names else "Create one with `arena contest create`."
+    raise UsageError(f"There is no contest {name!r}. {fix}")
+
+
+def match_settings(contest: models.Contest) -> MatchSettings:
+    return MatchSettings(contest.game, contest.seats, contest.options, Limits(**contest.limits))
+
+
+def contest_starter(contest: models.Contest) -> dict[str, str]:
+    settings = match_settings(contest)
+    return starter_files(settings.game, settings) | contest_files(settings)
+
+
+def create_contest(name: str, game: str, change: SettingsChange) -> models.Contest:
+    settings = make_settings(game)
+    if len(name) > _NAME_LENGTH:
+        raise UsageError(f"A contest's name can have at most {_NAME_LENGTH} characters.")
+    open_store()
+    with transaction.atomic(), temporary_folder() as scratch:
+        check_name(name)
+        contest = models.Contest.objects.create(
+            name=name,
+            game=settings.game,
+            seats=settings.seats,
+            options=settings.options,
+            limits=asdict(settings.limits),
+            time_zone=find_zone(None),
+            marking_secret=make_secret(),
+            marking_deals=_MARKING_DEALS,
+        )
+        _set_staff(contest, change.staff or samples_to_fill(settings.game, 1, scratch))
+        change_contest(contest, change)
+    return contest
+
+
+@transaction.atomic
+def change_contest(contest: models.Contest, change: SettingsChange) -> list[str]:
+    """Returns what the teacher should do because of the change."""
+    contest.refresh_from_db()
+    before = settings_hash(contest)
+    settings = make_settings(
+        contest.game,
+        change.seats or contest.seats,
+        {**contest.options, **change.options},
+        change.move_ms or contest.limits["move_ms"],
+        change.memory_mb or contest.limits["memory_mb"],
+    )
+    contest.seats, contest.options, contest.limits = (
+        settings.seats,
+        settings.options,
+        asdict(settings.limits),
+    )
+    if change.time_zone:
+        contest.time_zone = find_zone(change.time_zone)
+    if change.deadline:
+        contest.deadline = optional_time(change.deadline, contest)
+    if change.opens:
+        contest.opens = optional_time(change.opens, contest)
+        if contest.opens and contest.deadline and contest.opens >= contest.deadline:
+            raise UsageError("Uploads must open before the deadline.")
+    for name in ("team_size", "uploads_per_day"):
+        if (limit := getattr(change, name)) is not None:
+            setattr(contest, name, limit or None)
+    for name in ("real_names", "public"):
+        if (flag := getattr(change, name)) is not None:
+            setattr(contest, name, flag)
+    if change.thresholds:
+        contest.thresholds = parse_thresholds(change.thresholds)
+    contest.marking_deals = change.marking_deals or contest.marking_deals
+    if change.staff:
+        _set_staff(contest, change.staff)
+    if contest.staff_bots.count() >= contest.seats:
+        raise UsageError(
+            f"There can be at most {contest.seats - 1} staff bots, one for each opponent's seat."
+        )
+    contest.save()
+    republish_names(contest)
+    notes, marked = [], contest.markings.filter(settings_hash=before).exclude(team=None).exists()
+    if marked and settings_hash(contest) != before:
+        notes.append("The marks were calculated with other settings. Play the final again.")
+    elif marked and change.thresholds:
+        notes.append("Play the final again: marks near a new threshold need more games.")
+    if change.team_size and contest.students.exists():
+        notes.append("The team size applies the next time that you import the class list.")
+    return notes
+
+
+def optional_time(text: str, contest: models.Contest) -> datetime | None:
+    return None if text.strip().lower() == "none" else parse_time(text, contest.time_zone)
+
+
+def _set_staff(contest: models.Contest, competitors: Sequence[Competitor]) -> None:
+    contest.staff_bots.all().delete()
+    for competitor in with_distinct_names(competitors):
+        contest.staff_bots.create(name=competitor.name, source=store_source(competitor.unpacked))
+
+
+def settings_hash(contest: models.Contest) -> str:
+    """Games that were played with another hash no longer count. Stored games depend on it."""
+    staff = list(contest.staff_bots.values_list("source", flat=True))
+    change = [contest.seats, contest.options, contest.limits, contest.marking_deals, staff]
+    return hashlib.sha256(json.dumps(change, sort_keys=True).encode()).hexdigest()

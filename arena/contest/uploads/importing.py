@@ -1,0 +1,232 @@
+"""Import a class's submissions: match each to a student, check it, and report the results."""
+
+import contextlib
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from django.utils import timezone
+
+from arena.bots.unpack import UNPACKED_MB, read_chunks
+from arena.contest.deadlines import counting_upload, is_late
+from arena.contest.lms.class_list import ClassList
+from arena.contest.lms.downloads import Submission, open_download, unpack_submission
+from arena.contest.lms.worksheet import submission_times
+from arena.contest.people.teams import active_teams, as_person, find_students, members, team_label
+from arena.contest.settings import match_settings
+from arena.contest.uploads.check import Verdict, check_upload
+from arena.contest.uploads.matching import Matcher
+from arena.contest.uploads.similarity import Similarity, find_similar
+from arena.contest.uploads.state import record_verdict
+from arena.errors import Refused, UsageError
+from arena.files import temporary_folder
+from arena.protocol.limits import MEGABYTE
+from arena.sandbox.node import SET_UP
+from arena.scheduler.runner import Runner
+from arena.store import models
+from arena.text import as_name
+from arena.tournaments.play import Progress
+
+Line = dict[str, str | None]
+
+
+@dataclass
+class ImportReport:
+    """Each student is in one of the first three. Those in `late` are there as well."""
+
+    accepted: list[Line] = field(default_factory=list)
+    refused: list[Line] = field(default_factory=list)
+    missing: list[Line] = field(default_factory=list)
+    late: list[Line] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    why_unmatched: dict[str, str] = field(default_factory=dict)
+    copies: list[Similarity] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """What the teacher knows that the download does not say."""
+
+    # A student, by the name of an entry or its start.
+    matches: Mapping[str, str] = field(default_factory=dict)
+    # Moodle's grading worksheet.
+    worksheet: ClassList | None = None
+    all_late: bool = False
+
+
+def import_submissions(
+    contest: models.Contest, path: Path, options: ImportOptions, runner: Runner, progress: Progress
+) -> ImportReport:
+    if not contest.students.exists():
+        raise UsageError(f"{contest.name} has no students yet. Import its class list first.")
+    worksheet = list(options.worksheet.people.values()) if options.worksheet else []
+    if worksheet and not any(person.participant for person in worksheet):
+        raise Refused(
+            "This is not Moodle's grading worksheet: it has no Identifier such as "
+            "'Participant 123'. Download the assignment's grading worksheet in English."
+        )
+    report, times = ImportReport(), submission_times(options.worksheet, contest.time_zone)
+    uploads: dict[tuple[int, str], tuple[Submission, models.Upload]] = {}
+    with open_download(path, Matcher(contest, []).knows) as submissions:
+        matcher, chosen = (
+            Matcher(contest, submissions, worksheet),
+            _chosen(contest, submissions, options),
+        )
+        for one, student in _match(submissions, matcher, chosen, report).items():
+            own_times = [times[n] for n in matcher.participants(one, student) if n in times]
+            upload = _upload_for(one, student, options.all_late, max(own_times, default=None))
+            if one in chosen:
+                _take_from_others(upload)
+            # Each member's copy of a team's work is one upload.
+            uploads.setdefault((upload.team_id, upload.origin), (one, upload))
+        unchecked = {one: upload for one, upload in uploads.values() if not upload.is_accepted}
+        verdicts = _check_all(contest, unchecked, runner, progress)
+    if any(verdict.missing_runtime for verdict in verdicts):
+        report.notes.append(f"JavaScript bots were not checked. Run {SET_UP}, and import again.")
+    undated = any(
+        one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
+    )
+    if undated and contest.deadline and contest.deadline < timezone.now() and not options.all_late:
+        report.notes.append(
+            "Some submissions have no submission time, so they count as on time. "
+            "To get the times, add Moodle's grading worksheet (in English) with --worksheet."
+        )
+    _summarise(contest, {upload.team_id: upload.pk for _, upload in uploads.values()}, report)
+    return report
+
+
+def _chosen(
+    contest: models.Contest, submissions: Sequence[Submission], options: ImportOptions
+) -> dict[Submission, models.Student]:
+    chosen: dict[Submission, models.Student] = {}
+    for start, student in options.matches.items():
+        meant = [one for one in submissions if start in one.entries]
+        meant = meant or [
+            one for one in submissions if any(e.startswith(start) for e in one.entries)
+        ]
+        if len({(one.who, one.id) for one in meant}) != 1:
+            raise UsageError(f"{start!r} does not match exactly one submission. Use its full name.")
+        chosen |= dict.fromkeys(meant, find_students(contest, student)[0])
+    return chosen
+
+
+def _match(
+    submissions: Sequence[Submission],
+    matcher: Matcher,
+    chosen: Mapping[Submission, models.Student],
+    report: ImportReport,
+) -> dict[Submission, models.Student]:
+    """In the order in which they were handed in."""
+    in_order = sorted(submissions, key=lambda one: one.order)
+    found = {one: chosen.get(one) or matcher.match(one) for one in in_order}
+    by_team = defaultdict(list)
+    for one, whose in found.items():
+        if not isinstance(whose, str):
+            by_team[whose.team_id].append(one)
+    for own in by_team.values():
+        # An essay or a comment beside the bot is no second try.
+        tries = [one for one in own if one.code] or own
+        for one in set(own) - set(tries):
+            del found[one]
+        rivals = [one for one in tries if not one.order]
+        if len(rivals) > 1 and len(set(map(_contents, rivals))) > 1:
+            why = "Its team has several different submissions, and it is not clear which is last."
+            found |= {one: why for one in rivals if one not in chosen}
+
+    for one, whose in found.items():
+        if isinstance(whose, str):
+            report.why_unmatched |= dict.fromkeys(one.entries, whose)
+    report.unmatched = sorted(report.why_unmatched)
+    return {one: whose for one, whose in found.items() if not isinstance(whose, str)}
+
+
+def _contents(submission: Submission) -> str:
+    # With its place in time, so that going back to an earlier bot makes a new version.
+    digest = hashlib.sha256(str(submission.order).encode())
+    # What is damaged or too large is refused when it is checked.
+    fits = sum(file.size for file in submission.files) <= UNPACKED_MB * MEGABYTE
+    for file in sorted(submission.files, key=lambda file: file.path):
+        digest.update(f"{file.path}\0{file.size}\0".encode())
+        with contextlib.suppress(Refused):
+            for chunk in read_chunks(file) if fits and not file.problem else ():
+                digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _upload_for(
+    submission: Submission, student: models.Student, all_late: bool, when: datetime | None
+) -> models.Upload:
+    """An accepted one that is imported again is not checked again. A refused one is."""
+    origin, team, late = _contents(submission), student.team, submission.late or all_late
+    upload = team.uploads.filter(origin=origin).last()
+    if not upload:
+        name = as_name(", ".join(submission.entries))
+        upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
+        upload.marked_late = late
+    # The same files were in on time, whatever happened later.
+    upload.marked_late &= late
+    upload.handed_in = min(filter(None, [upload.handed_in, when]), default=None)
+    if upload.pk:
+        upload.save()
+    return upload
+
+
+def _take_from_others(upload: models.Upload) -> None:
+    """Undo an earlier, mistaken match."""
+    same = models.Upload.objects.filter(origin=upload.origin, file_name=upload.file_name)
+    same.filter(team__contest=upload.team.contest).exclude(team=upload.team).delete()
+
+
+def _check_all(
+    contest: models.Contest,
+    uploads: dict[Submission, models.Upload],
+    runner: Runner,
+    progress: Progress,
+) -> list[Verdict]:
+    settings, verdicts = match_settings(contest), []
+
+    def check(submission: Submission) -> tuple[Verdict, contextlib.ExitStack]:
+        with contextlib.ExitStack() as files:
+            unpack = partial(unpack_submission, submission, files.enter_context(temporary_folder()))
+            return check_upload(unpack, settings, runner.sandbox), files.pop_all()
+
+    progress(0, len(uploads))
+    with ThreadPoolExecutor(runner.jobs_for(settings)) as threads:
+        checks = threads.map(check, uploads)
+        for upload, (verdict, files) in zip(uploads.values(), checks, strict=True):
+            with files:
+                record_verdict(upload, verdict)
+            verdicts.append(verdict)
+            progress(len(verdicts), len(uploads))
+    return verdicts
+
+
+def _summarise(contest: models.Contest, imported: Mapping[int, int], report: ImportReport) -> None:
+    """By each team's last submission in this download, or else by its last one before."""
+    for team in active_teams(contest):
+        uploads = list(team.uploads.all())
+        last = next((one for one in uploads if one.pk == imported.get(team.pk)), None)
+        last = last or next(reversed(uploads), None)
+        if last and (counts := counting_upload(team)) and counts != last:
+            report.notes.append(
+                f"For {team_label(team)}, version {counts.number} counts ({counts.file_name}), "
+                f"not version {last.number} ({last.file_name})."
+            )
+        for person in map(as_person, members(team)):
+            line = {"id": person.id, "name": person.name, "email": person.email}
+            line["team"] = person.team
+            if not last:
+                report.missing.append(line)
+            elif last.is_accepted:
+                report.accepted.append({**line, "warning": "\n".join(last.warnings) or None})
+            else:
+                report.refused.append({**line, "reason": last.refusal})
+            if last and is_late(last, team):
+                report.late.append(line)
+    report.copies = find_similar(contest)

@@ -1,0 +1,163 @@
+"""Match each submission to a student. If two students could be meant, match neither."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from arena.contest.lms.downloads import Submission
+from arena.contest.lms.identity import Person, id_key, pair_up, simplify, spellings, words
+from arena.contest.people.teams import as_person
+from arena.store import models
+
+# Words that students add to a file's name.
+_NOISE = re.compile(r"bot|my|final|late|submission|contest|arena|py|zip|(v|hw|lab)\d+|\d")
+
+
+class Matcher:
+    def __init__(
+        self,
+        contest: models.Contest,
+        submissions: Sequence[Submission],
+        worksheet: Sequence[Person] = (),
+    ) -> None:
+        self._game = contest.game
+        self._students = list(contest.students.select_related("team"))
+        self._by_name: dict[str, list[models.Student]] = defaultdict(list)
+        self._by_id: dict[str, list[models.Student]] = defaultdict(list)
+        self._by_team: dict[str, list[models.Student]] = defaultdict(list)
+        self._by_word: dict[str, list[models.Student]] = defaultdict(list)
+        for student in self._students:
+            for word in words(student.name):
+                self._by_word[word].append(student)
+            for spelling in spellings(student.name):
+                self._by_name[spelling].append(student)
+            emails = [student.email, student.email.partition("@")[0]]
+            for key in {_key(text) for text in (student.student_id, *student.other_ids, *emails)}:
+                self._by_id[key].append(student)
+            self._by_team[simplify(student.team.name)].append(student)
+        for index in (self._by_id, self._by_team):
+            index.pop("", None)
+
+        pairs = pair_up(worksheet, list(map(as_person, self._students)))
+        self._participants = {
+            person.participant: (person, self._students[pairs[n]] if n in pairs else None)
+            for n, person in enumerate(worksheet)
+        }
+        agreements = [
+            not set(named).isdisjoint(self._by_id.get(_key(one.id), ()))
+            for one in submissions
+            if one.platform == "canvas" and (named := self._named(one.who))
+        ]
+        # The roster's ids are Canvas's own, unless every name that it knows has another number.
+        self._has_canvas_ids = any(agreements) or not agreements
+        self._ids_by_name: dict[str, set[str]] = defaultdict(set)
+        for one in submissions:
+            self._ids_by_name[simplify(one.who)].add(one.id)
+
+    def knows(self, name: str) -> bool:
+        return bool(self._by_free_name(name))
+
+    def match(self, submission: Submission) -> models.Student | str:
+        """A student, or why there is none."""
+        if submission.platform == "folder":
+            found: list[models.Student] | str = self._by_free_name(submission.who)
+        else:
+            found = (self._by_moodle if submission.platform == "moodle" else self._by_canvas)(
+                submission
+            )
+        if isinstance(found, str):
+            return found
+        present = [student for student in found if not student.left]
+        if len({student.team_id for student in found}) > 1:
+            names = " or ".join(_described(student) for student in found[:4])
+            return f"It could be {names}."
+        if not present:
+            return (
+                "This student has left the class."
+                if found
+                else "It matches nobody in the class list."
+            )
+        return present[0]
+
+    def participants(self, submission: Submission, student: models.Student) -> set[str | None]:
+        """Those in the worksheet whose time is this submission's: its author, or else the team."""
+        if self._in_worksheet(submission):
+            return {submission.id}
+        return {
+            number
+            for number, (_, listed) in self._participants.items()
+            if listed and listed.team_id == student.team_id
+        }
+
+    def _in_worksheet(self, submission: Submission) -> bool:
+        """By name as well, for a group's number may be some participant's too."""
+        if submission.id not in self._participants:
+            return False
+        person, _ = self._participants[submission.id]
+        return simplify(submission.who).endswith(tuple(spellings(person.name)))
+
+    def _by_moodle(self, submission: Submission) -> list[models.Student] | str:
+        # A member's copy of group work has the group's name before their own.
+        named = self._named(submission.who) or self._after_a_group(submission.who)
+        if self._in_worksheet(submission) and simplify(submission.who) not in self._by_team:
+            if listed := self._participants[submission.id][1]:
+                return [listed]
+            if len(named) == 1:
+                return f"The worksheet's {submission.who} is not the one in the class list."
+        return self._unless_shared(submission, named)
+
+    def _by_canvas(self, submission: Submission) -> list[models.Student] | str:
+        named, numbered = self._named(submission.who), self._by_id.get(_key(submission.id), [])
+        if agreed := [student for student in numbered if student in named]:
+            return agreed
+        if not self._has_canvas_ids:
+            return self._unless_shared(submission, named)
+        if named and not numbered:
+            return f"Its name is in the class list, but its Canvas ID ({submission.id}) is not."
+        return numbered + named
+
+    def _unless_shared(
+        self, submission: Submission, named: list[models.Student]
+    ) -> list[models.Student] | str:
+        who = simplify(submission.who)
+        if len(named) == 1 and len(self._ids_by_name[who]) > 1:
+            return f"Several submissions are from students called {submission.who}."
+        return named
+
+    def _named(self, who: str) -> list[models.Student]:
+        return self._by_name.get(simplify(who), []) + self._by_team.get(simplify(who), [])
+
+    def _after_a_group(self, who: str) -> list[models.Student]:
+        return [
+            student
+            for dash in re.finditer("-", who)
+            for student in self._by_name.get(simplify(who[dash.end() :]), [])
+            if simplify(student.team.name) in ("", simplify(who[: dash.start()]))
+        ]
+
+    def _by_free_name(self, entry: str) -> list[models.Student]:
+        """Every word of the name must be one student's, or else mean nothing."""
+        parts = words(re.sub(r"\.(py|zip|ipynb|txt)$", "", entry, flags=re.IGNORECASE))[:20]
+        spans: dict[models.Student, set[int]] = defaultdict(set)
+        for start in range(len(parts)):
+            for end in range(start + 1, len(parts) + 1):
+                if len(text := "".join(parts[start:end])) > 2 or end - start == len(parts):
+                    for student in self._called(text):
+                        spans[student] |= set(range(start, end))
+        noise = {n for n, part in enumerate(parts) if _NOISE.fullmatch(part) or part == self._game}
+        return [student for student, own in spans.items() if len(own | noise) == len(parts)]
+
+    def _called(self, text: str) -> list[models.Student]:
+        by_id = self._by_id.get(_key(text), [])
+        # One Amber may have the login "amber", and another have called her file that.
+        namesakes = self._by_word.get(text, []) if by_id else []
+        return by_id + namesakes + self._named(text)
+
+
+def _key(text: str) -> str:
+    return id_key(simplify(text))
+
+
+def _described(student: models.Student) -> str:
+    detail = student.student_id or student.email or student.team.alias
+    return f"{as_person(student).label} ({detail})"

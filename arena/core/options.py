@@ -1,0 +1,76 @@
+"""A game's options: how they are declared, checked and read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from arena.errors import UsageError
+
+Value = bool | int | str
+
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+_TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One option. It has the type of its default; a flag needs no `allowed`."""
+
+    name: str
+    default: Value
+    allowed: range | tuple[str, ...] = ()
+
+    def parse(self, given: Value) -> Value:
+        text = str(given).strip().lower()
+        if isinstance(self.default, bool):
+            if text in _TRUTH:
+                return _TRUTH[text]
+            wanted = "true or false"
+        elif isinstance(self.allowed, range):
+            if text.isdecimal() and len(text) < 20 and int(text) in self.allowed:
+                return int(text)
+            wanted = f"a whole number from {self.allowed[0]} to {self.allowed[-1]}"
+        else:
+            if text in self.allowed:
+                return text
+            wanted = " or ".join(self.allowed)
+        raise UsageError(f"The option {self.name} cannot be {given!r}. Use {wanted}.")
+
+
+class Options(Mapping[str, Any]):
+    """The value of every option, as `options["name"]` or `options.name`."""
+
+    def __init__(self, values: Mapping[str, Value]) -> None:
+        vars(self).update(values)
+
+    @classmethod
+    def choose(cls, declared: Sequence[Option], given: Mapping[str, Value]) -> "Options":
+        known = {option.name: option for option in declared}
+        values = {option.name: option.default for option in declared}
+        for typed_name, value in given.items():
+            name = typed_name.strip().lower().replace("-", "_")
+            if name not in known:
+                choices = ", ".join(known) or "none"
+                raise UsageError(
+                    f"There is no option {typed_name!r}. This game's options are: {choices}."
+                )
+            values[name] = known[name].parse(value)
+        return cls(values)
+
+    def __getitem__(self, name: str) -> Any:
+        return vars(self)[name]
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"There is no option {name!r}. The options are: {', '.join(self)}.")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("Options cannot be changed.")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
+
+    def __repr__(self) -> str:
+        return repr(vars(self))

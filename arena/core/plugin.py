@@ -1,0 +1,35 @@
+"""What a game's package registers under the `arena.games` entry point."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.core.game import Event, Game, Move, Observation
+
+
+@dataclass(frozen=True)
+class Codec:
+    """A game's values to and from the bytes that the envelope carries."""
+
+    encode_view: Callable[[Any], bytes]
+    decode_view: Callable[[bytes], Observation]
+    encode_move: Callable[[Any], bytes]
+    decode_move: Callable[[bytes], Move]
+    encode_event: Callable[[Any], bytes]
+    # Returns `None` for a kind of event that this version of the game does not know.
+    decode_event: Callable[[bytes], Event | None]
+    # The script that decodes the same bytes for JavaScript bots.
+    script: Path | None = None
+
+
+@dataclass(frozen=True)
+class Plugin:
+    game: Game
+    codec: Codec
+    # Has one folder for each sample bot.
+    samples: Path | None = None
+    # The script that draws its replays, with a .css of the same name. See docs/report.md.
+    viewer: Path | None = None
+    # The rules in Markdown, for the site to show.
+    guide: Path | None = None

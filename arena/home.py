@@ -1,0 +1,37 @@
+"""Where Arena keeps its data."""
+
+import os
+from pathlib import Path
+
+from arena.errors import HostError
+
+DEFAULT_NAME = "arena-data"
+DATABASE_NAME = "arena.sqlite3"
+URL_VARIABLE = "ARENA_DATABASE_URL"
+
+
+def home() -> Path:
+    return Path(os.environ.get("ARENA_HOME") or DEFAULT_NAME).expanduser().resolve()
+
+
+def database_url() -> str:
+    """Empty for SQLite. It may hold a password, so never show it."""
+    return os.environ.get(URL_VARIABLE, "").strip()
+
+
+def store_exists() -> bool:
+    return bool(database_url()) or (home() / DATABASE_NAME).exists()
+
+
+def folder_in_home(name: str) -> Path:
+    """It is created on first use."""
+    try:
+        # Private: it holds the secrets that deals come from, and everybody's source.
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home() / name).mkdir(exist_ok=True)
+    except OSError as error:
+        raise HostError(
+            f"Arena cannot store its data in {home()}: {error.strerror}. "
+            "Set ARENA_HOME to a folder that you can write to."
+        ) from error
+    return home() / name

@@ -1,0 +1,72 @@
+"""Find the installed games, through the `arena.games` entry point."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from arena.core.plugin import Plugin
+from arena.errors import ArenaError, UsageError
+from arena.resources import bundled
+
+
+class BrokenGame(ArenaError):
+    """A game's package is installed, but does not follow docs/games.md."""
+
+
+@cache
+def installed_games() -> dict[str, str]:
+    """The `module:attribute` of each game's plugin, by the game's name."""
+    from importlib.metadata import entry_points  # Slow to import, and no bot needs it.
+
+    points = entry_points(group="arena.games")
+    return dict(sorted((point.name.lower(), point.value) for point in points))
+
+
+def load_plugin(reference: str) -> Plugin:
+    module, _, attribute = reference.partition(":")
+    plugin: Plugin = getattr(import_module(module), attribute)
+    return plugin
+
+
+def find_plugin(game: str) -> Plugin:
+    games = installed_games()
+    if game.lower() not in games:
+        raise UsageError(f"There is no game {game!r}. Choose one of: {', '.join(games)}.")
+    return _checked(game.lower(), games[game.lower()])
+
+
+@cache
+def _checked(name: str, reference: str) -> Plugin:
+    broken, module = f"The game {name} cannot be used", reference.partition(":")[0]
+    try:
+        plugin = load_plugin(reference)
+    except Exception as error:
+        raise BrokenGame(
+            f"{broken}: {type(error).__name__}: {error}\n"
+            f'Fix or uninstall its package. `python -c "import {module}"` shows where it fails.'
+        ) from error
+    if not isinstance(plugin, Plugin) or plugin.game.name != name:
+        raise BrokenGame(f"{broken}: {reference} must be a Plugin whose game has that name.")
+    if plugin.samples and not any(plugin.samples.glob("*/bot.py")):
+        raise BrokenGame(
+            f"{broken}: {plugin.samples} has no NAME/bot.py. Add one, or leave out `samples`."
+        )
+    for path in (plugin.guide, plugin.viewer, plugin.viewer and plugin.viewer.with_suffix(".css")):
+        if path and not path.is_file():
+            raise BrokenGame(f"{broken}: {path} is missing. Add it to the package.")
+    return plugin
+
+
+def samples_folder(game: str) -> Path:
+    """The plugin's own, or else the samples that Arena ships for that game or for any game."""
+    plugin = find_plugin(game)
+    shipped = bundled("sample_bots") / plugin.game.name
+    return plugin.samples or (shipped if shipped.is_dir() else shipped.with_name("default"))
+
+
+def javascript_codec(game: str) -> Path:
+    """The script that decodes this game's messages for a JavaScript bot."""
+    script = find_plugin(game).codec.script
+    if not script:
+        raise UsageError(f"{game} cannot be played in JavaScript. Its codec has no `script`.")
+    return script.resolve()

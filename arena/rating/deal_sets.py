@@ -1,0 +1,67 @@
+"""Rated games grouped by board. Boards are independent of each other; their games are not."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.rating.converged import Floats
+from arena.rating.results import Results
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class DealSets:
+    """Columns are in order of bot number, not of seat, so a bot keeps one through a board."""
+
+    bot_count: int
+    # A row per board.
+    tables: Ints
+    bots: Ints
+    sizes: Ints
+    # A row per game.
+    deal_set: Ints
+    places: NDArray[np.uint8]
+    points: Floats
+
+    @classmethod
+    def of(cls, results: Results) -> "DealSets":
+        rated = ~results.faulted.all(axis=1)
+        columns = np.argsort(results.bots[rated], axis=1)
+        _, first, deal_set, sizes = np.unique(
+            results.deal_sets[rated], return_index=True, return_inverse=True, return_counts=True
+        )
+        return cls(
+            results.bot_count,
+            results.tables[rated][first],
+            np.sort(results.bots[rated][first], axis=1),
+            sizes,
+            deal_set,
+            np.take_along_axis(results.places[rated], columns, axis=1),
+            np.take_along_axis(results.points[rated], columns, axis=1),
+        )
+
+    def by_deal_set(self, by_game: Floats) -> Floats:
+        totals = np.zeros((len(self.bots), *by_game.shape[1:]))
+        np.add.at(totals, self.deal_set, by_game)
+        return totals
+
+    def by_bot(self, by_deal_set: Floats) -> Floats:
+        totals = np.zeros(self.bot_count)
+        np.add.at(totals, self.bots, np.broadcast_to(by_deal_set, self.bots.shape))
+        return totals
+
+    def duels(self) -> Iterator[tuple[int, int, Floats]]:
+        """Each ordered pair of columns, and how often in each board the first beat the second."""
+        for upper, lower in permutations(range(self.bots.shape[1]), 2):
+            won = self.places[:, upper] < self.places[:, lower]
+            yield upper, lower, self.by_deal_set(won.astype(np.float64))
+
+    def head_to_head(self) -> Ints:
+        wins = np.zeros((self.bot_count, self.bot_count))
+        for upper, lower, won in self.duels():
+            np.add.at(wins, (self.bots[:, upper], self.bots[:, lower]), won)
+        return wins.astype(np.int64)

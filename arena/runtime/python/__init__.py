@@ -1,0 +1,1 @@
+"""Runs a Python bot inside its sandbox."""

@@ -1,0 +1,80 @@
+"""Turn what went wrong in a bot into a fault that its author can act on."""
+
+import errno
+import os
+import traceback
+from pathlib import Path
+
+from arena.kit.calling import IllegalMove, NotABot
+from arena.protocol.envelope import Fault, FaultKind
+from arena.runtime.python.packages import describe_runtime
+from arena.runtime.python.watchdog import Stopped
+
+_OURS = (str(Path(__file__).parents[2]) + os.sep, "<frozen ")
+_BOT_FOLDER = str(Path.cwd()) + os.sep
+_TRACE_CHARACTERS = 3000
+_HINTS = {
+    errno.ENOENT: "Submit a folder or zip that includes the data files, and use relative paths.",
+    errno.EROFS: "A bot may write only in /tmp, so multiprocessing's locks do not work.",
+    errno.EACCES: "A bot may read its own folder, and write only in /tmp.",
+    errno.ENOSPC: "The bot's /tmp folder is full.",
+    errno.EAGAIN: "The bot has reached its limit on processes and threads.",
+    errno.ENETUNREACH: "A bot cannot use the network.",
+}
+
+
+def explain(error: BaseException, function: object = None) -> Fault:
+    """`function` is named as the place where the error has none of its own."""
+    if isinstance(error, NotABot):
+        return Fault(FaultKind.ERROR, str(error))
+    summary = traceback.TracebackException.from_exception(error)
+    _drop_our_frames(summary)
+    place = _place(error, summary, function)
+    if isinstance(error, IllegalMove):
+        return Fault(FaultKind.ILLEGAL, f"{place}{error}")
+    if isinstance(error, Stopped):
+        hint = "Look for an infinite loop, and use less time than view.time_per_move."
+        return Fault(FaultKind.TIMEOUT, f"{place}{error} {hint}")
+
+    what = error.msg if isinstance(error, SyntaxError) else str(summary)
+    headline = f"{place}{type(error).__name__}: {what}".removesuffix(": ").splitlines()[0][:300]
+    trace = "".join(summary.format()).replace(_BOT_FOLDER, "").rstrip()
+    if len(trace) > _TRACE_CHARACTERS:
+        half = _TRACE_CHARACTERS // 2
+        trace = f"{trace[:half]}\n  ...\n{trace[-half:]}"
+    kind = FaultKind.MEMORY if isinstance(error, MemoryError) else FaultKind.ERROR
+    return Fault(kind, "\n".join(filter(None, [headline, trace, _hint(error)])))
+
+
+def _hint(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.errno in _HINTS:
+        return _HINTS[error.errno]
+    if isinstance(error, SystemExit):
+        return "A bot must not call exit(), because it plays many games at once."
+    if isinstance(error, ModuleNotFoundError):
+        return f"If that module is yours, submit the whole folder or a zip. {describe_runtime()}"
+    if isinstance(error, SyntaxError | MemoryError):
+        return ""
+    # Data that another version of a library saved can fail with any error at all.
+    return describe_runtime()
+
+
+def _drop_our_frames(summary: traceback.TracebackException | None) -> None:
+    while summary:
+        summary.stack[:] = [
+            frame for frame in summary.stack if not frame.filename.startswith(_OURS)
+        ]
+        summary = summary.__cause__ or summary.__context__
+
+
+def _place(error: BaseException, summary: traceback.TracebackException, function: object) -> str:
+    places: list[tuple[str, int | None]] = []
+    if code := getattr(function, "__code__", None):
+        places.append((code.co_filename, code.co_firstlineno))
+    places += [(frame.filename, frame.lineno) for frame in summary.stack]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    for file, line in reversed(places):
+        if file.startswith(_BOT_FOLDER):
+            return f"{file.removeprefix(_BOT_FOLDER)} line {line}: "
+    return ""

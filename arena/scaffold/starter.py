@@ -1,0 +1,42 @@
+"""The files of a first bot, and of the protocol for a bot in another language."""
+
+from pathlib import Path
+from string import Template
+
+from arena.bots.samples import sample_names
+from arena.errors import UsageError
+from arena.plugins import samples_folder
+from arena.referee.settings import MatchSettings, make_settings
+from arena.resources import bundled, proto_folder
+from arena.runtime.languages import PYTHON, SUFFIXES, language_named
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def starter_files(
+    game: str, settings: MatchSettings | None = None, language: str = PYTHON
+) -> dict[str, str]:
+    if not (known := language_named(language)):
+        raise UsageError(
+            f"There is no starter bot in {language!r}. Choose {' or '.join(SUFFIXES)}, "
+            "or see `arena protocol` for any other language."
+        )
+    settings, suffix = settings or make_settings(game), SUFFIXES[known][0]
+    values = {
+        "game": settings.game,
+        "opponents": settings.seats - 1,
+        "options": dict(settings.options),
+    }
+    values["samples"] = sample_names(game)[:2]
+    files = {
+        template.stem: Template(template.read_text("utf-8")).substitute(values)
+        for template in sorted(_TEMPLATES.glob(f"*{suffix}.tpl"))
+    }
+    if (own := samples_folder(game) / f"starter{suffix}").exists():
+        files[f"bot{suffix}"] = own.read_text("utf-8")
+    return files
+
+
+def protocol_files() -> dict[str, bytes]:
+    paths = [bundled("docs") / "protocol.md", *sorted(proto_folder().glob("*.proto"))]
+    return {path.name: path.read_bytes() for path in paths}

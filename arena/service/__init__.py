@@ -1,1 +1,0 @@
-"""What users do: submit, run, resume, compare."""

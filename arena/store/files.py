@@ -1,0 +1,31 @@
+"""Bots' files, which are stored by their hash and never change."""
+
+import os
+import shutil
+from pathlib import Path
+
+from arena.files import temporary_folder
+from arena.home import folder_in_home
+
+
+def stored_folder(digest: str) -> Path:
+    return folder_in_home("bots") / digest
+
+
+def store_files(folder: Path, digest: str) -> None:
+    """Put the files in the store, whole or not at all."""
+    target = stored_folder(digest)
+    if target.exists():
+        return
+    with temporary_folder(folder_in_home("incoming")) as scratch:
+        copy = Path(shutil.copytree(folder, scratch / "bot"))
+        for path in copy.rglob("*"):
+            if path.is_file():
+                with path.open("r+b") as file:
+                    os.fsync(file.fileno())
+        try:
+            copy.rename(target)
+        except OSError:
+            # Another command may have stored the same bot meanwhile.
+            if not target.exists():
+                raise

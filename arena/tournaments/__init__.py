@@ -1,0 +1,1 @@
+"""Create, play and resume tournaments, and read their results."""

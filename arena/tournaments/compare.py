@@ -1,0 +1,130 @@
+"""Is the new bot better? Both play the same deals and seats against the same opponents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.bots.competitors import only_samples, with_distinct_names
+from arena.bots.finding import find_competitor
+from arena.bots.samples import filling_samples
+from arena.errors import UsageError
+from arena.files import temporary_folder
+from arena.rating import sequential
+from arena.referee.settings import MatchSettings
+from arena.scheduler.runner import RunOptions
+from arena.scheduler.schedule import Schedule
+from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.lookup import find_tournament
+from arena.tournaments.play import Progress, play_tournament
+from arena.tournaments.policies import UntilVerdict, paired_points, policy_from_json
+from arena.tournaments.results import results_of
+
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One deal: the gain over its rotations, and the pair of games that shows it best."""
+
+    gain: float
+    new_replay: str
+    old_replay: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    verdict: sequential.Verdict
+    games: int
+    deals: int
+    name: str
+    new: str
+    old: str
+    opponents: list[str]
+    # Shares of the points, from 0 to 1.
+    new_share: float
+    old_share: float
+    gain: float
+    gain_low: float
+    gain_high: float
+    smallest_gain: float
+    false_verdict_rate: float
+    missed_gain_rate: float
+    faults: dict[str, dict[str, int]]
+    differences: list[Difference]
+
+
+def play_comparison(
+    settings: MatchSettings,
+    bots: tuple[str, str],
+    against: Sequence[str],
+    policy: UntilVerdict,
+    seed: int | None,
+    where: RunOptions,
+    progress: Progress,
+) -> str:
+    """`bots` are the new one and the old one. Returns the tournament's name."""
+    game, places = settings.game, settings.seats - 1
+    if len(against) > places:
+        raise UsageError(
+            f"There are seats for only {places} opponents. Name fewer, or use more --seats."
+        )
+    with temporary_folder() as scratch:
+        opponents = ([*against] * places)[:places] or filling_samples(game, places)
+        field = [find_competitor(game, bot, scratch) for bot in (*bots, *opponents)]
+        runner = where.runner(only_samples=only_samples(field))
+        runner.check_runtimes(one.unpacked.files for one in field)
+        tables = tuple((bot, *range(2, len(field))) for bot in (0, 1))
+        schedule = Schedule(make_secret(seed), tables, streams=(0, 0))
+        field = with_distinct_names(field)
+        tournament = create_tournament(settings, field, schedule, policy, stem="compare")
+    play_tournament(tournament, runner, progress)
+    return tournament.name
+
+
+def until_verdict(smallest_gain: float, most_deals: int | None) -> UntilVerdict:
+    # The number of deals that it takes to see a gain grows with the square of its smallness.
+    needed = sequential.MAX_DEALS * max(1, (sequential.SMALLEST_GAIN / smallest_gain) ** 2)
+    return UntilVerdict(smallest_gain, most_deals or int(needed))
+
+
+def read_comparison(name: str) -> Comparison | None:
+    """`None` if that finished tournament is not a comparison."""
+    tournament = find_tournament(name)
+    if not isinstance(policy := policy_from_json(tournament.policy), UntilVerdict):
+        return None
+    new, old, *opponents = tournament.entrants.values_list("name", flat=True)
+    results = results_of(tournament)
+    points, estimate = paired_points(results), policy.estimate(results)
+    gains = (points[0] - points[1]).mean(axis=1)
+    games = [np.flatnonzero(results.tables == table) + 1 for table in (0, 1)]
+    numbers = np.reshape(games, points.shape)
+
+    def difference(deal: int) -> Difference:
+        rotation = (np.sign(gains[deal]) * (points[0, deal] - points[1, deal])).argmax()
+        replays = (f"{name}:{number}" for number in numbers[:, deal, rotation])
+        return Difference(float(gains[deal]), *replays)
+
+    order = gains.argsort(kind="stable").tolist()
+    best = [deal for deal in order[::-1][:_EXAMPLES] if gains[deal] > 0]
+    worst = [deal for deal in order[:_EXAMPLES] if gains[deal] < 0]
+    return Comparison(
+        verdict=estimate.verdict,
+        games=points.size,
+        deals=len(gains),
+        name=name,
+        new=new,
+        old=old,
+        opponents=opponents,
+        new_share=float(points[0].mean()),
+        old_share=float(points[1].mean()),
+        gain=estimate.gain,
+        gain_low=estimate.gain_low,
+        gain_high=estimate.gain_high,
+        smallest_gain=policy.smallest_gain,
+        false_verdict_rate=sequential.FALSE_VERDICT_RATE,
+        missed_gain_rate=sequential.MISSED_GAIN_RATE,
+        faults={row.bot: row.faults for row in leaderboard(name).standings if row.faults},
+        differences=list(map(difference, best + worst)),
+    )

@@ -1,0 +1,101 @@
+"""Store a new tournament, with all that is needed to play it."""
+
+import secrets
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import count
+from typing import NoReturn
+
+from django.db import transaction
+
+from arena.bots.competitors import Competitor
+from arena.bots.versions import store_source
+from arena.core.deal import derive
+from arena.errors import UsageError
+from arena.plugins import find_plugin
+from arena.referee.settings import MatchSettings
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.store.database import open_store
+from arena.text import as_name
+from arena.tournaments.policies import Policy, SoFar, policy_as_json
+
+_SECRET_BYTES = 32
+
+
+def make_secret(seed: int | None = None) -> bytes:
+    if seed is None:
+        return secrets.token_bytes(_SECRET_BYTES)
+    return derive(b"", "seed", seed, size=_SECRET_BYTES)
+
+
+def check_name(name: str) -> None:
+    if not name or name != as_name(name) or name.startswith("-"):
+        raise UsageError(
+            f"A tournament cannot be called {name!r}. Use up to 80 printable characters."
+        )
+    open_store()
+    if models.Contest.objects.filter(name=name).exists():
+        raise UsageError(f"A contest called {name} already exists. Choose another name.")
+    if models.Tournament.objects.filter(name=name).exists():
+        raise UsageError(
+            f"A tournament called {name} already exists. Choose another --name, "
+            f"or continue it with `arena resume {shlex.quote(name)}`."
+        )
+
+
+def create_tournament(
+    settings: MatchSettings,
+    competitors: Sequence[Competitor],
+    schedule: Schedule,
+    policy: Policy,
+    name: str | None = None,
+    stem: str = "",
+    **fields: object,
+) -> models.Tournament:
+    """Store it with its first stage. With no `name`, it is `stem` or the game, and a number."""
+    if first := policy.next_stage(SoFar(schedule, _no_results)):
+        schedule = schedule.with_more_deals(first.deals)
+    open_store()
+    sources = [store_source(competitor.unpacked) for competitor in competitors]
+    with transaction.atomic():
+        if name is None:
+            name = _free_name(stem or settings.game)
+        check_name(name)
+        tournament = models.Tournament.objects.create(
+            name=name,
+            game=settings.game,
+            rules_version=find_plugin(settings.game).game.rules_version,
+            options=dict(settings.options),
+            limits=asdict(settings.limits),
+            policy=policy_as_json(policy),
+            secret=schedule.secret,
+            tables=schedule.tables,
+            blocks=schedule.blocks,
+            streams=schedule.streams,
+            **fields,
+        )
+        models.Entrant.objects.bulk_create(
+            models.Entrant(
+                tournament=tournament,
+                number=number,
+                name=competitor.name,
+                source=source,
+                version=competitor.version,
+                team_id=competitor.team,
+            )
+            for number, (competitor, source) in enumerate(zip(competitors, sources, strict=True))
+        )
+    return tournament
+
+
+def _no_results() -> NoReturn:
+    raise AssertionError("A policy cannot look at results before the first stage.")
+
+
+def _free_name(stem: str) -> str:
+    alike = models.Tournament.objects.filter(name__startswith=f"{stem}-")
+    taken = {*alike.values_list("name", flat=True)}
+    taken |= {*models.Contest.objects.values_list("name", flat=True)}
+    return next(name for n in count(alike.count() + 1) if (name := f"{stem}-{n}") not in taken)

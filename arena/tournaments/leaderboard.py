@@ -1,0 +1,146 @@
+"""A leaderboard, which is computed once and then cached."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from django.db import DatabaseError
+from django.db.models import Max, Sum
+
+from arena.store import models
+from arena.tournaments.lookup import find_tournament, load_bench, schedule_of
+
+if TYPE_CHECKING:
+    from arena.tournaments.results import Numbering
+
+Method = Literal["converged", "online"]
+
+# Increase this when a change to the ratings or to these classes makes the cache wrong.
+_REVISION = 1
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    rank_low: int
+    rank_high: int
+    bot: str
+    rating: float
+    mu: float
+    sigma: float
+    games: int
+    points: float
+    faults: dict[str, int]
+    share: float
+    share_low: float
+    share_high: float
+    tied_with_next: bool
+    benched: bool
+    # Exactly what played: the submitted version's number, if any, and the hash of its files.
+    version: int | None
+    digest: str
+    # By opponent: the games in which this bot was placed above it. Those with none are left out.
+    placed_above: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    name: str
+    game: str
+    sandbox: str
+    tables: int
+    games: int
+    decisions: int
+    standings: list[Row]
+    seats: int
+    deals: int
+    options: dict[str, Any]
+    scheduled_games: int
+    method: str
+    luck_removed: float | None
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "Leaderboard":
+        return cls(**{**content, "standings": [Row(**row) for row in content["standings"]]})
+
+
+@dataclass(frozen=True)
+class RatedBot:
+    """The part of a row that does not come from the games."""
+
+    bot: str
+    version: int | None
+    digest: str
+    benched: bool = False
+
+
+def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
+    tournament = find_tournament(name)
+    played, scheduled = tournament.matches.count(), schedule_of(tournament).matches
+    key = f"{_REVISION}/{played}/{scheduled}/{tournament.sandbox}"
+    if cached := tournament.leaderboards.filter(method=method, cache_key=key).first():
+        return Leaderboard.from_json(cached.content)
+    benched = load_bench(tournament).benched
+    bots = [
+        RatedBot(one.name, one.version, one.source_id or "", one.number in benched)
+        for one in tournament.entrants.all()
+    ]
+    board = build_leaderboard({tournament: range(len(bots))}, bots, method)
+    # On a full disk, ratings can still be shown.
+    with contextlib.suppress(DatabaseError):
+        tournament.leaderboards.update_or_create(
+            method=method, defaults={"cache_key": key, "content": asdict(board)}
+        )
+    return board
+
+
+def build_leaderboard(
+    numbering: "Numbering", bots: Sequence[RatedBot], method: Method = "converged"
+) -> Leaderboard:
+    """Rate one tournament, or the ladder's many. They have the same settings."""
+    # Not at the top: a cached leaderboard does not need numpy.
+    from arena.rating.standings import rate
+    from arena.tournaments.results import load_results
+
+    by_key = {tournament.pk: numbers for tournament, numbers in numbering.items()}
+    matches = models.Match.objects.filter(tournament__in=by_key)
+    totals = matches.aggregate(last=Max("pk", default=0), decisions=Sum("decisions", default=0))
+    # Matches that are stored from now on are left out of every figure.
+    matches = matches.filter(pk__lte=totals["last"])
+    results = load_results(numbering, matches)
+    standings = rate(results, method)
+    faults: list[Counter[str]] = [Counter() for _ in bots]
+    lost = models.Fault.objects.filter(part__match__in=matches).order_by("kind")
+    columns = lost.values_list("part__match__tournament", "part__entrant__number", "kind")
+    for pk, entrant, kind, games in columns.annotate(Sum("count")):
+        faults[by_key[pk][entrant]][kind] += games
+    rows = [
+        Row(
+            **{**vars(row), **vars(bots[row.bot])},
+            faults=dict(faults[row.bot]),
+            placed_above={
+                other.bot: games
+                for other, games in zip(bots, standings.head_to_head[row.bot], strict=True)
+                if games
+            },
+        )
+        for row in standings.rows
+    ]
+    first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
+    return Leaderboard(
+        name=first.name,
+        game=first.game,
+        sandbox=first.sandbox,
+        tables=sum(len(schedule.tables) for schedule in schedules),
+        games=len(results.deal_sets),
+        decisions=totals["decisions"],
+        standings=rows,
+        seats=schedules[0].seats,
+        deals=schedules[0].deals,
+        options=first.options,
+        scheduled_games=sum(schedule.games for schedule in schedules),
+        method=method,
+        luck_removed=standings.luck_removed,
+    )

@@ -1,0 +1,188 @@
+"""Play a stored tournament, stage by stage. Every kind of tournament is played here."""
+
+import contextlib
+import shlex
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from multiprocessing.pool import ThreadPool
+
+from django.db import DatabaseError, connection
+
+from arena.bots.versions import stored_bot
+from arena.errors import HostError, UsageError
+from arena.referee.values import BotFiles, Match, MatchBot
+from arena.scheduler.dispatch import WorkersGone, play_in_order
+from arena.scheduler.runner import Runner
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.store.database import describe_failure, exclusively
+from arena.store.matches import copy_match, save_match
+from arena.tournaments.lookup import load_bench, schedule_of, settings_of
+from arena.tournaments.policies import Policy, SoFar, Stage, policy_from_json
+from arena.tournaments.results import results_of
+
+# Each holds a connection to the database.
+_MOST_AT_ONCE = 32
+
+# Is told the games played so far, and the games in all.
+Progress = Callable[[int, int], None]
+
+
+def no_progress(done: int, total: int) -> None:
+    """For games that nobody is watching."""
+
+
+def play_tournament(
+    tournament: models.Tournament,
+    runner: Runner,
+    progress: Progress = no_progress,
+    policy: Policy | None = None,
+) -> None:
+    """Play the matches that are not stored yet, then the stages that its policy adds."""
+    began = time.monotonic()
+    with exclusively(f"tournament-{tournament.pk}", tournament.name):
+        tournament.refresh_from_db()
+        tournament.sandbox = runner.sandbox.name
+        tournament.save(update_fields=["sandbox"])
+        with _resumable(tournament, runner), runner.started(settings_of(tournament)) as runner:
+            while True:
+                _play_matches(tournament, schedule_of(tournament), runner, progress)
+                if not (stage := next_stage(tournament, policy, time.monotonic() - began)):
+                    return
+                if stage.note:
+                    runner.notify(stage.note)
+                _add_stage(tournament, stage.deals)
+
+
+def next_stage(
+    tournament: models.Tournament, policy: Policy | None = None, seconds: float = 0
+) -> Stage | None:
+    """By default, by the policy that is stored with it."""
+    so_far = SoFar(schedule_of(tournament), partial(results_of, tournament), seconds)
+    return (policy or policy_from_json(tournament.policy)).next_stage(so_far)
+
+
+def play_tournaments(
+    policies: Mapping[models.Tournament, Policy], runner: Runner
+) -> Iterator[models.Tournament]:
+    """Yield each as it ends. One table has few matches, so it takes several to fill a cluster."""
+
+    def play(tournament: models.Tournament, runner: Runner) -> models.Tournament:
+        play_tournament(tournament, runner, policy=policies[tournament])
+        return tournament
+
+    def play_in_thread(tournament: models.Tournament) -> models.Tournament:
+        with contextlib.closing(connection):
+            return play(tournament, replace(runner, pool=None))
+
+    seats = max((schedule_of(tournament).seats for tournament in policies), default=1)
+    if runner.cluster and (at_once := runner.workers.jobs // seats) > 1:
+        # Not an executor, whose threads would hold up Ctrl-C.
+        with ThreadPool(min(at_once, _MOST_AT_ONCE)) as threads:
+            yield from threads.imap_unordered(play_in_thread, policies)
+    else:
+        yield from (play(tournament, runner) for tournament in policies)
+
+
+def add_deals(tournament: models.Tournament, deals: int) -> None:
+    """Add a stage by hand. From then on, the tournament's policy adds no more."""
+    with exclusively(f"tournament-{tournament.pk}", tournament.name):
+        tournament.refresh_from_db()
+        tournament.policy = None
+        _add_stage(tournament, deals)
+
+
+def _add_stage(tournament: models.Tournament, deals: int) -> None:
+    tournament.blocks = schedule_of(tournament).with_more_deals(deals).blocks
+    tournament.save(update_fields=["blocks", "policy"])
+
+
+@contextlib.contextmanager
+def _resumable(tournament: models.Tournament, runner: Runner) -> Iterator[None]:
+    """Whatever stops the tournament, say how to continue it."""
+    where = ["--cluster", runner.cluster] if runner.cluster else []
+    resume = shlex.join(["arena", "resume", tournament.name, *where])
+    command = "the same command again" if tournament.contest_id else f"`{resume}`"
+    again = f"Nothing is lost. To continue, run {command}."
+    try:
+        yield
+    except DatabaseError as error:
+        raise HostError(f"{describe_failure(error)}\n{again}") from error
+    except WorkersGone as error:
+        raise WorkersGone(f"{error}\n{again}") from error
+    except (HostError, OSError) as error:
+        raise HostError(f"{error}\n{again}") from error
+    except KeyboardInterrupt:
+        runner.notify(f"Stopped. {again}")
+        raise
+    finally:
+        if not runner.cluster:
+            with contextlib.suppress(HostError):
+                runner.sandbox.open().sweep()
+
+
+def _play_matches(
+    tournament: models.Tournament, schedule: Schedule, runner: Runner, progress: Progress
+) -> None:
+    settings, bench = settings_of(tournament), load_bench(tournament)
+    entrants = list(tournament.entrants.select_related("source"))
+    files = list(map(_files_of, entrants))
+
+    def prepare(key: int) -> Match:
+        scheduled = schedule.match(key)
+        bots = [
+            MatchBot(files[bot], schedule.bot_seed(scheduled, bot), bench.benched.get(bot))
+            for bot in scheduled.bots
+        ]
+        deals = [schedule.deal(scheduled, index) for index in range(len(scheduled.deals))]
+        return Match(settings, runner.sandbox, tuple(bots), tuple(deals), scheduled.rotation)
+
+    missing = range(tournament.matches.count(), schedule.matches)
+    unchanged = _unchanged_matches(tournament, schedule)
+    games = sum(len(schedule.match(key).games) for key in range(missing.start))
+    progress(games, schedule.games)
+    to_play = [key for key in missing if key not in unchanged]
+    outcomes = play_in_order(to_play, prepare, runner.workers, runner.notify)
+    with contextlib.closing(outcomes):
+        for scheduled in map(schedule.match, missing):
+            if scheduled.key in unchanged:
+                hangs = copy_match(tournament, entrants, scheduled)
+            else:
+                outcome = next(outcomes)
+                save_match(tournament, entrants, scheduled, outcome)
+                hangs = [usage.hung for usage in outcome.usage]
+            for bot, hung in zip(scheduled.bots, hangs, strict=True):
+                bench.note(bot, hung)
+                if hung and bot in bench.benched:
+                    runner.notify(f"{entrants[bot].name} keeps timing out, so it is benched.")
+            games += len(scheduled.games)
+            progress(games, schedule.games)
+
+
+def _files_of(entrant: models.Entrant) -> BotFiles:
+    if not entrant.source:
+        raise UsageError("A bot of this tournament has been deleted, so it cannot continue.")
+    files = stored_bot(entrant.source).files
+    if not files.folder.is_dir():
+        raise HostError(
+            f"The files of {entrant.name} are missing from {files.folder}. Restore a backup."
+        )
+    return files
+
+
+def _unchanged_matches(tournament: models.Tournament, schedule: Schedule) -> set[int]:
+    """A revision gives other deals to every table that is to be played again."""
+    if not tournament.revises:
+        return set()
+    earlier = schedule_of(tournament.revises)
+    all_scheduled = map(
+        schedule.match, range(min(tournament.revises.matches.count(), schedule.matches))
+    )
+    return {
+        scheduled.key
+        for scheduled in all_scheduled
+        if scheduled == earlier.match(scheduled.key)
+        and schedule.stream(scheduled.table) == earlier.stream(scheduled.table)
+    }

@@ -1,0 +1,92 @@
+"""How many deals to play next. A tournament is a sequence of stages, which its policy chooses.
+
+A policy is a pure function of its settings and of the results so far. play.py stores and plays
+each stage, so resuming, --jobs, --cluster and the progress bar work in the same way for all.
+"""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from arena.rating import sequential
+from arena.rating.converged import Floats
+from arena.rating.results import Results
+from arena.scheduler.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class Stage:
+    # New deals at each table.
+    deals: int
+    # Tells the user why the tournament goes on.
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class SoFar:
+    """The stages that have been played. Before the first, the schedule has no deals."""
+
+    schedule: Schedule
+    # A function, because loading them is slow and not every policy needs them.
+    results: Callable[[], Results]
+    # By the wall clock, since this command started to play.
+    seconds: float = 0
+
+
+class Policy(Protocol):
+    def next_stage(self, so_far: SoFar) -> Stage | None:
+        """`None` when the tournament is over."""
+
+
+@dataclass(frozen=True)
+class FixedDeals:
+    """Play until each table has had this many deals."""
+
+    deals: int
+
+    def next_stage(self, so_far: SoFar) -> Stage | None:
+        missing = self.deals - so_far.schedule.deals
+        return Stage(missing) if missing > 0 else None
+
+
+@dataclass(frozen=True)
+class UntilVerdict:
+    """Play until it is clear whether bot 0 is better than bot 1."""
+
+    smallest_gain: float
+    most_deals: int
+
+    def next_stage(self, so_far: SoFar) -> Stage | None:
+        played = so_far.schedule.deals
+        if played and self.estimate(so_far.results()).verdict != "undecided":
+            return None
+        if (total := sequential.next_look(played, self.most_deals)) is None:
+            return None
+        return Stage(total - played, f"Undecided after {played:,} deals. Continuing to {total:,}.")
+
+    def estimate(self, results: Results) -> sequential.GainEstimate:
+        new, old = paired_points(results)
+        return sequential.judge((new - old).mean(axis=1), self.smallest_gain)
+
+
+def paired_points(results: Results) -> Floats:
+    """The points of bots 0 and 1, by bot, deal and rotation."""
+    points = np.array([results.points[results.bots == bot] for bot in (0, 1)])
+    return points.reshape(2, -1, results.bots.shape[1])
+
+
+# These are stored with their tournament, by these names, so that `arena resume` continues them.
+# The others end with their command, or are rebuilt from a contest's current settings.
+_STORED = {"compare": UntilVerdict}
+
+
+def policy_as_json(policy: Policy) -> dict[str, Any] | None:
+    stored = ({name: asdict(policy)} for name, cls in _STORED.items() if isinstance(policy, cls))
+    return next(stored, None)
+
+
+def policy_from_json(stored: dict[str, Any] | None) -> Policy:
+    policies = (_STORED[name](**settings) for name, settings in (stored or {}).items())
+    return next(policies, FixedDeals(0))

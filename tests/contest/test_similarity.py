@@ -1,0 +1,65 @@
+import ast
+import re
+
+from arena.contest.uploads.similarity import find_similar
+from arena.kit.local import sample_folder
+from arena.scaffold.starter import starter_files
+from tests.contest.classes import enrol, hand_in
+from tests.support import FIRST_MOVE
+
+ROSTER = "name\nOtter\nHeron\nLynx\nGecko\nTapir"
+PLANNER = (sample_folder("jungo", "planner") / "bot.py").read_text()
+STARTER = starter_files("jungo")["bot.py"]
+TALLY = """
+class Tally:
+    def __init__(self, view):
+        self.seen, self.left = {}, len(view.hand)
+        for event in view.history:
+            self.note(event)
+
+    def note(self, event):
+        self.seen[event.kind] = self.seen.get(event.kind, 0) + 1
+
+    def worth(self, move):
+        return self.seen.get(move.kind, 0) - self.left * getattr(move, "count", 0)
+
+def act(view):
+    return min(view.legal, key=Tally(view).worth)
+"""
+PAIRS = """
+def pairs(hand):
+    found = 0
+    for left, right in zip(hand, hand[1:]):
+        if set(left.values) & set(right.values):
+            found += 1
+    return found
+
+def best_place(view):
+    options = [m for m in view.legal if m.kind == "keep"]
+    while options and pairs(view.hand) > 3:
+        options.pop()
+    return options[0] if options else None
+"""
+
+
+def disguised(source):
+    """With no comments, another layout, and other names for all that it defines."""
+    source = ast.unparse(ast.parse(source))
+    own = set(re.findall(r"(?:def |class |self\.|for )([A-Za-z]\w*)", source)) - {"act"}
+    return "# All my own work\n" + re.sub(rf"\b({'|'.join(own)})\b", r"my_\1", source)
+
+
+def copies(contest, *sources):
+    enrol(contest, ROSTER)
+    for who, source in zip(ROSTER.split()[1:], sources, strict=False):
+        hand_in(contest, who, source)
+    return {(copy.team, copy.like) for copy in find_similar(contest)}
+
+
+def test_a_sample_or_a_classmates_bot_with_names_and_comments_changed_is_reported(contest):
+    found = copies(contest, disguised(PLANNER), TALLY, disguised(TALLY), disguised(STARTER))
+    assert found == {("Otter", "sample:planner"), ("Heron", "Lynx"), ("Gecko", "the starter")}
+
+
+def test_unrelated_bots_and_those_built_on_the_starter_are_not(contest):
+    assert not copies(contest, STARTER + PAIRS, STARTER + TALLY, FIRST_MOVE, FIRST_MOVE, "'''\0(")
