@@ -10,6 +10,11 @@ from collections.abc import Iterable, Sequence
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 NAME_LENGTH = 80
+# What editors and spreadsheets save. With more to choose from, short files are misread more often.
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
+    "cp1256 cp874 cp932 cp949 gb18030 big5 mac-roman cp850"
+)
 
 
 def printable(text: str) -> str:
@@ -26,7 +31,9 @@ def detect_encoding(data: bytes) -> str:
     """The likeliest encoding of a file that a person saved. UTF-8 if it is not text at all."""
     import chardet  # Slow to import.
 
-    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=_ENCODINGS.split()
+    )
     return found["encoding"] or "utf-8"
 
 

@@ -1,59 +1,70 @@
 """Deadlines, as people write them."""
 
-import contextlib
-import os
 import re
-from datetime import UTC, datetime, time
-from pathlib import Path
-from zoneinfo import ZoneInfo, available_timezones
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+import tzlocal
+from dateutil import parser
 
 from arena.errors import UsageError
 
-_DAYS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
-_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I %p")
+# dateutil fills in what is missing from a default, so what differs between these was missing.
+_DEFAULTS = datetime(2000, 1, 1, 0), datetime(2001, 3, 15, 1)
+# dateutil would read UTC+7 as seven hours behind UTC, and 5.30pm as 5:00.
+_MISREAD = re.compile(r"(utc|gmt) ?[+-]|(?<![:\d])\d+\.\d", re.IGNORECASE)
 
 
 def find_zone(name: str | None) -> str:
     """With no name, this machine's zone."""
     zones = {zone.casefold(): zone for zone in available_timezones()}
     if name is None:
-        here = os.environ.get("TZ") or str(Path("/etc/localtime").resolve())
-        return zones.get(here.rpartition("zoneinfo/")[2].casefold(), "UTC")
+        try:
+            return zones.get(str(tzlocal.get_localzone_name()).casefold(), "UTC")
+        except ZoneInfoNotFoundError:
+            return "UTC"
     wanted = name.strip().replace(" ", "_").casefold()
     cities = [zone for key, zone in sorted(zones.items()) if key.endswith(f"/{wanted}")]
     if wanted not in zones and len(cities) != 1:
-        raise UsageError(f"There is no time zone {name!r}. Name one such as Asia/Bangkok or UTC.")
+        raise UsageError(f"There is no time zone {name!r}. Use a name like Asia/Bangkok or UTC.")
     return zones.get(wanted) or cities[0]
 
 
 def parse_time(text: str, zone: str, *, or_earlier: bool = False) -> datetime:
     """A day alone means the end of that day. `or_earlier` settles an hour that comes twice."""
-    moment = _read(text.strip())
-    if moment is None or not 2000 <= moment.year < 3000:
-        why = " It could be day or month first." if re.match(r"\s*\d\d?[/.-]\d", text) else ""
-        raise UsageError(f"{text!r} is not a time.{why} Write it as 2027-03-01 17:00.")
+    try:
+        moment = _read(text)
+    except (ValueError, ArithmeticError):
+        ambiguous = re.match(r"\s*\d\d?[/.-]\d", text)
+        why = "could have the day or month first" if ambiguous else "is not a time that Arena knows"
+        raise UsageError(f"{text!r} {why}. Write it like this: 2027-03-01 17:00.") from None
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=ZoneInfo(zone))
         if moment.utcoffset() != moment.replace(fold=1).utcoffset() and not or_earlier:
             raise UsageError(
-                f"The clocks change in {zone} at {text!r}, so it comes twice or never. "
-                "Choose another time."
+                f"The clocks change in {zone} at {text!r}, so that time happens twice or not at "
+                "all. Choose another time."
             )
     return moment.astimezone(UTC)
 
 
-def _read(text: str) -> datetime | None:
-    if ":" in text:
-        with contextlib.suppress(ValueError):
-            return datetime.fromisoformat(text)
-    plain = re.sub(r"^[a-z]+day\b|(?<=\d)(st|nd|rd|th)\b|\bat\b|[-/,]", " ", text.lower())
-    plain = " ".join(re.sub(r"([ap]m)$", r" \1", plain).split())
-    for day in _DAYS:
-        for clock in _TIMES:
-            with contextlib.suppress(ValueError):
-                moment = datetime.strptime(plain, day + clock)
-                return moment if clock else datetime.combine(moment, time(23, 59, 59))
-    return None
+def _read(text: str) -> datetime:
+    moment, other = (parser.parse(text, default=day, tzinfos=_offset) for day in _DEFAULTS)
+    is_complete = moment.date() == other.date() and str(moment.year) in text
+    # Otherwise the order of the day and the month is a guess.
+    names_month = any(map(parser.parserinfo().month, re.findall("[A-Za-z]+", text)))
+    is_clear = (names_month or re.match(rf"\D*{moment.year}", text)) and not _MISREAD.search(text)
+    if not (is_complete and is_clear and 2000 <= moment.year < 3000):
+        raise ValueError(text)
+    return moment if moment.hour == other.hour else moment.replace(hour=23, minute=59, second=59)
+
+
+def _offset(zone_name: str | None, seconds: int | None) -> Any:
+    """A name such as IST means different zones in different countries."""
+    if (zone_name and seconds is None) or abs(seconds or 0) >= 24 * 3600:
+        raise ValueError(zone_name)
+    return seconds
 
 
 def show_time(moment: datetime | None, zone: str) -> str:

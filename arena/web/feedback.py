@@ -1,6 +1,7 @@
 """A private page for each student: their mark, how it was reached, and what their bot did."""
 
-import unicodedata
+import re
+import string
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,7 @@ from arena.contest.marks.status import Mark, all_had_same_deals, is_close, mark_
 from arena.contest.people.teams import active_teams, as_person, members, team_label
 from arena.contest.thresholds import thresholds_of
 from arena.contest.times import show_time
+from arena.files import safe_file_name
 from arena.store import models, packing
 from arena.text import printable
 from arena.tournaments.faults import faults_of, logs_of
@@ -23,6 +25,8 @@ from arena.web.rendering import render_single_file
 from arena.web.viewer import single_file_replay
 
 _FAULTS_SHOWN = 5
+# Not \w, which leaves out the vowel marks of Thai and Hindi.
+_WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}\u2000-\u206f]+")
 
 
 def write_feedback(contest: models.Contest, folder: Path) -> int:
@@ -49,9 +53,8 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
 
 
 def _file_name(text: str) -> str:
-    """Letters of any script, with their marks, and digits."""
-    kept = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text)
-    return "-".join(kept.split())[-60:]
+    """Words joined by hyphens. A space would break a report's list of its files."""
+    return "-".join(_WORD.findall(safe_file_name(text)))
 
 
 def _entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:

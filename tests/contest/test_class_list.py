@@ -52,6 +52,7 @@ WAYS = {
     "title and total": f"Class list: Bots 101\n\n{text(ROWS)}\nTotal,2\n",
     "fenced": f"```csv\n{text(ROWS)}```\n",
     "a stray NUL": text(ROWS).replace("Amber", "Amber\0"),
+    "spaces around quotes": text(ROWS).replace("Amber Otter", ' "Otter, Amber" '),
     "a row twice": text(ROWS + ROWS[1:2]),
     "guarded zeros": text(ROWS).replace("007", '="007"').replace("010", "'010"),
     "last name first": text(ROWS).replace("Amber Otter", '"Otter, Amber"'),
@@ -89,11 +90,40 @@ def test_what_a_list_lacks_is_none(written, student):
     assert read(written) == [student]
 
 
-def test_an_encoding_that_cannot_be_told_is_asked_for():
-    data = "id,name\n065,นาก น้ำตาล\n".encode("cp874")
-    with pytest.raises(Refused, match="--encoding"):
-        read(data)
-    assert read(data, "cp874") == [["065", "นาก น้ำตาล", None, None]]
+WESTERN = ["Smith\N{EN DASH}Jones", "Mª José", "McÉvoy"]
+THAI = ["นาก น้ำตาล", "สมชาย ใจดี"]
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding", "separator"),
+    [
+        (WESTERN, "cp1252", ","),
+        *(([name], "cp1252", ",") for name in WESTERN),
+        (THAI, "cp874", ","),
+        (THAI, "utf-16", "\t"),
+        (["Łukasz Wójcik"], "cp1250", ";"),
+    ],
+)
+def test_the_encoding_is_detected(names, encoding, separator):
+    rows = [[str(number), name] for number, name in enumerate(["Amber Otter", *names], 101)]
+    data = text([["ID", "Name"], *rows], separator, "\r\n").encode(encoding)
+    assert [student[:2] for student in read(data)] == rows
+
+
+def test_an_accent_at_the_end_of_a_long_list_is_detected():
+    rows = [[str(number), "Amber Otter" * 7] for number in range(3000)]
+    assert read(text([["ID", "Name"], *rows, ["x1", "Héron"]]))[-1][1] == "Héron"
+
+
+def test_the_preview_names_the_encoding_and_the_teacher_can_choose_another():
+    data = "id,name\n1,Müller\n".encode("mac-roman")
+    detected = read_class_list(data)
+    assert detected.sheet.encoding in detected.describe()
+    assert read(data, "mac-roman") == [["1", "Müller", None, None]]
+
+
+def test_a_byte_order_mark_is_trusted_over_a_chosen_encoding():
+    assert read(text(ROWS).encode("utf-8-sig"), "cp874") == ROWS[1:]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +137,7 @@ def test_an_encoding_that_cannot_be_told_is_asked_for():
         ("id,name\n6.5E+9,Amber Otter\n", "rounded"),
         ("id,name\n1,Amber Otter\n1,Blue Heron\n", "Rows 2 and 3"),
         ("Identifier,Name\nParticipant 1,Amber Otter\nParticipant 2,Amber Otter\n", "Rows 2 and 3"),
+        ('id,name\n1,"Amber Otter\n2,Blue Heron\n', "Line 2 has a quote"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old Excel"),
     ],

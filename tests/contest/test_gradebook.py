@@ -29,11 +29,12 @@ def marked(contest):
     return contest
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_filling_in_changes_no_other_byte(marked, encoding):
-    export = read_class_list(CANVAS.format("", "").encode(encoding))
-    filled = fill_gradebook(marked, export, "bots").content
-    assert filled == CANVAS.format("72.5", "0").encode(encoding)
+def test_filling_in_changes_no_other_byte(marked):
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
+        for start in ("", "\ufeff") if encoding != "cp1252" else ("",):
+            export = read_class_list((start + CANVAS.format("", "")).encode(encoding))
+            filled = fill_gradebook(marked, export, "bots").content
+            assert filled == (start + CANVAS.format("72.5", "0")).encode(encoding)
 
 
 def test_the_files_decimal_mark_is_kept_and_short_rows_are_lengthened(marked):
@@ -65,7 +66,12 @@ def test_only_a_column_for_marks_is_filled_in(marked, heading):
         fill_gradebook(marked, class_list(CANVAS.format("", "")), heading)
 
 
-def test_another_classs_gradebook_is_refused(marked):
+def test_a_column_is_found_without_its_id_in_full_width_brackets(marked):
+    export = class_list("ID,Name,Bots \uff087\uff09\n101,Amber Otter,")
+    assert fill_gradebook(marked, export, "Bots").content.endswith(b"Otter,72.5")
+
+
+def test_the_wrong_gradebook_is_refused(marked):
     with pytest.raises(Refused, match="Nobody"):
         fill_gradebook(marked, class_list("ID,Name,Bots\n101,Grey Wren,"), "Bots")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.contest.lms.identity import Person, simplify
-from arena.contest.lms.sheets import HEADING_ROWS, SHEET_MB, Rows, Sheet, read_sheet
+from arena.contest.lms.sheets import HEADING_ROWS, Rows, Sheet, read_limited, read_sheet
 from arena.errors import Refused, UsageError
 from arena.text import as_name
 
@@ -80,7 +80,7 @@ def open_class_list(path: Path, encoding: str | None = None) -> ClassList:
     if not path.exists() or path.is_dir():
         raise UsageError(f"There is no file {path}. Give a class list, as CSV or XLSX.")
     with path.open("rb") as file:
-        return read_class_list(file.read(SHEET_MB * 2**20 + 1), encoding)
+        return read_class_list(read_limited(file), encoding)
 
 
 def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:

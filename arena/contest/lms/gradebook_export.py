@@ -8,6 +8,9 @@ from arena.contest.lms.identity import simplify
 from arena.contest.lms.sheets import Sheet
 from arena.errors import UsageError
 
+# Canvas puts it after the assignment's title. Some keyboards type full-width brackets.
+_ASSIGNMENT_ID = re.compile(r"[(\uff08]\d+[)\uff09]$")
+
 
 def as_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(r"\d{1,9}([.,]\d+)?", text) else None
@@ -22,7 +25,6 @@ def decimal_mark(sheet: Sheet) -> str:
 
 
 def find_column(export: ClassList, wanted: str) -> int:
-    """Canvas puts the assignment's id after its title."""
     identity = {column for columns in export.columns.values() for column in columns}
     # Canvas's totals.
     identity |= {n for row in export.sheet.rows for n, c in enumerate(row) if c == "(read only)"}
@@ -31,7 +33,7 @@ def find_column(export: ClassList, wanted: str) -> int:
         for n, text in enumerate(export.headings)
         if text not in ("", "Section") and n not in identity
     }
-    for spelling in (str, simplify, lambda text: simplify(re.sub(r"\(\d+\)$", "", text))):
+    for spelling in (str, simplify, lambda text: simplify(_ASSIGNMENT_ID.sub("", text))):
         found = [n for n, text in headings.items() if spelling(text) == spelling(wanted)]
         if len(found) == 1:
             return found[0]

@@ -11,18 +11,19 @@ from django.shortcuts import get_object_or_404
 from arena.contest.deadlines import counting_upload, is_late
 from arena.contest.erasure import erase_student
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.lms.sheets import SHEET_MB
+from arena.contest.lms.sheets import read_limited
 from arena.contest.people import accounts
 from arena.contest.people.roster import import_roster
 from arena.contest.people.teams import active_teams, as_person, team_label
 from arena.contest.uploads.similarity import find_similar
 from arena.errors import Refused
+from arena.files import safe_file_name
 from arena.store import models
 from arena.store.files import stored_folder
 from arena.web.site import forms
 from arena.web.site.access import Visit
 from arena.web.site.accounts import welcome_path
-from arena.web.site.pages import download_zip, one_page_of, page, plain_name
+from arena.web.site.pages import download_zip, one_page_of, page
 
 _STUDENTS_A_PAGE = 100
 State = models.Upload.State
@@ -82,7 +83,7 @@ def roster(visit: Visit) -> HttpResponseBase:
     except (binascii.Error, ValueError):
         raise Refused("The file was damaged on its way. Choose it again.") from None
     if file := request.FILES.get("file"):
-        content = file.read(SHEET_MB * 2**20 + 1)
+        content = read_limited(file)
     add, encoding = bool(request.POST.get("add")), request.POST.get("encoding", "").strip()
     class_list = read_class_list(content, encoding or None)
     change = import_roster(visit.contest, class_list, add=add, preview=not confirmed)
@@ -151,7 +152,7 @@ def change_assistant(visit: Visit, account: int) -> HttpResponseBase:
 def sources(visit: Visit) -> HttpResponseBase:
     folders = [
         (
-            f"{plain_name(team_label(team))} ({team.alias}) version {upload.number}",
+            f"{safe_file_name(team_label(team))} ({team.alias}) version {upload.number}",
             stored_folder(upload.source_id or ""),
         )
         for team in active_teams(visit.contest)

@@ -13,7 +13,7 @@ from arena.bots.samples import sample_competitor
 from arena.bots.unpack import unpack_bot
 from arena.contest.jobs import queue_job
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.lms.sheets import SHEET_MB
+from arena.contest.lms.sheets import read_limited
 from arena.contest.marks import rulings
 from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
 from arena.contest.marks.status import is_close, mark_of
@@ -190,7 +190,7 @@ def gradebook(visit: Visit) -> HttpResponseBase:
     request, contest = visit.request, visit.contest
     if request.method == "POST":
         given = forms.FillGradebook(request.POST, request.FILES).values()
-        export = read_class_list(given["file"].read(SHEET_MB * 2**20 + 1))
+        export = read_class_list(read_limited(given["file"]))
         book = fill_gradebook(contest, export, given["column"])
     else:
         book = new_gradebook(contest)

@@ -15,7 +15,7 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 
 from arena.errors import ArenaError, HostError
-from arena.text import as_name
+from arena.files import safe_file_name
 from arena.web.rendering import render
 from arena.web.site.access import Role, Visit, visit_of
 from arena.web.site.throttle import TooOften
@@ -61,7 +61,7 @@ def one_page_of(visit: Visit, items: Sequence[Any], size: int) -> Page[Any]:
 
 
 def download(name: str, content: bytes) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=_file_name(name))
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=safe_file_name(name))
 
 
 def download_zip(name: str, files: Iterable[tuple[str, Path | str]]) -> FileResponse:
@@ -75,17 +75,7 @@ def download_zip(name: str, files: Iterable[tuple[str, Path | str]]) -> FileResp
             for path in filter(Path.is_file, sorted(content.rglob("*"))):
                 archive.write(path, f"{inside}/{path.relative_to(content).as_posix()}")
     spool.seek(0)
-    return FileResponse(spool, as_attachment=True, filename=_file_name(f"{name}.zip"))
-
-
-def plain_name(text: str) -> str:
-    """Fit for a file or folder on any system."""
-    return as_name("".join(" " if c in '/\\:*?"<>|.' else c for c in text)) or "unnamed"
-
-
-def _file_name(name: str) -> str:
-    stem, _, suffix = name.rpartition(".")
-    return f"{plain_name(stem)}.{suffix}"
+    return FileResponse(spool, as_attachment=True, filename=safe_file_name(f"{name}.zip"))
 
 
 def refusal(visit: Visit, error: ArenaError) -> HttpResponse:
