@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.contest.lms.identity import Person, simplify
+from arena.contest.lms.identity import Person, match_key
 from arena.contest.lms.sheets import HEADING_ROWS, Rows, Sheet, read_limited, read_sheet
 from arena.errors import Refused, UsageError
 from arena.text import as_name
@@ -26,7 +26,7 @@ _HEADINGS = {
     "participant": "identifier identifiant identificador",
 }
 _MEANINGS = {
-    simplify(heading): (field, trust)
+    match_key(heading): (field, trust)
     for field, headings in _HEADINGS.items()
     for trust, heading in enumerate(headings.split())
 }
@@ -93,7 +93,7 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
         )
     for field, found in columns.items() if heading >= 0 else ():
         first, *others = (sheet.rows[heading][column] for column in found)
-        if simplify(first) in map(simplify, others) and field != "login":
+        if match_key(first) in map(match_key, others) and field != "login":
             raise Refused(f"Two columns are headed {first!r}. Remove or rename one.")
     people = dict(_people(sheet.rows, heading, columns))
     if not people:
@@ -134,13 +134,13 @@ def _score(layout: tuple[int, dict[str, list[int]]]) -> int:
 
 
 def _columns(row: list[str]) -> dict[str, list[int]]:
-    known = [(_MEANINGS.get(simplify(cell)), n) for n, cell in enumerate(row)]
+    known = [(_MEANINGS.get(match_key(cell)), n) for n, cell in enumerate(row)]
     columns: dict[str, list[int]] = {}
     for (field, _), column in sorted((meaning, n) for meaning, n in known if meaning):
         columns.setdefault(field, []).append(column)
     # Beside a surname, "Name" is the first name. Beside a first name, it is the surname.
     halves = {"first", "last"} - columns.keys()
-    if len(halves) == 1 and "name" in columns and simplify(row[columns["name"][0]]) == "name":
+    if len(halves) == 1 and "name" in columns and match_key(row[columns["name"][0]]) == "name":
         columns[halves.pop()] = columns.pop("name")
     return columns if columns.keys() - {"team", "participant"} else {}
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from arena.contest.lms.class_list import ClassList
-from arena.contest.lms.identity import simplify
+from arena.contest.lms.identity import match_key
 from arena.contest.lms.sheets import Sheet
 from arena.errors import UsageError
 
@@ -33,7 +33,7 @@ def find_column(export: ClassList, wanted: str) -> int:
         for n, text in enumerate(export.headings)
         if text not in ("", "Section") and n not in identity
     }
-    for spelling in (str, simplify, lambda text: simplify(_ASSIGNMENT_ID.sub("", text))):
+    for spelling in (str, match_key, lambda text: match_key(_ASSIGNMENT_ID.sub("", text))):
         found = [n for n, text in headings.items() if spelling(text) == spelling(wanted)]
         if len(found) == 1:
             return found[0]
@@ -47,7 +47,7 @@ def find_column(export: ClassList, wanted: str) -> int:
 
 
 def points_possible(export: ClassList, column: int) -> float:
-    headings = list(map(simplify, export.headings))
+    headings = list(map(match_key, export.headings))
     for row in export.sheet.rows[export.heading + 1 :]:
         cells = dict(zip(headings, row, strict=False))
         canvas = row[column : column + 1] if "Points Possible" in row[:2] else []

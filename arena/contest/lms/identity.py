@@ -36,7 +36,8 @@ def words(text: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split()
 
 
-def simplify(text: str) -> str:
+def match_key(text: str) -> str:
+    """The same for spellings that differ only in case, accents, spaces or punctuation."""
     return "".join(words(text))
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from arena.contest.lms.class_list import ClassList
-from arena.contest.lms.identity import simplify
+from arena.contest.lms.identity import match_key
 from arena.contest.times import parse_time
 from arena.errors import Refused, UsageError
 
@@ -12,7 +12,7 @@ def submission_times(worksheet: ClassList | None, time_zone: str) -> dict[str | 
     """By participant."""
     if not worksheet:
         return {}
-    times, headings = {}, list(map(simplify, worksheet.headings))
+    times, headings = {}, list(map(match_key, worksheet.headings))
     for row, person in worksheet.people.items():
         cells = dict(zip(headings, worksheet.sheet.rows[row], strict=False))
         if (text := cells.get("lastmodifiedsubmission", "")) not in ("", "-"):

@@ -5,7 +5,7 @@ from itertools import count
 
 from django.db import transaction
 
-from arena.contest.lms.identity import id_key, simplify
+from arena.contest.lms.identity import id_key, match_key
 from arena.contest.people.teams import new_alias
 from arena.errors import Refused, UsageError
 from arena.store import models
@@ -81,7 +81,7 @@ def new_join_code() -> str:
 
 def contest_of_code(code: str) -> models.Contest:
     contests = models.Contest.objects.exclude(join_code="")
-    if contest := contests.filter(join_code=simplify(code).upper()).first():
+    if contest := contests.filter(join_code=match_key(code).upper()).first():
         return contest
     raise Refused("That join code is not in use. Check it with your teacher.")
 

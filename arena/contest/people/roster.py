@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from arena.contest.lms.class_list import ClassList, distinct_people
-from arena.contest.lms.identity import Person, id_key, pair_up, simplify
+from arena.contest.lms.identity import Person, id_key, match_key, pair_up
 from arena.contest.people.regrouping import new_team, regroup
 from arena.contest.people.teams import as_person, republish_names
 from arena.errors import Refused
@@ -62,7 +62,9 @@ def _enrol(
             change.changed += _differences(as_person(student), person)
         else:
             student = models.Student(contest=contest, team=new_team(contest))
-            if person.name and any(simplify(one.name) == simplify(person.name) for one in unlisted):
+            if person.name and any(
+                match_key(one.name) == match_key(person.name) for one in unlisted
+            ):
                 change.notes.append(
                     f"{person.name} is taken for a second student of that name. If there is only "
                     "one, delete the earlier, and import their work again."

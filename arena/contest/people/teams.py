@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import count
 
-from arena.contest.lms.identity import Person, id_key, simplify, spellings
+from arena.contest.lms.identity import Person, id_key, match_key, spellings
 from arena.errors import UsageError
 from arena.store import models
 
@@ -84,12 +84,12 @@ def republish_names(contest: models.Contest) -> None:
 def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
     """Those whom `wanted` names: one student, or the members of one team."""
     students = list(contest.students.select_related("team"))
-    key = simplify(wanted)
+    key = match_key(wanted)
     # From the strictest. A team may be called 7, and so may another team's student.
     ways: list[Callable[[models.Student], bool]] = [
         lambda one: wanted in (one.student_id, one.email, one.team.alias, one.team.name),
         lambda one: id_key(wanted) in map(id_key, [one.student_id, one.email, *one.other_ids]),
-        lambda one: key in spellings(one.name) or key == simplify(one.team.name),
+        lambda one: key in spellings(one.name) or key == match_key(one.team.name),
     ]
     for is_meant in ways if key else ():
         if found := list(filter(is_meant, students)):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from arena.contest.lms.downloads import Submission
-from arena.contest.lms.identity import Person, id_key, pair_up, simplify, spellings, words
+from arena.contest.lms.identity import Person, id_key, match_key, pair_up, spellings, words
 from arena.contest.people.teams import as_person
 from arena.store import models
 
@@ -34,7 +34,7 @@ class Matcher:
             emails = [student.email, student.email.partition("@")[0]]
             for key in {_key(text) for text in (student.student_id, *student.other_ids, *emails)}:
                 self._by_id[key].append(student)
-            self._by_team[simplify(student.team.name)].append(student)
+            self._by_team[match_key(student.team.name)].append(student)
         for index in (self._by_id, self._by_team):
             index.pop("", None)
 
@@ -52,7 +52,7 @@ class Matcher:
         self._has_canvas_ids = any(agreements) or not agreements
         self._ids_by_name: dict[str, set[str]] = defaultdict(set)
         for one in submissions:
-            self._ids_by_name[simplify(one.who)].add(one.id)
+            self._ids_by_name[match_key(one.who)].add(one.id)
 
     def knows(self, name: str) -> bool:
         return bool(self._by_free_name(name))
@@ -94,12 +94,12 @@ class Matcher:
         if submission.id not in self._participants:
             return False
         person, _ = self._participants[submission.id]
-        return simplify(submission.who).endswith(tuple(spellings(person.name)))
+        return match_key(submission.who).endswith(tuple(spellings(person.name)))
 
     def _by_moodle(self, submission: Submission) -> list[models.Student] | str:
         # A member's copy of group work has the group's name before their own.
         named = self._named(submission.who) or self._after_a_group(submission.who)
-        if self._in_worksheet(submission) and simplify(submission.who) not in self._by_team:
+        if self._in_worksheet(submission) and match_key(submission.who) not in self._by_team:
             if listed := self._participants[submission.id][1]:
                 return [listed]
             if len(named) == 1:
@@ -119,20 +119,20 @@ class Matcher:
     def _unless_shared(
         self, submission: Submission, named: list[models.Student]
     ) -> list[models.Student] | str:
-        who = simplify(submission.who)
+        who = match_key(submission.who)
         if len(named) == 1 and len(self._ids_by_name[who]) > 1:
             return f"Several submissions are from students called {submission.who}."
         return named
 
     def _named(self, who: str) -> list[models.Student]:
-        return self._by_name.get(simplify(who), []) + self._by_team.get(simplify(who), [])
+        return self._by_name.get(match_key(who), []) + self._by_team.get(match_key(who), [])
 
     def _after_a_group(self, who: str) -> list[models.Student]:
         return [
             student
             for dash in re.finditer("-", who)
-            for student in self._by_name.get(simplify(who[dash.end() :]), [])
-            if simplify(student.team.name) in ("", simplify(who[: dash.start()]))
+            for student in self._by_name.get(match_key(who[dash.end() :]), [])
+            if match_key(student.team.name) in ("", match_key(who[: dash.start()]))
         ]
 
     def _by_free_name(self, entry: str) -> list[models.Student]:
@@ -155,7 +155,7 @@ class Matcher:
 
 
 def _key(text: str) -> str:
-    return id_key(simplify(text))
+    return id_key(match_key(text))
 
 
 def _described(student: models.Student) -> str:
