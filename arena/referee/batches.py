@@ -1,4 +1,4 @@
-"""Write a Batch by laying encoded fields end to end, which costs far less than building it."""
+"""Write a Batch by joining encoded fields, which is much faster than building a message."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -2,8 +2,8 @@
 
 from arena.protocol.limits import GAMES_AT_ONCE, Limits, idle_seconds
 
-# Waiting costs no CPU, so it has a reserve of its own, as large as the other and this much more.
-_EXTRA_PATIENCE_SECONDS = 5.0
+# Waiting costs no CPU, so it has its own reserve: the CPU reserve plus this.
+_EXTRA_IDLE_SECONDS = 5.0
 # What a busy host may add to any exchange of messages.
 _LATENCY_SECONDS = 0.25
 _BATCH_SECONDS = 1.0
@@ -19,7 +19,7 @@ class Clock:
         self.startup_cpu = 0.0
         self.billed_cpu = 0.0
         self._limits = limits
-        self._patience = limits.reserve_seconds + _EXTRA_PATIENCE_SECONDS
+        self._idle_reserve = limits.reserve_seconds + _EXTRA_IDLE_SECONDS
         self._turns = 0
         self._batch_size = max(1, min(16, int(_BATCH_SECONDS / limits.move_seconds)))
         self._started = False
@@ -38,26 +38,26 @@ class Clock:
             if max(cpu, idle_seconds(waited, cpu)) * 1000 > limits.startup_ms:
                 raise OutOfTime(
                     f"The bot was not ready within {limits.startup_ms / 1000:g} s. "
-                    "Do less when its file is imported."
+                    "Do less work when its file is imported."
                 )
         elif self._overrun(cpu) > self.reserve:
             when = "" if self._turns else ", out of turn"
             raise OutOfTime(
-                f"The bot spent its reserve of {limits.reserve_seconds:g} s{when}. It has "
+                f"The bot spent its reserve of {limits.reserve_seconds:g} s{when}. The limit is "
                 f"{limits.move_ms} ms of CPU time a move, for all of its threads and processes."
             )
-        elif self._idleness(cpu, waited) > self._patience:
+        elif self._idleness(cpu, waited) > self._idle_reserve:
             raise OutOfTime(
-                "The bot kept the referee waiting without using the CPU. "
+                "The bot took too long to answer, without using the CPU. "
                 "Look for sleep(), a lock, or a read that never returns."
             )
 
-    def settle(self, cpu: float, waited: float) -> None:
+    def charge(self, cpu: float, waited: float) -> None:
         """The bot has answered."""
         self.check(cpu, waited)
         if self._started:
             self.reserve -= self._overrun(cpu)
-            self._patience -= self._idleness(cpu, waited)
+            self._idle_reserve -= self._idleness(cpu, waited)
             per_turn = max(cpu - self.billed_cpu, waited, 1e-6) / self._turns
             fits = int(_BATCH_SECONDS / per_turn)
             self._batch_size = max(1, min(fits, 4 * self._batch_size, GAMES_AT_ONCE))
@@ -66,7 +66,7 @@ class Clock:
         self.billed_cpu, self._turns = cpu, 0
 
     def _overrun(self, cpu: float) -> float:
-        # Out of turn, the bot is lent the allowance of its next decision.
+        # Out of turn, the bot may use the time of its next move.
         return max(0.0, cpu - self.billed_cpu - max(1, self._turns) * self._limits.move_seconds)
 
     def _idleness(self, cpu: float, waited: float) -> float:

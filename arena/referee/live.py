@@ -51,15 +51,15 @@ class LiveGame:
         self._moves: list[int] = []
         self._faults: dict[int, SeatFault] = {}
         self._events_encoded = 0
-        # By seat: the events that it has yet to be sent.
-        self._news = [b""] * len(seating)
+        # By seat: the events that it has not been sent yet.
+        self._unsent_events = [b""] * len(seating)
         self._seats = range(len(seating))
-        # What the seat to move is to be asked.
+        # The encoded Turn for the seat to move.
         self.turn = b""
         self.move_count = 0
 
     def advance(self) -> int | None:
-        """Let the stand-in move. Gives the position of the bot to ask, or `None` at the end."""
+        """Let the stand-in move. Returns the position of the bot to ask, or `None` at the end."""
         state = self._state
         while state.result is None:
             seat = state.seat
@@ -90,7 +90,7 @@ class LiveGame:
     def ending(self, position: int) -> bytes:
         seat = self.seating.index(position)
         view = self._codec.encode_view(self._state.observe(seat))
-        return batches.ending(self._id, seat, view, self._news[seat], self._result())
+        return batches.ending(self._id, seat, view, self._unsent_events[seat], self._result())
 
     def played(self) -> PlayedGame:
         faults = tuple(self._faults.values())
@@ -103,20 +103,20 @@ class LiveGame:
     def _encode_turn(self, seat: int) -> None:
         """Done straight after the move, while this game is still in the processor's cache."""
         self._encode_events()
-        state, codec, news = self._state, self._codec, self._news
+        state, codec, unsent = self._state, self._codec, self._unsent_events
         legal = _encode_moves(codec.encode_move, state.legal())
         view = codec.encode_view(state.observe(seat))
-        self.turn = batches.turn(self._id, seat, view, legal, news[seat], len(self._moves) + 1)
-        self.move_count, news[seat] = len(legal), b""
+        self.turn = batches.turn(self._id, seat, view, legal, unsent[seat], len(self._moves) + 1)
+        self.move_count, unsent[seat] = len(legal), b""
 
     def _encode_events(self) -> None:
-        events, encode, news = self._state.events, self._codec.encode_event, self._news
+        events, encode, unsent = self._state.events, self._codec.encode_event, self._unsent_events
         for event in events[self._events_encoded :]:
             if type(event).seen_by is Event.seen_by:
                 same_for_all = batches.event(encode(event))
                 for seat in self._seats:
-                    news[seat] += same_for_all
+                    unsent[seat] += same_for_all
             else:
                 for seat in self._seats:
-                    news[seat] += batches.event(encode(event.seen_by(seat)))
+                    unsent[seat] += batches.event(encode(event.seen_by(seat)))
         self._events_encoded = len(events)

@@ -11,8 +11,8 @@ from arena.plugins import find_plugin
 from arena.protocol.envelope import Fault
 from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.referee import messages
+from arena.referee.group import BotGroup
 from arena.referee.live import LiveGame
-from arena.referee.room import Room, open_room
 from arena.referee.values import Guest, Match, Outcome, PlayedGame
 
 # With this many turns waiting, the next batch is sent before the last one's answers are applied.
@@ -33,13 +33,14 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
     options = plugin.game.choose_options(settings.options)
     welcomes = [messages.welcome(plugin.game, options, settings, bot) for bot in match.bots]
     try:
-        with open_room(match, welcomes) as room:
+        with BotGroup(match) as group:
+            group.start(match.sandbox.open(), welcomes)
             all_ready = time.monotonic()
-            guest = guest and partial(room.watch_during, guest)
+            guest = guest and partial(group.watch_during, guest)
             games = (LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals)))
-            played = _Referee(room, games, 1 if match.one_at_a_time else GAMES_AT_ONCE).play()
+            played = _Referee(group, games, 1 if match.one_at_a_time else GAMES_AT_ONCE).play()
             play_seconds = time.monotonic() - all_ready
-            usage = room.finish(played)
+            usage = group.finish(played)
     except OSError as error:
         raise HostError(f"A match could not be played: {error}") from error
     return Outcome(played, usage, play_seconds, time.monotonic() - began - play_seconds)
@@ -48,22 +49,24 @@ def play_match(match: Match, guest: Guest | None = None) -> Outcome:
 class _Referee:
     """Who is asked what, and in which order, depends on the answers alone, never on timing."""
 
-    def __init__(self, room: Room, games: Iterator[LiveGame], at_once: int) -> None:
-        self._room = room
-        self._unbegun = games
+    def __init__(self, group: BotGroup, games: Iterator[LiveGame], at_once: int) -> None:
+        self._group = group
+        self._not_started = games
         self._at_once = at_once
         self._live: set[LiveGame] = set()
         self._played: dict[int, PlayedGame] = {}
-        # By position: the games that wait for that bot, and those whose end it has yet to hear.
-        self._turns: list[list[LiveGame]] = [[] for _ in room.bots]
-        self._endings: list[list[LiveGame]] = [[] for _ in room.bots]
+        # By position: the games that wait for that bot, and those whose ending is not sent yet.
+        self._turns: list[list[LiveGame]] = [[] for _ in group.bots]
+        self._endings: list[list[LiveGame]] = [[] for _ in group.bots]
         # Applied while the next bot thinks.
         self._answered: list[tuple[LiveGame, int | Fault]] = []
-        # By position: the fault that costs a bot every game from here on.
-        self._out = {n: bot.fault for n, bot in enumerate(room.bots) if bot.fault and not bot.ready}
+        # By position: the fault that makes a bot lose all of its remaining games.
+        self._out = {
+            n: bot.fault for n, bot in enumerate(group.bots) if bot.fault and not bot.ready
+        }
 
     def play(self) -> tuple[PlayedGame, ...]:
-        positions = range(len(self._room.bots))
+        positions = range(len(self._group.bots))
         while self._begin_games():
             # Serving the longest queue first makes batches several times larger.
             position = max(positions, key=lambda position: len(self._turns[position]))
@@ -91,7 +94,7 @@ class _Referee:
 
     def _begin_games(self) -> bool:
         """Replace those that have ended. False once there is none left to play."""
-        while len(self._live) < self._at_once and (game := next(self._unbegun, None)):
+        while len(self._live) < self._at_once and (game := next(self._not_started, None)):
             for position, fault in self._out.items():
                 game.blame(position, fault)
             self._live.add(game)
@@ -110,8 +113,8 @@ class _Referee:
                 endings.append(game)
 
     def _ask(self, position: int, waiting: list[LiveGame]) -> list[int | Fault] | Fault:
-        """One answer for each game, or the fault that has put the bot out."""
-        bot = self._room.bots[position]
+        """One answer for each game, or the fault that removed the bot from the match."""
+        bot = self._group.bots[position]
         ended, self._endings[position] = self._endings[position], []
         answers: list[int | Fault] = []
         while not bot.fault and (ended or len(answers) < len(waiting)):
@@ -121,6 +124,6 @@ class _Referee:
             asked = waiting[len(answers) :][: size - len(parts)]
             parts += [game.turn for game in asked]
             counts = [game.move_count for game in asked]
-            answers += self._room.ask(bot, parts, counts, self._apply_answers) or []
+            answers += self._group.ask(bot, parts, counts, self._apply_answers) or []
         self._apply_answers()
         return bot.fault if bot.fault and len(answers) < len(waiting) else answers

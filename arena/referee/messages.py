@@ -1,4 +1,4 @@
-"""Write the referee's messages, and read a bot's, which may hold anything."""
+"""Write the referee's messages, and read a bot's, which may contain anything."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,10 +13,10 @@ from arena.referee.settings import MatchSettings
 from arena.referee.values import MatchBot
 
 
-class Dismissed(Exception):
-    """A fault that ends a bot's match."""
+class FatalFault(Exception):
+    """A fault that removes a bot from its match."""
 
-    def __init__(self, kind: FaultKind, text: str, from_bot: bool = False) -> None:
+    def __init__(self, text: str, kind: FaultKind = FaultKind.PROTOCOL, from_bot: bool = False):
         self.fault = Fault(kind, text, from_bot)
 
 
@@ -38,9 +38,9 @@ def read_ready(data: bytes) -> None:
     if message.HasField("failed"):
         fault = Fault.reported(message.failed)
         kind = fault.kind if fault.kind is FaultKind.MEMORY else FaultKind.STARTUP
-        raise Dismissed(kind, fault.text, from_bot=True)
+        raise FatalFault(fault.text, kind, from_bot=True)
     if not message.HasField("ready"):
-        raise Dismissed(FaultKind.PROTOCOL, "The bot's first message must be Ready.")
+        raise FatalFault("The bot's first message must be Ready.")
 
 
 def read_answers(
@@ -49,17 +49,13 @@ def read_answers(
     """A move's index or a fault for each turn of batch `number`, and the ending errors."""
     message = _parse(data)
     if not message.HasField("answers"):
-        raise Dismissed(FaultKind.PROTOCOL, "The bot must reply to each Batch with Answers.")
+        raise FatalFault("The bot must reply to each Batch with Answers.")
     answers = message.answers
     if answers.batch != number:
-        raise Dismissed(
-            FaultKind.PROTOCOL,
-            f"The bot answered batch {answers.batch} when it was asked batch {number}.",
-        )
+        raise FatalFault(f"The bot answered batch {answers.batch}, but was sent batch {number}.")
     if len(answers.answers) != len(move_counts):
-        raise Dismissed(
-            FaultKind.PROTOCOL,
-            f"The bot gave {len(answers.answers)} answers to {len(move_counts)} turns.",
+        raise FatalFault(
+            f"The bot gave {len(answers.answers)} answers to {len(move_counts)} turns."
         )
     return list(map(_read_answer, answers.answers, move_counts)), answers.ending_errors
 
@@ -69,7 +65,7 @@ def _read_answer(answer: wire.Answer, move_count: int) -> int | Fault:
     if not index and not answer.HasField("move"):
         if answer.HasField("fault"):
             return Fault.reported(answer.fault)
-        return Fault(FaultKind.ILLEGAL, "The bot's answer held neither a move nor a fault.")
+        return Fault(FaultKind.ILLEGAL, "The bot's answer has no move and no fault.")
     if index >= move_count:
         return Fault(
             FaultKind.ILLEGAL, f"The bot chose move {index}. Choose from 0 to {move_count - 1}."
@@ -81,4 +77,4 @@ def _parse(data: bytes) -> wire.BotMessage:
     try:
         return wire.BotMessage.FromString(data)
     except DecodeError:
-        raise Dismissed(FaultKind.PROTOCOL, "The bot sent what is not a BotMessage.") from None
+        raise FatalFault("The bot sent data that is not a BotMessage.") from None

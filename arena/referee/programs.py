@@ -47,6 +47,6 @@ def _try_game_in(sandbox: SandboxChoice, plugin: str, package: str) -> None:
     ):
         raise BrokenGame(
             f"The package {package} cannot be imported in the sandbox {sandbox.name} ({failure}). "
-            "Its files must be readable by every user, and what it imports must be installed "
-            "for bots, not as an editable package."
+            "Its files must be readable by every user, and the packages that it imports must be "
+            "installed without `pip install -e`."
         )

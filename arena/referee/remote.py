@@ -6,17 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
+from arena.protocol.limits import MEGABYTE
 from arena.referee import batches, messages
 from arena.referee.clock import Clock, OutOfTime
-from arena.referee.messages import Dismissed
+from arena.referee.messages import FatalFault
 from arena.referee.programs import program_for
 from arena.referee.stream import BotStream
 from arena.referee.values import Match, MatchBot, Usage
+from arena.sandbox.base import Sandbox, socket_inside
 from arena.sandbox.running import Running
 
-_BENCHED = "Benched: the bot hung in several matches in a row."
-# A stream ends a moment before its process is known to have.
-_EXIT_NEWS_SECONDS = 1.0
+_BENCHED = "Benched: the bot was not started, because it timed out in several matches in a row."
+# A stream ends a moment before we learn that its process has ended.
+_EXIT_WAIT_SECONDS = 1.0
 
 
 class RemoteBot:
@@ -39,28 +41,23 @@ class RemoteBot:
         self._hung: FaultKind | None = None
         self._cleanup = contextlib.ExitStack()
 
-    def start(self, welcome: bytes) -> None:
+    def start(self, sandbox: Sandbox, welcome: bytes) -> None:
         if self.fault:
             return
-        sandbox = self._match.sandbox.open()
         stream = self._stream = BotStream(sandbox.isolates, welcome)
         self._cleanup.callback(stream.close)
-        address = f"127.0.0.1:{stream.port}"
-        if stream.socket:
-            address = f"unix:{sandbox.socket_path(stream.socket)}"
+        socket = stream.socket
+        address = f"unix:{socket_inside(sandbox, socket)}" if socket else f"127.0.0.1:{stream.port}"
         program = program_for(self._match, self._match_bot.files)
-        dialling = {ADDRESS_VARIABLE: address, TOKEN_VARIABLE: stream.token}
-        environment = {**program.environment, **dialling}
-        self._running = sandbox.start(
-            replace(program, environment=environment, socket=stream.socket)
-        )
+        variables = {**program.environment, ADDRESS_VARIABLE: address, TOKEN_VARIABLE: stream.token}
+        self._running = sandbox.start(replace(program, environment=variables, socket=socket))
         self._cleanup.callback(self._running.stop)
 
     def receive_ready(self, seconds: float) -> None:
-        with self._dismissing():
+        with self._catching_faults():
             if (data := self._receive(seconds)) is not None:
                 messages.read_ready(data)
-                self._settle()
+                self._charge()
                 self.ready = True
                 self._stream.stop_listening()
 
@@ -72,31 +69,31 @@ class RemoteBot:
 
     def receive_answers(self, seconds: float, counts: Sequence[int]) -> list[int | Fault] | None:
         """`None` if they have not come yet, or if the bot is out."""
-        with self._dismissing():
+        with self._catching_faults():
             if (data := self._receive(seconds)) is not None:
                 answers, errors = messages.read_answers(data, self._batches, counts)
                 self._ending_errors += errors
                 self._waited_in_play += self.waited
-                self._settle()
+                self._charge()
                 self._decisions += len(answers)
                 return answers
         return None
 
-    def enforce_limits(self) -> None:
-        """Dismiss the bot if it is past any limit, in its turn or out of it."""
+    def remove_if_failed(self) -> None:
+        """Remove the bot if it is over a limit or has exited, whether or not it is its turn."""
         if not self.fault:
-            with self._dismissing():
+            with self._catching_faults():
                 self._check_limits()
                 self.clock.check(self._running.cpu_seconds(), self.waited)
                 if self._running.exit_code() is not None:
-                    raise self._death()
+                    raise self._exit_fault()
 
     def finish(self, faults: Sequence[Fault]) -> Usage:
-        """End the bot, given its faults. Raises HostError if its sandbox did not last."""
+        """Stop the bot, given its faults. Raises HostError if its sandbox has failed."""
         if self._match_bot.benched:
             return Usage()
         if not self.fault:
-            self._running.past_memory()
+            self._running.over_memory_limit()  # Updates its peak.
             self._running.check_host()
         self.close()
         clock = self.clock
@@ -121,57 +118,55 @@ class RemoteBot:
         # Read first: a message that came before the stream ended still counts.
         ended = self._stream.ended
         data = self._stream.receive(0 if ended else seconds)
-        if self._stream.breach:
-            raise Dismissed(FaultKind.PROTOCOL, self._stream.breach)
+        if self._stream.protocol_error:
+            raise FatalFault(self._stream.protocol_error)
         if data is None and ended:
-            raise self._death()
+            raise self._exit_fault()
         return data
 
-    def _settle(self) -> None:
-        self.clock.settle(self._running.cpu_seconds(), self.waited)
+    def _charge(self) -> None:
+        self.clock.charge(self._running.cpu_seconds(), self.waited)
         self.waited = 0.0
 
     def _check_limits(self) -> None:
         limits = self._match.settings.limits
-        if self._stream.breach:
-            raise Dismissed(FaultKind.PROTOCOL, self._stream.breach)
-        if self._running.past_memory():
-            raise Dismissed(
+        if self._stream.protocol_error:
+            raise FatalFault(self._stream.protocol_error)
+        if self._running.over_memory_limit():
+            raise FatalFault(
+                f"The bot used more than its limit of {limits.memory_mb} MB of memory. "
+                "It plays hundreds of games at once, so store less for each game.",
                 FaultKind.MEMORY,
-                f"The bot went past its {limits.memory_mb} MB of memory. "
-                "It plays hundreds of games at once, so keep less for each.",
             )
-        if self._running.past_output():
-            raise Dismissed(
-                FaultKind.PROTOCOL, f"The bot printed more than {limits.output_mb} MB. Print less."
-            )
+        if self._running.log.size > limits.output_mb * MEGABYTE:
+            raise FatalFault(f"The bot printed more than {limits.output_mb} MB. Print less.")
 
-    def _death(self) -> Dismissed:
-        code = self._running.exit_code(wait=_EXIT_NEWS_SECONDS)
+    def _exit_fault(self) -> FatalFault:
+        code = self._running.exit_code(wait=_EXIT_WAIT_SECONDS)
         self._check_limits()
         if not self.ready and self._stream.saw_wrong_token:
-            return Dismissed(FaultKind.PROTOCOL, "The bot did not send its token, ARENA_TOKEN.")
+            return FatalFault("The bot did not send its token, ARENA_TOKEN.")
         if code is None:
-            how = "closed its stream, or sent a message far past 4 MiB"
+            how = "closed its stream, or sent a message much larger than the limit of 4 MiB"
         elif code - 128 in set(signal.Signals):
             how = f"was killed by {signal.Signals(code - 128).name}"
         else:
             how = f"exited with status {code}"
         if self.ready:
-            return Dismissed(FaultKind.CRASH, f"The bot {how}.")
-        return Dismissed(FaultKind.STARTUP, f"Before it was ready, the bot {how}.")
+            return FatalFault(f"The bot {how}.", FaultKind.CRASH)
+        return FatalFault(f"Before it was ready, the bot {how}.", FaultKind.STARTUP)
 
     @contextlib.contextmanager
-    def _dismissing(self) -> Iterator[None]:
+    def _catching_faults(self) -> Iterator[None]:
         try:
             yield
         except OutOfTime as error:
             self._hung = FaultKind.TIMEOUT if self.ready else FaultKind.STARTUP
-            self._dismiss(Fault(self._hung, str(error)))
-        except Dismissed as error:
-            self._dismiss(error.fault)
+            self._remove(Fault(self._hung, str(error)))
+        except FatalFault as error:
+            self._remove(error.fault)
 
-    def _dismiss(self, fault: Fault) -> None:
+    def _remove(self, fault: Fault) -> None:
         self._running.check_host()
         self.close()
         self.fault = fault

@@ -1,4 +1,4 @@
-"""The referee's end of one bot's stream. Each bot has its own server, so none can crowd another."""
+"""The referee's end of one bot's stream. Each bot has its own server, so none can block another."""
 
 import contextlib
 import hmac
@@ -16,7 +16,7 @@ import grpc
 from arena.errors import HostError
 from arena.protocol.envelope import TOKEN_KEY
 from arena.protocol.limits import MESSAGE_BYTES
-from arena.sandbox.endpoint import socket_place
+from arena.sandbox.base import temporary_socket
 
 TRANSPORT_VARIABLE = "ARENA_TRANSPORT"
 
@@ -36,11 +36,11 @@ class BotStream:
         self.socket: Path | None = None
         self.port = 0
         # How the bot broke the protocol, if it has.
-        self.breach = ""
+        self.protocol_error = ""
         self.ended = False
-        # Anyone may dial a TCP port, so this alone is not held against the bot.
+        # Anyone may connect to a TCP port, so this alone is not the bot's fault.
         self.saw_wrong_token = False
-        self._claim = threading.Lock()
+        self._connected = threading.Lock()
         self._answer_due = True
         self._inbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
@@ -48,7 +48,7 @@ class BotStream:
         self._listening = contextlib.ExitStack()
         self._threads = ThreadPoolExecutor(4)
 
-        # No deserializer: a message that does not parse must reach us, to be named as a fault.
+        # No deserializer: a message that does not parse must reach us, to be reported as a fault.
         play: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
             "Play": grpc.stream_stream_rpc_method_handler(self._serve)
         }
@@ -68,7 +68,7 @@ class BotStream:
         if wants_tcp and not isolated:
             self.port = self._server.add_insecure_port("127.0.0.1:0")
         else:
-            self.socket = self._listening.enter_context(socket_place())
+            self.socket = self._listening.enter_context(temporary_socket())
             self._server.add_insecure_port(f"unix:{self.socket}")
             self.socket.chmod(0o666)
 
@@ -98,8 +98,8 @@ class BotStream:
         if not hmac.compare_digest(token.encode(), self.token.encode()):
             self.saw_wrong_token = True
             context.abort(grpc.StatusCode.UNAUTHENTICATED, f"Send ARENA_TOKEN as {TOKEN_KEY}.")
-        if not self._claim.acquire(blocking=False):
-            self._broken("The bot opened a second stream. One stream carries the whole match.")
+        if not self._connected.acquire(blocking=False):
+            self._reject("opened a second stream. Use one stream for the whole match.")
             context.abort(grpc.StatusCode.ALREADY_EXISTS, "The token has been used.")
         threading.Thread(target=self._read, args=(requests,), daemon=True).start()
         yield from iter(self._outbox.get, None)
@@ -108,16 +108,16 @@ class BotStream:
         with contextlib.suppress(grpc.RpcError):
             for message in requests:
                 if len(message) > MESSAGE_BYTES:
-                    self._broken(f"The bot sent {len(message):,} bytes in one message, past 4 MiB.")
+                    self._reject(f"sent a message of {len(message):,} bytes. The limit is 4 MiB.")
                     return
                 if not self._answer_due:
-                    self._broken("The bot sent a message unasked. Answer each batch just once.")
+                    self._reject("sent an extra message. Answer each batch only once.")
                     return
                 self._answer_due = False
                 self._inbox.put(message)
         self.ended = True
         self._inbox.put(None)
 
-    def _broken(self, how: str) -> None:
-        self.breach = self.breach or how
+    def _reject(self, what_it_did: str) -> None:
+        self.protocol_error = self.protocol_error or f"The bot {what_it_did}"
         self._inbox.put(None)

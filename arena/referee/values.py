@@ -42,7 +42,7 @@ class Match:
     rotation: int
     # Play each game to its end before the next begins.
     one_at_a_time: bool = False
-    # Have the kit seed the global generators before each move, so that their order cannot matter.
+    # Have the kit seed the global generators before each move, so that game order cannot matter.
     reseed: bool = False
 
 
@@ -53,7 +53,7 @@ Guest = Callable[[State], int]
 @dataclass(frozen=True)
 class SeatFault:
     seat: int
-    # The first decision of the game that the seat's bot no longer had a part in, from 1.
+    # The number of the first move after the seat's bot was removed from the game, from 1.
     move: int
     fault: Fault
 
@@ -88,7 +88,7 @@ class Usage:
 
     @property
     def cost_seconds(self) -> float:
-        """How long it held the match up, thinking or asleep, beyond an ordinary start."""
+        """How long it delayed the match, by thinking or sleeping, beyond an ordinary start."""
         slow_start = max(0.0, self.startup_seconds - _ORDINARY_START_SECONDS)
         return slow_start + max(self.play_seconds, self.waited_seconds)
 

@@ -1,1 +1,4 @@
-"""Start, limit, measure and end one untrusted program."""
+"""Start, limit, measure and stop one untrusted program."""
+
+# For bots and referees. gRPC must not log, or pause its threads whenever a process is started.
+GRPC_ENVIRONMENT = {"GRPC_VERBOSITY": "NONE", "GRPC_ENABLE_FORK_SUPPORT": "0"}

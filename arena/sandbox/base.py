@@ -1,12 +1,18 @@
 """The interface of every sandbox."""
 
-from collections.abc import Mapping
+import contextlib
+import tempfile
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
 from arena.protocol.limits import Limits
 from arena.sandbox.running import Running
+
+SOCKET_FOLDER = Path("/run/arena")
+# A socket's whole path may be 103 bytes on macOS, and 107 on Linux.
+_LONGEST_PARENT = 60
 
 
 @dataclass(frozen=True)
@@ -17,9 +23,9 @@ class Program:
     command: tuple[str, ...]
     limits: Limits
     environment: Mapping[str, str] = field(default_factory=dict)
-    # A Unix socket that it may dial, alone in its folder.
+    # A Unix socket that it may connect to, alone in its folder.
     socket: Path | None = None
-    # Packages that it imports, besides Arena, and that may lie outside site-packages.
+    # Packages that it imports, besides Arena, and that may be outside site-packages.
     packages: tuple[str, ...] = ()
     # Other files and folders that it reads, at the same paths as on the host.
     reads: tuple[Path, ...] = ()
@@ -32,11 +38,26 @@ class Sandbox(Protocol):
     # False for a plain process, which can reach all that its user can.
     isolates: bool
 
-    def socket_path(self, socket: Path) -> str:
-        """Where a program finds `Program.socket`."""
-
     def start(self, program: Program) -> Running:
         """Raises HostError if it cannot. The calling thread must outlive the program."""
 
     def sweep(self) -> None:
-        """Remove what runs that were killed left behind."""
+        """Remove anything that was left behind by a run that was killed."""
+
+
+@contextlib.contextmanager
+def temporary_socket() -> Iterator[Path]:
+    """A path for `Program.socket`. Any user may enter its folder, but only we may reach that."""
+    parent = tempfile.gettempdir()
+    if len(parent.encode()) > _LONGEST_PARENT or not parent.isascii():
+        parent = "/tmp"
+    with tempfile.TemporaryDirectory(prefix="arena-", dir=parent) as private:
+        folder = Path(private, "s")
+        folder.mkdir()
+        folder.chmod(0o755)
+        yield folder / "referee.sock"
+
+
+def socket_inside(sandbox: Sandbox, socket: Path) -> str:
+    """Where a program finds `Program.socket`."""
+    return str(SOCKET_FOLDER / socket.name if sandbox.isolates else socket)

@@ -12,7 +12,7 @@ import psutil
 
 from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE, Limits
-from arena.sandbox.running import Gauges
+from arena.sandbox.meters import Meters
 
 _CONTROLLERS = ("cpuacct", "cpu", "memory", "pids")
 _UNIFIED = ""
@@ -31,12 +31,12 @@ def _hierarchies() -> dict[str, tuple[Path, Path]]:
     return found
 
 
-# Gauges are read twenty times a second, and joining paths would be half of the cost.
+# Meters are read twenty times a second, and joining paths would be half of the cost.
 _file_in: Callable[[Path, str], Path] = lru_cache(256)(Path.joinpath)
 
 
 def cpu_shares() -> int:
-    """A group's weight stands in for the niceness of what is in it, so carry ours over."""
+    """A group's weight replaces the niceness of its processes, so derive it from ours."""
     return int(1024 / 1.25 ** max(0, int(psutil.Process().nice())))
 
 
@@ -62,8 +62,8 @@ class Cgroup:
         return cls({name: folder for name, folder in folders.items() if folder})
 
     @classmethod
-    def around(cls, pid: int, limits: Limits) -> "Cgroup | None":
-        """Put a process in a new group with what caps can be had. `None` without the right."""
+    def create_for(cls, pid: int, limits: Limits) -> "Cgroup | None":
+        """Put a process in a new group, with its limits. `None` if this user may not do that."""
         name = f"arena-{os.getpid()}-{secrets.token_hex(4)}"
         group = cls({key: own / name for key, own in cls.of(os.getpid()).folders.items()})
         if len(group.folders) < len(_CONTROLLERS):
@@ -71,7 +71,7 @@ class Cgroup:
         try:
             for folder in set(group.folders.values()):
                 folder.mkdir()
-            group._cap(limits)
+            group._set_limits(limits)
             for folder in set(group.folders.values()):
                 (folder / "cgroup.procs").write_text(str(pid))
         except OSError:
@@ -92,7 +92,7 @@ class Cgroup:
             with contextlib.suppress(OSError):
                 folder.rmdir()
 
-    def _cap(self, limits: Limits) -> None:
+    def _set_limits(self, limits: Limits) -> None:
         memory = limits.memory_mb * MEGABYTE
         # Each version has only its own files, and only those of controllers that were passed down.
         for file, value in {
@@ -112,14 +112,14 @@ class Cgroup:
     def _file(self, name: str) -> Path:
         return _file_in(self.folders[name.partition(".")[0]], name)
 
-    def caps_memory(self) -> bool:
+    def limits_memory(self) -> bool:
         return self._file("memory.stat").exists()
 
-    def caps_processes(self) -> bool:
+    def limits_processes(self) -> bool:
         return self._file("pids.max").exists()
 
-    def gauges(self) -> Gauges:
-        return Gauges("cgroup", self.cpu_seconds, self._memory_bytes, self._killed_for_memory)
+    def meters(self) -> Meters:
+        return Meters("cgroup", self.cpu_seconds, self._memory_bytes, self._killed_for_memory)
 
     def cpu_seconds(self) -> float:
         try:
@@ -128,7 +128,7 @@ class Cgroup:
             return _numbers(self.folders["cpuacct"] / "cpu.stat")["usage_usec"] / 1e6
 
     def _memory_bytes(self) -> int:
-        # Cached files are left out: the kernel gives those up before it kills.
+        # Cached files are left out: the kernel frees those before it kills a process.
         used = _numbers(self._file("memory.stat"))
         return used.get("anon", used.get("rss", 0)) + used.get("shmem", 0)
 
@@ -136,14 +136,14 @@ class Cgroup:
         try:
             if self._file("memory.events").exists():
                 events = _numbers(self._file("memory.events"))
-                killed, at_cap = events["oom_kill"], events["oom"] > 0
+                killed, at_limit = events["oom_kill"], events["oom"] > 0
             else:
                 if not (killed := _numbers(self._file("memory.oom_control")).get("oom_kill", 0)):
                     return False
                 peak = int(self._file("memory.max_usage_in_bytes").read_bytes())
-                at_cap = peak > 0.9 * int(self._file("memory.limit_in_bytes").read_bytes())
+                at_limit = peak > 0.9 * int(self._file("memory.limit_in_bytes").read_bytes())
         except OSError:
             return False
-        if killed and not at_cap:
-            raise HostError("This machine ran out of memory. Use fewer --jobs.")
+        if killed and not at_limit:
+            raise HostError("This machine ran out of memory. Use a lower number for --jobs.")
         return bool(killed)

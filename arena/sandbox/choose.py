@@ -21,7 +21,7 @@ class SandboxChoice:
     """A sandbox as a value, which can be sent to a worker."""
 
     name: str
-    # Folders that no bot may see, even if they lie within the runtime.
+    # Folders that no bot may see, even if they are inside a folder that bots can read.
     hidden: tuple[Path, ...] = ()
 
     def open(self) -> Sandbox:
@@ -33,8 +33,8 @@ def _open(choice: SandboxChoice) -> Sandbox:
     if choice.name == "none":
         return Plain()
     if sys.platform != "linux":
-        raise HostError("It needs Linux.")
-    # Imported here: the Docker SDK is slow to load, and neither is of use on other systems.
+        raise HostError("This sandbox is only supported on Linux.")
+    # Imported here: the Docker SDK is slow to load, and neither works on other systems.
     if choice.name == "docker":
         from arena.sandbox.container import Docker
 
@@ -51,13 +51,13 @@ def fix(name: str) -> str:
         return "Run Arena inside a Linux VM, such as Lima or Multipass, with bubblewrap installed."
     if name == "docker":
         return (
-            "Start a Docker engine on this machine (`sudo systemctl start docker`), and join the "
-            "group docker or set DOCKER_HOST. Docker Desktop does not serve."
+            "Start a Docker engine on this machine (`sudo systemctl start docker`). Add your user "
+            "to the group docker, or set DOCKER_HOST. Docker Desktop is not supported."
         )
     restriction = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
     if restriction.exists() and restriction.read_text().strip() == "1":
         return (
-            "Install bubblewrap (`sudo apt install bubblewrap`), and let it make user namespaces: "
+            "Install bubblewrap (`sudo apt install bubblewrap`), and allow user namespaces: "
             "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
         )
     return (
@@ -67,9 +67,9 @@ def fix(name: str) -> str:
 
 
 def probe(choice: SandboxChoice) -> None:
-    """Raises HostError unless a program starts in this sandbox and can reach a referee."""
+    """Raises HostError unless a program starts in this sandbox and can connect to a referee."""
     sandbox = choice.open()
-    # A read-only mount never gains .pyc files, and without them a start costs twice as much.
+    # A read-only mount cannot get .pyc files, and without them a bot takes twice as long to start.
     for package in ("core", "authoring", "games", "protocol", "kit", "runtime"):
         compileall.compile_dir(package_folder("arena") / package, quiet=2)
     sandbox.sweep()
@@ -78,30 +78,32 @@ def probe(choice: SandboxChoice) -> None:
 
 
 class NoSandbox(HostError):
-    """`auto` found none."""
+    """`auto` found no sandbox that works."""
 
-    def __init__(self, lacks: list[str]) -> None:
-        self.lacks = "\n".join(lacks)
+    def __init__(self, problems: list[str]) -> None:
+        self.problems = "\n".join(problems)
         super().__init__(
-            f"No sandbox works here.\n{self.lacks}\n"
-            "To run bots that you trust with no sandbox, add --sandbox none."
+            f"No sandbox works on this machine.\n{self.problems}\n"
+            "If you trust these bots, add --sandbox none to run them without one."
         )
 
 
 def check_sandbox_name(wanted: str) -> None:
     if wanted not in ("auto", *NAMES):
-        raise UsageError(f"There is no sandbox {wanted!r}. Choose auto, {', '.join(NAMES)}.")
+        raise UsageError(
+            f"There is no sandbox {wanted!r}. Choose one of: auto, {', '.join(NAMES)}."
+        )
 
 
 def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
     check_sandbox_name(wanted)
-    lacks = []
+    problems = []
     for name in ISOLATING if wanted == "auto" else [wanted]:
         choice = SandboxChoice(name, hidden)
         try:
             probe(choice)
         except HostError as error:
-            lacks.append(f"{name}: {error} {fix(name)}")
+            problems.append(f"{name}: {error} {fix(name)}")
         else:
             return choice
-    raise NoSandbox(lacks) if wanted == "auto" else HostError(f"Cannot use {lacks[0]}")
+    raise NoSandbox(problems) if wanted == "auto" else HostError(f"Cannot use {problems[0]}")

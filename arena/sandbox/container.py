@@ -6,14 +6,13 @@ import os
 import socket
 import tarfile
 from collections.abc import Iterator, Sequence
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import docker
 import psutil
-from docker.errors import DockerException, ImageNotFound
+from docker.errors import APIError, DockerException, ImageNotFound
 from docker.types import LogConfig, Mount
 from docker.utils.socket import STDOUT, SocketError, frames_iter
 
@@ -21,7 +20,7 @@ from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.base import Program
 from arena.sandbox.cgroup import Cgroup, cpu_shares
-from arena.sandbox.layout import BOT_FOLDER, SOCKET_FOLDER, lay_out, system_links
+from arena.sandbox.layout import BOT_FOLDER, make_layout, system_links
 from arena.sandbox.running import Running
 
 IMAGE_VARIABLE = "ARENA_DOCKER_IMAGE"
@@ -35,14 +34,16 @@ def _engine_errors() -> Iterator[None]:
     try:
         yield
     except (DockerException, OSError) as error:
-        reason = getattr(error, "explanation", None)
-        raise HostError(f"Docker refused: {reason}" if reason else _silence(error)) from error
+        raise HostError(_explain(error)) from error
 
 
-def _silence(error: Exception) -> str:
-    if "Permission denied" in str(error):
-        return "This user may not use the Docker engine."
-    return "No Docker engine answers."
+def _explain(error: BaseException | None) -> str:
+    if isinstance(error, APIError) and error.explanation:
+        return f"Docker reported an error: {error.explanation}"
+    # The SDK wraps the operating system's error in several of its own.
+    while error and not isinstance(error, PermissionError):
+        error = error.__cause__ or error.__context__
+    return f"Cannot connect to the Docker engine{': permission denied' if error else ''}."
 
 
 class Docker:
@@ -56,30 +57,38 @@ class Docker:
             self._api: Any = docker.from_env().api
             self._image = self._own_image or self._empty_image()
 
-    def socket_path(self, socket: Path) -> str:
-        return str(SOCKET_FOLDER / socket.name)
-
     def start(self, program: Program) -> Running:
         with _engine_errors(), contextlib.ExitStack() as undo:
             container = self._create(program)
             undo.callback(self._remove, container)
-            streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-            attached = self._api.attach_socket(container, streams)
-            undo.callback(_close, attached)
-            line: socket.socket = getattr(attached, "_sock", attached)
-            line.settimeout(None)
-            running = Running(program.limits, line.sendall)
-            running.read_in_background(partial(_read, attached, running))
-            undo.callback(_hang_up, line, running)
+            connection = self._attach(container, undo)
+            running = Running(program.limits, connection.sendall)
+            running.read_in_background(_read, connection, running)
+            undo.callback(_close_input, connection, running)
             self._api.start(container)
-            running.await_warden()
-            running.gauges = self._cgroup(container).gauges()
+            running.wait_for_start()
+            running.meters = self._cgroup(container).meters()
             running.cleanup.enter_context(undo.pop_all())
         return running
 
+    def _attach(self, container: str, undo: contextlib.ExitStack) -> socket.socket:
+        """The SDK's `attach_socket` has no public way to write to the container, or to close."""
+        response = self._api.post(
+            f"{self._api.base_url}/v{self._api.api_version}/containers/{container}/attach",
+            params=dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1),
+            headers={"Connection": "Upgrade", "Upgrade": "tcp"},
+            stream=True,
+        )
+        undo.callback(response.close)
+        if not response.ok:
+            raise APIError(response.reason, response, response.text)
+        connection: socket.socket = response.raw.connection.sock
+        connection.settimeout(None)
+        return connection
+
     def _create(self, program: Program) -> str:
         limits = program.limits
-        layout = lay_out(
+        layout = make_layout(
             program,
             self._hidden,
             user=_NOBODY,
@@ -99,7 +108,7 @@ class Docker:
                 "/tmp": f"exec,mode=1777,size={limits.disk_mb}m",
                 **dict.fromkeys(["/dev/mqueue", *map(str, layout.masks)], "ro"),
             },
-            # For the warden alone. It stays root so that the bot cannot touch it.
+            # Only for the supervisor. It stays root so that the bot cannot kill it.
             cap_drop=["ALL"],
             cap_add=["SETUID", "SETGID"],
             security_opt=["no-new-privileges"],
@@ -131,15 +140,15 @@ class Docker:
         with contextlib.suppress(FileNotFoundError, KeyError):
             group = Cgroup.of(self._api.inspect_container(container)["State"]["Pid"])
             its_own = all(container in str(folder) for folder in group.folders.values())
-            if its_own and group.caps_memory() and group.caps_processes():
+            if its_own and group.limits_memory() and group.limits_processes():
                 return group
         raise HostError(
-            "This Docker engine does not cap its containers, or runs on another machine or in "
-            "a VM, where their CPU time cannot be read."
+            "This Docker engine is not supported. It does not limit its containers, or it runs "
+            "on another machine or in a VM, where Arena cannot read their CPU time."
         )
 
     def _empty_image(self) -> str:
-        """An image of links alone. The rest is mounted from the host, so nothing is pulled."""
+        """An image that has only links. The rest is mounted from the host, so nothing is pulled."""
         archive = io.BytesIO()
         with tarfile.open(fileobj=archive, mode="w") as tar:
             for link, target in system_links().items():
@@ -154,7 +163,7 @@ class Docker:
         return f"{repository}:{tag}"
 
     def _remove(self, container: str) -> None:
-        # It may be removing itself already, or the engine may be gone: `sweep` sees to that.
+        # It may be removing itself already, or the engine may be gone: `sweep` removes it later.
         with contextlib.suppress(DockerException, OSError):
             self._api.remove_container(container, force=True)
 
@@ -165,24 +174,16 @@ class Docker:
                     self._remove(container["Id"])
 
 
-def _read(attached: Any, running: Running) -> None:
+def _read(connection: socket.socket, running: Running) -> None:
     with contextlib.suppress(OSError, ValueError, SocketError):
-        for stream, data in frames_iter(attached, tty=False):  # type: ignore[no-untyped-call]
-            if stream == STDOUT:
-                running.log.write(data)
-            elif data:
-                running.hear(data)
-    running.hear(b"")
+        for stream, data in frames_iter(connection, tty=False):  # type: ignore[no-untyped-call]
+            if data:
+                (running.log.write if stream == STDOUT else running.add_status)(data)
+    running.add_status(b"")
 
 
-def _hang_up(line: socket.socket, running: Running) -> None:
-    """Close the warden's input, and let the last of the log arrive."""
+def _close_input(connection: socket.socket, running: Running) -> None:
+    """This stops the supervisor. Then wait for the rest of the log."""
     with contextlib.suppress(OSError):
-        line.shutdown(socket.SHUT_WR)
-    running.await_end(5)
-
-
-def _close(attached: Any) -> None:
-    with contextlib.suppress(OSError):
-        attached._response.close()
-        attached.close()
+        connection.shutdown(socket.SHUT_WR)
+    running.wait_for_end(5)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from arena.sandbox.base import Program
+from arena.sandbox.base import SOCKET_FOLDER, Program
 from arena.sandbox.python import (
     ENVIRONMENT,
     package_folders,
@@ -16,7 +16,6 @@ from arena.sandbox.python import (
 )
 
 BOT_FOLDER = Path("/bot")
-SOCKET_FOLDER = Path("/run/arena")
 _PACKAGES = Path("/opt/arena")
 # Not the whole of /usr: people keep projects and settings in /usr/src and /usr/local/etc.
 _SYSTEM = [
@@ -24,8 +23,8 @@ _SYSTEM = [
     *(Path("/usr/local", name) for name in ("bin", "lib")),
     *(Path("/", name) for name in ("bin", "lib", "lib64", "etc/alternatives", "etc/ld.so.cache")),
 ]
-# See running.py. As process 1 it takes no signal from the program, and its end kills the rest.
-_WARDEN = """
+# See running.py. As process 1 it ignores the program's signals, and its exit kills the rest.
+_SUPERVISOR = """
 trap '' INT
 { "$@" </dev/null 2>&1; echo "exit $?" >&2; } &
 while read -r line; do echo alive >&2; done
@@ -44,14 +43,10 @@ class Layout:
 
 def system_links() -> dict[Path, Path]:
     """Such as /bin to usr/bin, where this system has them."""
-    return {path: path.readlink() for path in _SYSTEM if _is_root_link(path)}
+    return {path: path.readlink() for path in _SYSTEM if len(path.parts) == 2 and path.is_symlink()}
 
 
-def _is_root_link(path: Path) -> bool:
-    return path.parent == Path("/") and path.is_symlink()
-
-
-def lay_out(
+def make_layout(
     program: Program,
     hidden: Sequence[Path],
     *,
@@ -59,7 +54,7 @@ def lay_out(
     count_processes: bool,
     host_runtime: bool = True,
 ) -> Layout:
-    """`user` is who the program becomes. With no `host_runtime`, an image brings the Python."""
+    """The program runs as `user`. Without `host_runtime`, it uses the Python of an image."""
     mounts: dict[Path, Path] = {}
     needed = set(program.reads)
     folders, python = [_PACKAGES], ["python3"]
@@ -70,9 +65,14 @@ def lay_out(
         folders += site_folders()
         # Not all of Python's prefix, which may be a project or a home folder.
         standard_library = Path(sysconfig.get_path("stdlib")).resolve()
-        shared = [path for path in _SYSTEM if path.exists() and not _is_root_link(path)]
-        needed |= {*shared, interpreter, standard_library.parent, *folders[1:]}
-        needed |= {*program.interpreter}
+        shared = set(filter(Path.exists, _SYSTEM)) - system_links().keys()
+        needed |= {
+            *shared,
+            interpreter,
+            standard_library.parent,
+            *folders[1:],
+            *program.interpreter,
+        }
     elif program.interpreter:
         program = replace(program, command=(Path(program.command[0]).name, *program.command[1:]))
     for path in sorted(needed):
@@ -89,7 +89,7 @@ def lay_out(
     if program.socket:
         mounts[SOCKET_FOLDER] = program.socket.parent
 
-    command = ["sh", "-c", _WARDEN, "warden"]
+    command = ["sh", "-c", _SUPERVISOR, "supervisor"]
     if user is not None:
         command += ["setpriv", f"--reuid={user}", f"--regid={user}", "--clear-groups"]
     command += ["prlimit", "--core=0", "--nofile=1024"]

@@ -21,14 +21,14 @@ FOLDER_VARIABLE = "ARENA_RUNTIMES"
 KIT = package_folder("arena") / "runtime" / "javascript"
 SET_UP = "`arena runtime javascript`"
 _OLDEST = 18
-_GET_NODE = f"Install Node.js {_OLDEST} or later, with npm, and run {SET_UP} again."
-# Written last, so that a folder with this is whole.
+_INSTALL_NODE = f"Install Node.js {_OLDEST} or later, with npm, and run {SET_UP} again."
+# Written last, so that a folder that has this file is complete.
 _RECORD = "node.json"
 _NPM = ("ci", "--ignore-scripts", "--no-bin-links", "--no-audit", "--no-fund")
 
 
 class MissingRuntime(ArenaError):
-    """The host's lack, and no bot's fault. Not a HostError, since trying again cannot cure it."""
+    """Not a bot's fault. It is not a HostError either, because trying again cannot fix it."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Node:
         # Some builds, such as conda's, keep their libraries beside them.
         libraries = self.executable.parent.parent / "lib"
         beside = [libraries] if any(libraries.glob("libnode.*")) else []
-        # Left to itself, V8 sizes its heap by the machine, and collects garbage too late.
+        # By default, V8 sizes its heap by the machine, and collects garbage too late.
         heap = f"--max-old-space-size={limits.memory_mb}"
         return Program(
             folder,
@@ -54,7 +54,7 @@ class Node:
 
 
 def _folder() -> Path:
-    """Not in the store: one set-up serves all of a user's stores, and workers, which have none."""
+    """Not in the store: all of a user's stores share it, and a cluster's workers have no store."""
     parent = os.environ.get(FOLDER_VARIABLE) or "~/.local/share/arena-harness"
     lock = sha256((KIT / "package-lock.json").read_bytes()).hexdigest()[:12]
     return Path(parent).expanduser().resolve() / f"javascript-{lock}"
@@ -70,7 +70,7 @@ def find_node() -> Node:
             "runs Arena."
         ) from None
     if not Path(executable).is_file():
-        raise MissingRuntime(f"Node is gone from {executable}. Run {SET_UP} again.")
+        raise MissingRuntime(f"Node is no longer at {executable}. Run {SET_UP} again.")
     return Node(Path(executable), version, folder / "node_modules")
 
 
@@ -86,23 +86,25 @@ def working_node(sandbox: SandboxChoice) -> Node:
 
 @cache
 def _try_in(sandbox: SandboxChoice, node: Node) -> None:
-    code = "require('@grpc/grpc-js'); require('protobufjs'); require(process.argv[1])"
+    # Node's own report of an error ends with its version, and not with the reason.
+    code = """try { require('@grpc/grpc-js'); require('protobufjs'); require(process.argv[1]) }
+        catch (error) { console.log(String(error).split('\\n')[0]); process.exitCode = 1 }"""
     program = node.program(Path(), Limits(), "-e", code, str(KIT / "player.js"))
     if failure := failure_of(sandbox.open(), program):
         raise MissingRuntime(
             f"Node does not run in the sandbox {sandbox.name} ({failure}). It must be readable "
-            "by every user, and an image of your own must have its own `node`. "
-            f"Mend that, or run {SET_UP} again."
+            "by every user, and your own Docker image must include `node`. "
+            f"Fix that, or run {SET_UP} again."
         )
 
 
 def install_node_packages() -> Node:
-    """Takes the Node that is on the PATH now."""
+    """Uses the Node that is on the PATH now."""
     asked = "JSON.stringify([process.execPath, process.versions.node])"
     # Asked of Node itself, because a version manager puts only a script on the PATH.
     executable, version = json.loads(_run("node", "-p", asked).splitlines()[-1])
     if int(version.partition(".")[0]) < _OLDEST:
-        raise HostError(f"Node {version} is too old. {_GET_NODE}")
+        raise HostError(f"Node {version} is too old. {_INSTALL_NODE}")
     folder = _folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -121,21 +123,21 @@ def install_node_packages() -> Node:
                 (fresh / part).replace(folder / part)
     except OSError as error:
         raise HostError(
-            f"The runtime cannot be kept in {folder.parent}: {error.strerror}. "
-            f"Set {FOLDER_VARIABLE} to a folder that you can write in."
+            f"The JavaScript packages cannot be saved in {folder.parent}: {error.strerror}. "
+            f"Set {FOLDER_VARIABLE} to a folder that you can write to."
         ) from error
     return find_node()
 
 
 def _run(name: str, *arguments: str, folder: Path | None = None) -> str:
     if not (program := shutil.which(name)):
-        raise HostError(f"There is no {name} on the PATH. {_GET_NODE}")
+        raise HostError(f"The program {name} was not found on the PATH. {_INSTALL_NODE}")
     done = subprocess.run(
         [program, *arguments], cwd=folder, capture_output=True, encoding="utf-8", errors="replace"
     )
     if done.returncode:
         raise HostError(
             f"{name} failed:\n{done.stderr.strip()[-1500:]}\n"
-            f"Check that it works and can reach its registry, and run {SET_UP} again."
+            f"Check that it works and can connect to its registry, and run {SET_UP} again."
         )
     return done.stdout

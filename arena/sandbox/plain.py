@@ -1,4 +1,4 @@
-"""No sandbox: a plain process, for one's own bots, on any system."""
+"""No sandbox: a plain process, for bots that you trust, on any system."""
 
 import os
 import secrets
@@ -7,12 +7,9 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from arena.protocol.limits import MEGABYTE
-from arena.sandbox import warden
+from arena.sandbox import supervisor
 from arena.sandbox.base import Program
-from arena.sandbox.process_tree import ProcessTree
 from arena.sandbox.python import (
     ENVIRONMENT,
     package_folders,
@@ -20,7 +17,7 @@ from arena.sandbox.python import (
     site_folders,
     with_python,
 )
-from arena.sandbox.running import Running, spawn
+from arena.sandbox.running import Running, RunningChild
 
 # Without these, Python or a bot's own command may not start at all.
 _INHERITED = ("PATH", "PATHEXT", "SYSTEMROOT", "SYSTEMDRIVE", "LD_LIBRARY_PATH")
@@ -30,21 +27,17 @@ class Plain:
     name = "none"
     isolates = False
 
-    def socket_path(self, socket: Path) -> str:
-        return str(socket)
-
     def start(self, program: Program) -> Running:
         scratch = Path(tempfile.mkdtemp(prefix="arena-"))
         try:
-            running, process = self._spawn(program, scratch)
+            running = self._spawn(program, scratch)
         except BaseException:
             shutil.rmtree(scratch, ignore_errors=True)
             raise
-        running.could_harm_warden = lambda: True
-        running.gauges = ProcessTree(process.pid, program.limits.memory_mb * MEGABYTE).gauges()
+        running.could_kill_supervisor = lambda: True
         return running
 
-    def _spawn(self, program: Program, scratch: Path) -> tuple[Running, Any]:
+    def _spawn(self, program: Program, scratch: Path) -> Running:
         # A copy, because nothing stops this program from changing its files.
         shutil.copytree(program.folder, scratch / "bot")
         (scratch / "tmp").mkdir()
@@ -55,17 +48,15 @@ class Plain:
             **ENVIRONMENT,
             "PYTHONPATH": search_path([*packages, *site_folders()]),
             **program.environment,
-            warden.MARK: secrets.token_hex(8),
+            supervisor.MARK: secrets.token_hex(8),
         }
-        command = [sys.executable, "-P", "-S", warden.__file__, str(scratch)]
+        command = [sys.executable, "-P", "-S", supervisor.__file__, str(scratch)]
         command += with_python(program, [sys.executable])
-        # Apart from the terminal, so that Ctrl-C is never taken for a bot's crash.
-        apart: dict[str, Any]
-        if sys.platform == "win32":
-            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-        else:
-            apart = {"start_new_session": True}
-        return spawn(command, program.limits, env=environment, **apart)
+        # Separate from the terminal, so that Ctrl-C is never mistaken for a bot's crash.
+        flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        return RunningChild(
+            command, program.limits, env=environment, start_new_session=True, creationflags=flags
+        )
 
     def sweep(self) -> None:
-        """The warden cleans up after itself."""
+        """The supervisor cleans up after itself."""

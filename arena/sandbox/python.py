@@ -5,6 +5,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from arena.sandbox import GRPC_ENVIRONMENT
 from arena.sandbox.base import Program
 
 ENVIRONMENT = {
@@ -12,19 +13,18 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "PYTHONUNBUFFERED": "1",
     "PYTHONDONTWRITEBYTECODE": "1",
-    # Idle worker threads spin, and a bot pays for all of its CPU time.
+    # Idle worker threads spin, and all of a bot's CPU time counts.
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
-    "GRPC_VERBOSITY": "NONE",
-    "GRPC_ENABLE_FORK_SUPPORT": "0",
+    **GRPC_ENVIRONMENT,
 }
 
 
 def package_folder(name: str) -> Path:
     spec = find_spec(name)
     assert spec
-    # A folder with no __init__.py has no origin, and a lone module has no folder.
+    # A folder with no __init__.py has no origin, and a single module has no folder.
     return Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).resolve()
 
 

@@ -1,4 +1,4 @@
-"""Take a bot out of play when it hangs in match after match."""
+"""Stop starting a bot that times out in several matches in a row."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ HANGS_IN_A_ROW = 3
 
 
 class Bench:
-    """Told of matches in schedule order, so it comes out the same however they were run."""
+    """It sees matches in schedule order, so the result does not depend on how they were run."""
 
     def __init__(self) -> None:
         # By entrant: the kind of fault that its remaining games are lost to.

@@ -1,10 +1,10 @@
-"""The connection to a Dask scheduler, and which of its workers are fit to play."""
+"""The connection to a Dask scheduler, and which of its workers can play."""
 
 import contextlib
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -12,12 +12,12 @@ import dask.config
 from dask.utils import parse_timedelta
 from distributed import Client
 
-from arena.scheduler import cluster_worker
-from arena.scheduler.dispatch import WorkersGone
+from arena.scheduler.cluster_worker import in_thread, problem_with
+from arena.scheduler.dispatch import Notify, WorkersGone
 
 _PACKAGE = "arena-harness"
-_ROLL_SECONDS = 0.5
-# For a worker to try its sandbox, or to take in a parcel.
+_REFRESH_SECONDS = 0.5
+# For a worker to try its sandbox, or to save a chunk of a bot.
 _CALL_SECONDS = 120
 
 # Dask logs, with tracebacks, the failures that are reported here in words.
@@ -25,50 +25,56 @@ for _name in ("distributed", "distributed.client"):
     logging.getLogger(_name).setLevel(logging.CRITICAL)
 
 
-def patience() -> float:
+def connect_timeout() -> float:
     return float(parse_timedelta(dask.config.get("distributed.comm.timeouts.connect")))
 
 
-def _wrong_arena(found: object) -> str:
+def _version_problem(found: object) -> str:
     if found == (own := version(_PACKAGE)):
         return ""
     has = "no Arena" if isinstance(found, PackageNotFoundError) else f"Arena {found}"
-    return f"It has {has}, and this is {own}. Install that, with the extra cluster, and restart it."
+    return f"It has {has}, but needs {own}. Install '{_PACKAGE}[cluster]=={own}' and restart it."
 
 
-def _connect(address: str) -> Client:
-    # In two steps: a client that fails to start, unless closed, holds up our exit for a minute.
-    client = Client.__new__(Client)
-    try:
-        Client.__init__(client, address, set_as_default=False, direct_to_workers=False)
-    except BaseException:
-        with contextlib.suppress(Exception):
-            client.close(timeout=2)
-        raise
-    return client
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        try:
+            Client.start(self, **options)
+        except BaseException:
+            # A client that failed to start delays our exit by a minute, unless it is closed.
+            with contextlib.suppress(Exception):
+                Client.close(self, timeout=2)
+            raise
 
 
 class ClusterConnection:
     """Any thread may use it."""
 
-    def __init__(self, address: str, notify: Callable[[str], None]) -> None:
+    def __init__(self, address: str, notify: Notify) -> None:
         self._address = address
         self._notify = notify
         try:
-            self._client = _connect(address)
+            self._client: Client = _Client(  # type: ignore[no-untyped-call]
+                address, set_as_default=False, direct_to_workers=False
+            )
         except Exception as error:
             raise WorkersGone(
-                f"No Dask scheduler can be reached at {address} ({error.__cause__ or error}). "
+                f"Cannot connect to a Dask scheduler at {address} ({error.__cause__ or error}). "
                 "Start one with `dask scheduler`, and give the address that it prints. "
                 "For tls://, Dask's configuration must name this client's certificate."
             ) from error
-        self._calling_roll = threading.Lock()
-        self._fit: dict[str, int] = {}
+        self._refreshing = threading.Lock()
+        self._usable: dict[str, int] = {}
         # By worker: why it cannot play, or nothing.
         self._problems: dict[str, str] = {}
-        self._next_roll = 0.0
+        self._next_refresh = 0.0
         self._empty_since: float | None = None
         self._lost = ""
+        try:
+            self._check_scheduler()
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         """The scheduler then cancels all that was submitted."""
@@ -82,34 +88,34 @@ class ClusterConnection:
                 raise OSError(self._lost or "the connection closed")
             yield self._client
         except Exception as error:
-            self._lost = str(error) or "it does not answer"
+            self._lost = str(error) or "it does not respond"
             raise WorkersGone(
-                f"The scheduler at {self._address} is lost ({self._lost}). "
-                "Start it again, with its workers."
+                f"The connection to the scheduler at {self._address} was lost ({self._lost}). "
+                "Start the scheduler and its workers again."
             ) from error
 
-    def check_scheduler(self) -> None:
+    def _check_scheduler(self) -> None:
         """It unpacks every task, so it needs Arena too."""
         with self.asking_scheduler():
             try:
                 found = self._client.run_on_scheduler(
-                    version, _PACKAGE, callback_timeout=patience()
+                    version, _PACKAGE, callback_timeout=connect_timeout()
                 )
             except PackageNotFoundError as error:
                 found = error
-        if problem := _wrong_arena(found):
+        if problem := _version_problem(found):
             raise WorkersGone(f"The scheduler at {self._address} cannot be used. {problem}")
 
-    def present(self) -> dict[str, int]:
-        """The threads of each worker. Raises once there has long been none."""
+    def list_workers(self) -> dict[str, int]:
+        """The threads of each worker. Raises if there has been no worker for too long."""
         with self.asking_scheduler():
-            threads: dict[str, int] = self._client.nthreads(callback_timeout=patience())
+            threads: dict[str, int] = self._client.nthreads(callback_timeout=connect_timeout())
         if threads:
             self._empty_since = None
         elif self._empty_since is None:
             self._empty_since = time.monotonic()
-            self._notify(f"The cluster has no workers. Waiting {patience():g} s for one.")
-        elif time.monotonic() > self._empty_since + patience():
+            self._notify(f"The cluster has no workers. Waiting {connect_timeout():g} s for one.")
+        elif time.monotonic() > self._empty_since + connect_timeout():
             raise WorkersGone(
                 f"The scheduler has no workers. Start some with `dask worker {self._address}`."
             )
@@ -118,7 +124,7 @@ class ClusterConnection:
     def call(self, workers: Collection[str], *call: Any) -> dict[str, Any]:
         """By worker, what a function returns there, or the error that came instead."""
         try:
-            # To Dask, no list is every worker.
+            # To Dask, an empty list means every worker.
             found = workers and self._client.run(
                 *call, workers=list(workers), on_error="return", callback_timeout=_CALL_SECONDS
             )
@@ -126,14 +132,14 @@ class ClusterConnection:
             return dict.fromkeys(workers, error)
         return dict(found or {})
 
-    def examine(self, workers: Collection[str], sandbox: str) -> dict[str, str]:
-        """By worker, why it cannot play, or nothing. No code of ours is sent to another Arena."""
+    def find_problems(self, workers: Collection[str], sandbox: str) -> dict[str, str]:
+        """By worker, why it cannot play, or nothing. Our code is sent only to our own version."""
         found = {
-            worker: has if isinstance(has, OSError) else _wrong_arena(has)
+            worker: has if isinstance(has, OSError) else _version_problem(has)
             for worker, has in self.call(workers, version, _PACKAGE).items()
         }
-        alike = [worker for worker, problem in found.items() if not problem]
-        found |= self.call(alike, cluster_worker.problem_with, sandbox)
+        same_version = [worker for worker, problem in found.items() if not problem]
+        found |= self.call(same_version, in_thread, problem_with, sandbox)
         return {
             worker: problem
             if isinstance(problem, str)
@@ -141,34 +147,36 @@ class ClusterConnection:
             for worker, problem in found.items()
         }
 
-    def fit_workers(self, sandbox: str) -> dict[str, int]:
-        """The threads of each worker that can play. A newcomer is examined first."""
-        with self._calling_roll:
-            if time.monotonic() >= self._next_roll:
-                self._call_roll(sandbox)
-                self._next_roll = time.monotonic() + _ROLL_SECONDS
-            return self._fit
+    def usable_workers(self, sandbox: str) -> dict[str, int]:
+        """The threads of each worker that can play. A new worker is checked first."""
+        with self._refreshing:
+            if time.monotonic() >= self._next_refresh:
+                self._refresh(sandbox)
+                self._next_refresh = time.monotonic() + _REFRESH_SECONDS
+            return self._usable
 
-    def _call_roll(self, sandbox: str) -> None:
-        threads = self.present()
-        if new := self.examine(threads.keys() - self._problems.keys(), sandbox):
-            # One that failed by dying is not to blame.
-            threads = self.present()
+    def _refresh(self, sandbox: str) -> None:
+        threads = self.list_workers()
+        if new := self.find_problems(threads.keys() - self._problems.keys(), sandbox):
+            # Do not report a worker that failed the check because it has stopped.
+            threads = self.list_workers()
         known = self._problems | new
         self._problems = {worker: known[worker] for worker in threads if worker in known}
-        self._fit = {worker: threads[worker] for worker, why in self._problems.items() if not why}
-        if not self._fit and threads and len(self._problems) == len(threads):
-            raise no_fit_worker(self._problems)
-        for worker in new.keys() & self._problems.keys() - self._fit.keys():
-            self._notify(f"Worker {worker} is left out. {new[worker]}")
+        self._usable = {
+            worker: threads[worker] for worker, why in self._problems.items() if not why
+        }
+        if not self._usable and threads and len(self._problems) == len(threads):
+            raise no_usable_worker(self._problems)
+        for worker in new.keys() & self._problems.keys() - self._usable.keys():
+            self._notify(f"Worker {worker} will not be used. {new[worker]}")
 
-    def doubt(self, worker: str) -> None:
-        """Have it examined again, so that one broken machine does not fail match after match."""
-        with self._calling_roll:
+    def check_again(self, worker: str) -> None:
+        """After an error, so that one broken machine does not fail one match after another."""
+        with self._refreshing:
             self._problems.pop(worker, None)
-            self._next_roll = 0
+            self._next_refresh = 0
 
 
-def no_fit_worker(problems: dict[str, str]) -> WorkersGone:
+def no_usable_worker(problems: dict[str, str]) -> WorkersGone:
     lines = (f"\nWorker {worker}: {problem}" for worker, problem in sorted(problems.items()))
     return WorkersGone(f"No worker of the cluster can play.{''.join(lines)}")

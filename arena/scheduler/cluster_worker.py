@@ -1,12 +1,10 @@
 """What runs on a Dask worker. It referees in processes of its own, just as a local run does."""
 
 import asyncio
-import multiprocessing.util
-import os
 import shutil
 import threading
-from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,18 +12,22 @@ from distributed import Worker, get_worker
 from distributed.core import Status
 
 from arena.errors import ArenaError, HostError
+from arena.files import files_in, hash_folder
 from arena.plugins import BrokenGame, find_plugin, installed_games
 from arena.referee.values import Match, Outcome
 from arena.sandbox.choose import ISOLATING, SandboxChoice, choose_sandbox
-from arena.scheduler import parcels
 from arena.scheduler.pool import Pool
 
 _TICK = 0.2
+_CHUNK_BYTES = 8 * 2**20
 _this_thread = threading.local()
+
+# Pieces of files, each with its path in the bot's folder.
+Chunk = list[tuple[str, bytes]]
 
 
 @dataclass(frozen=True)
-class Order:
+class MatchRequest:
     """A match in which each bot's folder is its hash."""
 
     match: Match
@@ -35,72 +37,106 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Answer:
+class MatchReply:
     worker: str
-    # With neither, the worker lacks some of the bots.
+    # With neither, the worker does not have some of the bots yet.
     outcome: Outcome | None = None
     error: ArenaError | None = None
 
 
-async def problem_with(sandbox: str, dask_worker: Worker) -> str:
+async def in_thread(function: Callable[..., object], *args: object, dask_worker: Worker) -> object:
+    """`Client.run` calls this on the worker's event loop, which must not be blocked."""
+    return await asyncio.to_thread(function, *args, dask_worker)
+
+
+def problem_with(sandbox: str, worker: Worker) -> str:
     """Why this worker cannot use that sandbox, or nothing."""
     try:
-        await asyncio.to_thread(choose_sandbox, sandbox, _hidden(dask_worker))
+        choose_sandbox(sandbox, _hidden(worker))
     except HostError as error:
         return str(error)
     return ""
 
 
-def has_bot(digest: str, dask_worker: Worker) -> bool:
-    return (_bots(dask_worker) / digest).exists()
+def has_bot(digest: str, worker: Worker) -> bool:
+    return (_bots(worker) / digest).exists()
 
 
-async def receive(delivery: str, parcel: parcels.Parcel, dask_worker: Worker) -> None:
-    await asyncio.to_thread(parcels.unpack, parcel, _bots(dask_worker) / delivery)
+def chunks_of(folder: Path) -> Iterator[Chunk]:
+    """A bot is sent in chunks, so that no machine has to hold all of it in memory."""
+    chunk: Chunk = []
+    space = _CHUNK_BYTES
+    for name, path in files_in(folder):
+        with path.open("rb") as file:
+            while True:
+                chunk.append((name, piece := file.read(space)))
+                if space := space - len(piece):
+                    break
+                yield chunk
+                chunk, space = [], _CHUNK_BYTES
+    yield chunk
 
 
-async def keep(delivery: str, digest: str, dask_worker: Worker) -> None:
-    bots = _bots(dask_worker)
+def save_chunk(upload: str, chunk: Chunk, worker: Worker) -> None:
+    for name, piece in chunk:
+        path = _bots(worker) / upload / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            file.write(piece)
+
+
+def finish_upload(upload: str, digest: str, worker: Worker) -> None:
+    folder, target = _bots(worker) / upload, _bots(worker) / digest
     try:
-        await asyncio.to_thread(parcels.seal, bots / delivery, bots / digest)
+        if hash_folder(folder) != digest:
+            raise OSError("the bot's files changed while they were being sent")
+        # The sandbox's user must be able to read and run them.
+        for path in [folder, *folder.rglob("*")]:
+            path.chmod(0o755)
+        folder.rename(target)
+    except OSError:
+        # Another command may have sent the same bot at the same time.
+        if not target.exists():
+            raise
     finally:
-        shutil.rmtree(bots / delivery, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
-def play(order: Order) -> Answer:
+def play(request: MatchRequest) -> MatchReply:
     worker = get_worker()
     try:
-        _check(order)
-        match = _with_own_files(order, worker)
+        _check(request)
+        match = _with_own_files(request, worker)
         if not all(bot.files.folder.exists() for bot in match.bots):
-            return Answer(worker.address)
-        return Answer(worker.address, _referee(match, worker))
+            return MatchReply(worker.address)
+        return MatchReply(worker.address, _referee(match, worker))
     except ArenaError as error:
-        return Answer(worker.address, error=error)
-    except BrokenExecutor:
-        return Answer(worker.address, error=HostError("A referee was ended from outside."))
+        return MatchReply(worker.address, error=error)
     except OSError as error:
-        return Answer(worker.address, error=HostError(f"{error}."))
+        return MatchReply(worker.address, error=HostError(f"{error}."))
 
 
-def _check(order: Order) -> None:
-    game = order.match.settings.game
-    if order.match.sandbox.name not in ISOLATING:
-        raise ArenaError("A worker runs no bot outside a sandbox.")
-    if game not in installed_games() or find_plugin(game).game.rules_version != order.rules_version:
+def _check(request: MatchRequest) -> None:
+    game = request.match.settings.game
+    if request.match.sandbox.name not in ISOLATING:
+        raise ArenaError("A worker cannot run bots without a sandbox.")
+    if (
+        game not in installed_games()
+        or find_plugin(game).game.rules_version != request.rules_version
+    ):
         raise BrokenGame(
-            f"Version {order.rules_version} of the rules of {game} is not installed. "
-            "Install the same package of that game there, and restart the worker."
+            f"Version {request.rules_version} of the rules of {game} is not installed. "
+            "Install the same version of the game's package on the worker, and restart it."
         )
 
 
-def _with_own_files(order: Order, worker: Worker) -> Match:
-    match, folder = order.match, _bots(worker)
+def _with_own_files(request: MatchRequest, worker: Worker) -> Match:
+    match, folder = request.match, _bots(worker)
     bots = [
         replace(bot, files=replace(bot.files, folder=folder / bot.files.folder))
         for bot in match.bots
     ]
-    sandbox = SandboxChoice(match.sandbox.name, _hidden(worker, order.hidden))
+    sandbox = SandboxChoice(match.sandbox.name, _hidden(worker, request.hidden))
     return replace(match, bots=tuple(bots), sandbox=sandbox)
 
 
@@ -110,7 +146,7 @@ def _bots(worker: Worker) -> Path:
 
 
 def _hidden(worker: Worker, also: Sequence[str] = ()) -> tuple[Path, ...]:
-    """With the bots of every worker on this machine, and the keys to the cluster."""
+    """Includes the bots of every worker on this machine, and the keys to the cluster."""
     keys = [
         getattr(worker.security, f"tls_{role}_{part}")
         for role in ("worker", "scheduler", "client")
@@ -123,24 +159,14 @@ def _hidden(worker: Worker, also: Sequence[str] = ()) -> tuple[Path, ...]:
 
 
 def _referee(match: Match, worker: Worker) -> Outcome:
-    pool, task = _pool(), worker.state.tasks[worker.get_current_task()]
+    if not hasattr(_this_thread, "pool"):
+        _this_thread.pool = Pool(1)
+    pool: Pool = _this_thread.pool
+    task = worker.state.tasks[worker.get_current_task()]
     future = pool.submit(match)
-    # Dask cannot interrupt a thread. It only marks a task that nobody wants any more.
+    # Dask cannot interrupt a thread. It only marks the task as cancelled.
     while not wait([future], _TICK).done:
         if task.state == "cancelled" or worker.status in (Status.closing, Status.closed):
             pool.close()
-            raise HostError("The match was given up.")
+            raise HostError("The match was cancelled.")
     return future.result()
-
-
-def _pool() -> Pool:
-    if not hasattr(_this_thread, "pool"):
-        os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-        os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
-        # A nanny's worker is a daemon, barred from children lest they outlive it. Ours never do.
-        multiprocessing.current_process().daemon = False
-        _this_thread.pool = Pool(1)
-        # Ahead of multiprocessing's own clean-up, which would wait for them for ever.
-        multiprocessing.util.Finalize(None, _this_thread.pool.close, exitpriority=100)
-    pool: Pool = _this_thread.pool
-    return pool

@@ -6,13 +6,12 @@ from itertools import chain, combinations, product
 from math import ceil, gcd
 
 from arena.errors import UsageError
-from arena.scheduler.design_links import connect
 from arena.scheduler.design_search import Groups, Table, balanced_tables
 
 # The full round robin of eight bots at four seats.
 DEFAULT_TABLES = 70
-# How many more tables it is worth for every bot to play equally often.
-_PRICE_OF_EQUALITY = 1.15
+# The number of tables may grow by this factor, if every bot then plays equally often.
+_EQUAL_PLAY_FACTOR = 1.15
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,8 @@ def choose_tables(
         least = max(ceil((bots - 1) / (seats - 1)), *map(len, groups))
         if budget < least:
             raise UsageError(
-                f"{bots} bots at {seats} seats need more tables than {budget} for all of them to "
-                f"be compared, even through others. Allow at least {least}."
+                f"{bots} bots at {seats} seats cannot all be compared with only {budget} tables. "
+                f"Use at least {least} tables."
             )
         return _design(groups, seats, budget, possible)
     if possible <= DEFAULT_TABLES:
@@ -51,7 +50,7 @@ def choose_tables(
     period = bots // gcd(bots, seats)
     while True:
         equal = ceil(budget / period) * period
-        budget = equal if equal <= budget * _PRICE_OF_EQUALITY else budget
+        budget = equal if equal <= budget * _EQUAL_PLAY_FACTOR else budget
         design = _design(groups, seats, budget, possible)
         if not design.unmet_pairs:
             return design
@@ -60,13 +59,13 @@ def choose_tables(
 
 def _group_by_owner(bots: int, seats: int, owners: Sequence[str | None] | None) -> Groups:
     if bots < seats:
-        raise UsageError(f"A table has {seats} seats, but there are only {bots} bots. Add more.")
+        raise UsageError(f"A table has {seats} seats, but there are only {bots} bots. Add bots.")
     groups: dict[str | int, list[int]] = {}
     for bot, owner in zip(range(bots), owners or [None] * bots, strict=True):
         groups.setdefault(bot if owner is None else owner, []).append(bot)
     if len(groups) < seats:
         raise UsageError(
-            f"Bots of one owner are kept apart, so a table needs {seats} owners, and there are "
+            f"Bots with the same owner do not meet, so a table needs {seats} owners, and there are "
             f"only {len(groups)}. Add bots of other owners, or play with fewer seats."
         )
     return list(groups.values())
@@ -103,6 +102,44 @@ def _design(groups: Groups, seats: int, budget: int, possible: int) -> Design:
         left_out = balanced_tables(groups, seats, possible - budget)
         tables = sorted(_round_robin(groups, seats).difference(left_out))[:budget]
     else:
-        tables = connect(balanced_tables(groups, seats, budget), groups)
+        tables = _connect(balanced_tables(groups, seats, budget), groups)
     met = {pair for table in tables for pair in combinations(table, 2)}
     return Design(tuple(sorted(tables)), budget >= possible, _count_tables(groups, 2) - len(met))
+
+
+def _connect(design: list[Table], groups: Groups) -> list[Table]:
+    """Swap bots until any two can be compared through others. Each keeps its number of tables.
+
+    An island is a set of bots that are linked by the tables that they share.
+    """
+    group_of = {bot: number for number, group in enumerate(groups) for bot in group}
+    tables = [set(table) for table in design]
+    while True:
+        island, spare = _islands(tables, len(group_of))
+        if len(set(island)) == 1:
+            return [tuple(sorted(table)) for table in tables]
+        # There are enough tables to join everyone, so some bot's seat is not needed as a link.
+        home, leaver = spare[0]
+        away = next(table for table in tables if island[min(table)] != island[leaver])
+        staying = {group_of[bot] for bot in home - {leaver}}
+        joiner = min(
+            (bot for bot in away if group_of[bot] not in staying),
+            key=lambda bot: (group_of[bot] != group_of[leaver], bot),
+        )
+        home ^= {leaver, joiner}
+        away ^= {leaver, joiner}
+
+
+def _islands(tables: list[set[int]], bots: int) -> tuple[list[int], list[tuple[set[int], int]]]:
+    """A label for each bot's island, and the seats whose bots were already linked to the table."""
+    island = list(range(bots))
+    spare = []
+    for table in tables:
+        first, *others = sorted(table)
+        for bot in others:
+            old, new = island[bot], island[first]
+            if old == new:
+                spare.append((table, bot))
+            else:
+                island = [new if label == old else label for label in island]
+    return island, spare

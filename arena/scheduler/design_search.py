@@ -11,13 +11,13 @@ Table = tuple[int, ...]
 Groups = Sequence[Sequence[int]]
 Ints = NDArray[np.int64]
 
-# Stands in the count of meetings for a pair that may not meet.
-_BARRED = 10**9
+# The count of meetings that marks a pair that may not meet.
+_FORBIDDEN = 10**9
 # A pair costs its meetings squared, and this much if it has none.
 _UNMET_COST = 4
 _REPEAT_COST = 20
 _SWAPS = 6000
-_PATIENCE = 1500
+_SWAPS_WITHOUT_GAIN = 1500
 _SHORTLIST = 16
 _TABU_SWAPS = 3
 _TEMPERATURE = 1.0
@@ -26,33 +26,33 @@ _TEMPERATURE = 1.0
 def balanced_tables(groups: Groups, seats: int, count: int) -> list[Table]:
     """`count` tables, at which bots play as equally often as their owners allow."""
     # Unlike numpy's newer generators, this one gives the same numbers in every version.
-    random = np.random.RandomState(0)
+    rng = np.random.RandomState(0)
     group_of = np.zeros(sum(map(len, groups)), np.int64)
     for number, group in enumerate(groups):
         group_of[list(group)] = number
-    meetings = _BARRED * (group_of[:, None] == group_of).astype(np.int64)
-    tables = _seat_greedily(group_of, _quotas(group_of, seats, count), seats, meetings, random)
-    return [_key(table) for table in _Search(tables, meetings, random).run()]
+    meetings = _FORBIDDEN * (group_of[:, None] == group_of).astype(np.int64)
+    tables = _seat_greedily(group_of, _quotas(group_of, seats, count), seats, meetings, rng)
+    return [_key(table) for table in _Search(tables, meetings, rng).run()]
 
 
 def _quotas(group_of: Ints, seats: int, count: int) -> Ints:
     """Tables for each bot. An owner can fill only one seat at each."""
     quotas = np.zeros_like(group_of)
-    room = [count] * len(group_of)
+    free_seats = [count] * len(group_of)
     left = count * seats
     # Bots of small owners have the most opponents to meet, so they get the odd seats.
     queue = np.argsort(np.bincount(group_of)[group_of], kind="stable").tolist()
     while left:
         for bot in queue:
-            if left and room[group_of[bot]]:
+            if left and free_seats[group_of[bot]]:
                 quotas[bot] += 1
-                room[group_of[bot]] -= 1
+                free_seats[group_of[bot]] -= 1
                 left -= 1
     return quotas
 
 
 def _seat_greedily(
-    group_of: Ints, quotas: Ints, seats: int, meetings: Ints, random: np.random.RandomState
+    group_of: Ints, quotas: Ints, seats: int, meetings: Ints, rng: np.random.RandomState
 ) -> Ints:
     """Give each seat to the bot that has least met those already there. Fills in `meetings`."""
     tables = np.zeros((quotas.sum() // seats, seats), np.int64)
@@ -60,7 +60,7 @@ def _seat_greedily(
         left = len(tables) - number
         # An owner with a seat to fill at every table that is left cannot wait.
         urgent = np.bincount(group_of, quotas)[group_of] == left
-        cost = -(quotas + random.random_sample(len(quotas))) / (left + 1) - urgent * _BARRED / 2
+        cost = -(quotas + rng.random_sample(len(quotas))) / (left + 1) - urgent * _FORBIDDEN / 2
         cost[quotas == 0] = np.inf
         for seat in range(seats):
             table[seat] = cost.argmin()
@@ -82,11 +82,11 @@ def _cost_of_one_more(meetings: Ints) -> Ints:
 class _Search:
     """A tabu search. A swap keeps every bot's number of tables."""
 
-    def __init__(self, tables: Ints, meetings: Ints, random: np.random.RandomState) -> None:
+    def __init__(self, tables: Ints, meetings: Ints, rng: np.random.RandomState) -> None:
         self.tables = tables
         self.meetings = meetings
-        self.random = random
-        self.allowed = meetings < _BARRED
+        self.rng = rng
+        self.allowed = meetings < _FORBIDDEN
         self.tables_of = [np.nonzero(tables == bot)[0] for bot in range(len(meetings))]
         self.copies = Counter(map(_key, tables))
         self.frozen_until = np.zeros_like(tables)
@@ -103,7 +103,7 @@ class _Search:
             cost += self._bring_together(*aim, now)
             if cost < best_cost:
                 best, best_cost, best_at = self.tables.copy(), cost, now
-            elif now > best_at + _PATIENCE:
+            elif now > best_at + _SWAPS_WITHOUT_GAIN:
                 break
         return best
 
@@ -125,14 +125,14 @@ class _Search:
         return host, guest, self.tables_of[host]
 
     def _any(self, bots: Ints) -> int:
-        return int(bots[self.random.randint(len(bots))])
+        return int(bots[self.rng.randint(len(bots))])
 
     def _recount(self, bots: Ints) -> None:
         self.fewest[bots] = self.meetings[bots].min(axis=1)
         self.most[bots] = (self.meetings[bots] * self.allowed[bots]).max(axis=1)
 
     def _shortlist(self, costs: Ints) -> Ints:
-        return np.argsort(costs + self.random.random_sample(len(costs)))[:_SHORTLIST]
+        return np.argsort(costs + self.rng.random_sample(len(costs)))[:_SHORTLIST]
 
     def _bring_together(self, host: int, guest: int, homes: Ints, now: int) -> int:
         """Try the best swap of `guest` with a neighbour of `host`. Returns the change in cost."""
@@ -159,11 +159,11 @@ class _Search:
         shared = tables[homes][:, None, :, None] == away[None, :, None, :]
         costs = (at_home[:, None] * ~shared.any(axis=3)).sum(axis=2)
         costs += (at_away * (~shared.any(axis=2) & (away != guest))).sum(axis=2)
-        costs[(away == leavers[:, :, None]).any(axis=2)] = _BARRED
+        costs[(away == leavers[:, :, None]).any(axis=2)] = _FORBIDDEN
 
-        pick = (costs + self.random.random_sample(costs.shape)).argmin()
+        pick = (costs + self.rng.random_sample(costs.shape)).argmin()
         row, column = divmod(int(pick), len(aways))
-        tolerated = self.random.exponential(_TEMPERATURE)
+        tolerated = self.rng.exponential(_TEMPERATURE)
         distinct = len(self.copies)
         if costs[row, column] - 2 * _REPEAT_COST * (distinct < len(tables)) > tolerated:
             return 0

@@ -1,18 +1,21 @@
-"""Play matches side by side, try again when the host fails, and hand them back in order."""
+"""Play matches in parallel, retry them when the host fails, and return them in order."""
 
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Protocol
 
 from arena.errors import HostError
 from arena.referee.values import Match, Outcome
 
-# The pauses before each new try. Together, about as long as an engine takes to restart.
+# The pauses before each new try. Together, about as long as Docker takes to restart.
 _PAUSES = (0.2, 1.0, 4.0, 10.0)
 # How far, for each worker, play may run ahead of a slow match.
 _LEAD = 64
+
+Notify = Callable[[str], None]
+_Sent = dict[int, tuple[Match, Future[Outcome]]]
 
 
 class Workers(Protocol):
@@ -25,21 +28,21 @@ class Workers(Protocol):
     def submit(self, match: Match) -> Future[Outcome]: ...
 
     def close(self) -> None:
-        """Give up what is being played. They can be used again afterwards."""
+        """Cancel the matches that are being played. The workers can be used again afterwards."""
 
 
 class WorkersGone(HostError):
-    """Nobody is left to play a match, so there is no use in trying it again."""
+    """No worker is left to play a match, so retrying it would not help."""
 
 
 def play_in_order(
     keys: Sequence[int],
     prepare: Callable[[int], Match],
     pool: Workers,
-    notify: Callable[[str], None] = lambda text: None,
+    notify: Notify = lambda text: None,
 ) -> Generator[Outcome, None, None]:
-    """`prepare` may depend on what has been handed back: a match that it changes is played anew."""
-    sent: dict[int, tuple[Match, Future[Outcome]]] = {}
+    """`prepare` may depend on earlier outcomes. If it changes a match, that is played again."""
+    sent: _Sent = {}
     failures: Counter[int] = Counter()
     try:
         for index, due in enumerate(keys):
@@ -67,7 +70,7 @@ def play_all(matches: Sequence[Match], pool: Workers) -> list[Outcome]:
     return list(play_in_order(range(len(matches)), matches.__getitem__, pool))
 
 
-def _unfinished(sent: dict[int, tuple[Match, Future[Outcome]]]) -> list[Future[Outcome]]:
+def _unfinished(sent: _Sent) -> list[Future[Outcome]]:
     return [future for _, future in sent.values() if not future.done()]
 
 
@@ -76,28 +79,20 @@ def _failed(future: Future[Outcome]) -> bool:
 
 
 def _keep_busy(
-    pool: Workers,
-    keys: Sequence[int],
-    sent: dict[int, tuple[Match, Future[Outcome]]],
-    prepare: Callable[[int], Match],
+    pool: Workers, keys: Sequence[int], sent: _Sent, prepare: Callable[[int], Match]
 ) -> None:
-    # One to spare, so that no worker waits while a result is being stored.
-    room = pool.jobs + 1 - len(_unfinished(sent))
+    # One extra, so that no worker waits while a result is being stored.
+    free = pool.jobs + 1 - len(_unfinished(sent))
     for key in keys:
-        if key not in sent and (room > 0 or key == keys[0]):
+        if key not in sent and (free > 0 or key == keys[0]):
             match = prepare(key)
             sent[key] = match, pool.submit(match)
-            room -= 1
+            free -= 1
 
 
-def _pause_or_give_up(error: BaseException, failures: int, notify: Callable[[str], None]) -> None:
-    if isinstance(error, BrokenExecutor):
-        error = HostError("A worker process was ended from outside.")
-    if (
-        not isinstance(error, HostError)
-        or isinstance(error, WorkersGone)
-        or failures == len(_PAUSES)
-    ):
+def _pause_or_give_up(error: BaseException, failures: int, notify: Notify) -> None:
+    retry = isinstance(error, HostError) and not isinstance(error, WorkersGone)
+    if not retry or failures == len(_PAUSES):
         raise error
     notify(f"{error} No bot is blamed, and the match will be played again.")
     time.sleep(_PAUSES[failures])

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
@@ -15,15 +15,13 @@ from arena.referee.programs import check_runtimes
 from arena.referee.settings import MatchSettings
 from arena.referee.values import BotFiles
 from arena.sandbox.choose import NoSandbox, SandboxChoice, check_sandbox_name, choose_sandbox
-from arena.scheduler.dispatch import Workers
+from arena.scheduler.dispatch import Notify, Workers
 from arena.scheduler.pool import Pool
-
-Notify = Callable[[str], None]
 
 
 @dataclass(frozen=True)
 class Runner:
-    """A sandbox that works, the workers that play matches, and who is told what happens."""
+    """A sandbox that works, the workers that play matches, and where to send notices."""
 
     sandbox: SandboxChoice
     notify: Notify
@@ -89,7 +87,7 @@ class RunOptions:
             if not only_samples:
                 raise
             self.notify(
-                f"No sandbox works on this machine. To get one:\n{error.lacks}\n"
+                f"No sandbox works on this machine. To get one:\n{error.problems}\n"
                 "These bots are Arena's own samples, so they run without a sandbox."
             )
             return choose_sandbox("none", ())

@@ -1,4 +1,4 @@
-"""The order of a tournament's matches and games, and the chance in each."""
+"""The order of a tournament's matches and games, and their random seeds."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from arena.core.deal import Deal, derive
 
-# Long matches pay for their bots' start-up. Longer ones would lose too much to a crash or a stop.
+# A long match spends less of its time starting bots, but more is lost if it is interrupted.
 BLOCK_DEALS = 2048
 
 
@@ -75,13 +75,13 @@ class Schedule:
         )
 
     def match_of_game(self, number: int) -> ScheduledMatch:
-        board, rotation = divmod(number - 1, self.seats)
-        block = bisect_right(self._block_starts, board // len(self.tables)) - 1
-        table = (board - self._block_starts[block] * len(self.tables)) // self.blocks[block]
+        deal_set, rotation = divmod(number - 1, self.seats)
+        block = bisect_right(self._block_starts, deal_set // len(self.tables)) - 1
+        table = (deal_set - self._block_starts[block] * len(self.tables)) // self.blocks[block]
         return self.match((block * len(self.tables) + table) * self.seats + rotation)
 
     def matches_with_spent_deals(self, played: int) -> int:
-        """Of the first `played` matches, how many have deals that nobody has still to play."""
+        """Of the first `played` matches, how many have deals that no later match plays."""
         shared = len(set(self.streams)) < len(self.streams)
         together = self.seats * (len(self.tables) if shared else 1)
         return played - played % together

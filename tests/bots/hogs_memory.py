@@ -1,4 +1,4 @@
-"""Takes 200 MB: play it with a lower cap."""
+"""Takes 200 MB: play it with a lower limit."""
 
 import time
 

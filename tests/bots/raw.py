@@ -16,7 +16,7 @@ token = "wrong" if behaviour == "wrong_token" else os.environ["ARENA_TOKEN"]
 outbox = SimpleQueue()
 
 
-def dial(queue, token):
+def connect(queue, token):
     return call(iter(queue.get, None), metadata=[("arena-token", token)])
 
 
@@ -25,12 +25,12 @@ def answers(batch, move=0):
     return wire.BotMessage(answers=chosen)
 
 
-stream = dial(outbox, token)
+stream = connect(outbox, token)
 next(stream)
 if behaviour == "extra_stream":
-    dial(SimpleQueue(), token).exception()
-if behaviour == "knocks_without_a_token":
-    assert dial(SimpleQueue(), "wrong").code() == grpc.StatusCode.UNAUTHENTICATED
+    connect(SimpleQueue(), token).exception()
+if behaviour == "tries_a_wrong_token":
+    assert connect(SimpleQueue(), "wrong").code() == grpc.StatusCode.UNAUTHENTICATED
 if behaviour != "never_ready":
     outbox.put(wire.BotMessage(ready={}).SerializeToString())
 else:

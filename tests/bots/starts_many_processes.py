@@ -1,4 +1,4 @@
-"""Stops by itself, a little past the default cap."""
+"""Stops by itself, a little past the default limit."""
 
 import os
 

@@ -1,6 +1,7 @@
 """However a run ends, nothing is left running and nothing is lost."""
 
 import contextlib
+import itertools
 import os
 import random
 import shutil
@@ -10,18 +11,69 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import docker
 import psutil
 import pytest
 
+from arena.errors import HostError
+from arena.referee.match import play_match
 from arena.sandbox.container import LABEL
-from tests.support import BOTS, Arena, finish, is_gone, processes_with, raw_bot, wait_until
+from tests.conftest import working_sandbox
+from tests.sandbox.cases import in_sandboxes
+from tests.support import BOTS, Arena, faults, finish, is_gone, kinds, play, raw_bot, wait_until
 
-FIELD = ["sample:random", "sample:greedy", BOTS / "exits.py", "sample:planner", "sample:greedy"]
-RUN = ["tournament", "jungo", *FIELD, "--seats", 3, "--deals", 6, "--seed", 3, "--name", "cup"]
-SHORT_RUN = [*RUN, "--tables", 2, "--jobs", 2]
+SETTINGS = ["--seats", 3, "--deals", 6, "--seed", 3, "--name", "cup", "--jobs", 1]
+FIELD = ["sample:random", "sample:greedy", BOTS / "exits.py"]
+# Three matches, and fifteen.
+SHORT_RUN = ["tournament", "jungo", *FIELD, *SETTINGS]
+LONG_RUN = [
+    "tournament",
+    "jungo",
+    *FIELD,
+    "sample:planner",
+    "sample:greedy",
+    *SETTINGS,
+    "--tables",
+    5,
+]
+
+# Python runs this when it starts. Later matches start their bots, and wait until they are let go.
+PAUSE = """
+import pathlib, sys, time
+
+if any("arena.scheduler.pool" in word for word in sys.orig_argv):
+    from arena.referee import group, match
+
+    def begin_game(played, *arguments, begin=match.LiveGame, folder=pathlib.Path(__file__).parent):
+        (folder / f"{{played.bots[0].random_seed.hex()}}.match").touch()
+        deadline = time.monotonic() + 120
+        while len(list(folder.glob("*.match"))) > {matches} and not (folder / "go").exists():
+            (folder / "paused").touch()
+            if group.cancelled.wait(0.02) or time.monotonic() > deadline:
+                break
+        return begin(played, *arguments)
+
+    match.LiveGame = begin_game
+"""
+
+
+def pausing(arena, matches):
+    """An environment in which a run cannot finish before the test has done something to it."""
+    hook = arena.write("pause/sitecustomize.py", PAUSE.format(matches=matches))
+    return {"PYTHONPATH": str(hook.parent)}
+
+
+def paused_in_second_match(arena, *arguments):
+    run = arena.start(*arguments, **pausing(arena, 1))
+    wait_until(lambda: (arena.folder / "pause/paused").exists() and stored_matches(arena))
+    return run
+
+
+def unpause(arena):
+    arena.write("pause/go")
 
 
 def stored_matches(arena):
@@ -37,12 +89,9 @@ def whole_result(arena):
 
 
 def workers(run):
-    return [process for process in processes_with("spawn_main") if _is_child(process, run.pid)]
-
-
-def _is_child(process, parent):
     with contextlib.suppress(psutil.Error):
-        return process.ppid() == parent
+        children = psutil.Process(run.pid).children()
+        return [one for one in children if "arena.scheduler.pool" in " ".join(one.cmdline())]
 
 
 @pytest.fixture(scope="module")
@@ -57,22 +106,29 @@ def as_root():
         pytest.skip("This needs root.")
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "kill -9", "kill -9 of the workers too"])
-def test_no_ending_leaves_anything_running(arena, sandbox, ending):
+@in_sandboxes(
+    "ending",
+    ("bubblewrap", "ctrl-c"),
+    ("none", "kill -9"),
+    ("docker bubblewrap", "kill -9 of the workers too"),
+)
+def test_no_ending_leaves_anything_running(arena, sandbox, ending, request):
+    if sandbox == "docker":
+        client = docker.from_env()
+        request.addfinalizer(client.close)
     bots = [BOTS / "hangs_on_import.py"] * 3
     run = arena.start("tournament", "jungo", *bots, "--sandbox", sandbox, "--jobs", 1)
 
     def containers():
-        labels = {"label": f"{LABEL}={worker.pid}"}
-        with contextlib.closing(docker.from_env()) as client:
-            return client.api.containers(filters=labels, all=True)
+        return client.api.containers(filters={"label": f"{LABEL}={worker.pid}"}, all=True)
 
     def all_started():
         roots = [psutil.Process(run.pid)]
         if sandbox == "docker":
             up = [container["Id"] for container in containers() if container["State"] == "running"]
-            with contextlib.closing(docker.from_env()) as client:
-                states = [client.api.inspect_container(name)["State"] for name in up]
+            if len(up) < len(bots):
+                return False
+            states = [client.api.inspect_container(name)["State"] for name in up]
             roots += [psutil.Process(state["Pid"]) for state in states if state["Pid"]]
         with contextlib.suppress(psutil.Error):
             found = [p for root in roots for p in (root, *root.children(recursive=True))]
@@ -97,43 +153,51 @@ def _is_kit(process):
     return "arena.runtime.python" in words[:6] and "python" in words[0]
 
 
+def test_a_run_killed_at_three_moments_equals_an_unbroken_one(arena, unbroken):
+    kill_repeatedly(arena, SHORT_RUN, matches=3, kills=3)
+    assert whole_result(arena) == unbroken
+
+
+@pytest.mark.soak
 def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(arena, tmp_path_factory):
     whole = Arena(tmp_path_factory.mktemp("whole"), arena.environment["ARENA_SANDBOX"])
-    whole(*RUN, "--tables", 5)
-    rng, until_stored = random.Random(0), 0
-    for kill in range(20):
-        before, began = stored_matches(arena), time.monotonic()
-        run = arena.start(*(["resume", "cup"] if kill else [*RUN, "--tables", 5]), "--jobs", 1)
+    whole(*LONG_RUN)
+    kill_repeatedly(arena, LONG_RUN, stored_matches(whole), kills=20)
+    assert whole_result(arena) == whole_result(whole)
+
+
+def kill_repeatedly(arena, command, matches, kills):
+    """The sleeps only choose the moments. Every moment must give the same result."""
+    rng, until_stored, never_finish = random.Random(0), 0, pausing(arena, matches - 1)
+    for kill in range(kills):
+        target, began = min(stored_matches(arena) + 1, matches - 1), time.monotonic()
+        run = arena.start(*(["resume", "cup", "--jobs", 1] if kill else command), **never_finish)
         if kill % 4:
             time.sleep(rng.uniform(0, 0.8) * until_stored)
         else:
-            wait_until(lambda: stored_matches(arena) > before)  # noqa: B023
+            wait_until(lambda: stored_matches(arena) >= target)  # noqa: B023
             until_stored = time.monotonic() - began
             time.sleep(rng.uniform(0, 0.1))
         run.kill()
         finish(run, status=-9)
-    assert 0 < stored_matches(arena) < stored_matches(whole)
-    assert whole_result(arena) == whole_result(whole)
+    assert 0 < stored_matches(arena) < matches
 
 
 def test_a_killed_worker_costs_nothing(arena, unbroken):
-    run = arena.start(*SHORT_RUN)
-    wait_until(lambda: stored_matches(arena))
+    run = paused_in_second_match(arena, *SHORT_RUN)
     workers(run)[0].kill()
+    unpause(arena)
     assert "No bot is blamed" in finish(run).stderr
     assert whole_result(arena) == unbroken
 
 
 def test_a_stopped_run_keeps_its_bots_and_settings_and_has_one_runner(arena, unbroken):
     mine = shutil.copy(BOTS / "exits.py", arena.folder)
-    run = arena.start(
-        *[mine if word == BOTS / "exits.py" else word for word in SHORT_RUN], "--jobs", 1
-    )
-    wait_until(lambda: stored_matches(arena))
-    run.send_signal(signal.SIGSTOP)
+    command = [mine if word == BOTS / "exits.py" else word for word in SHORT_RUN]
+    run = paused_in_second_match(arena, *command)
     try:
         assert "Another command is playing cup" in arena("resume", "cup", status=1).stderr
-        assert "is hidden" in arena("replay", "cup:36", status=2).stderr
+        assert "is hidden" in arena("replay", "cup:18", status=2).stderr
     finally:
         run.kill()
     finish(run, status=-9)
@@ -158,10 +222,10 @@ def test_a_full_disk_loses_nothing(arena, unbroken, as_root):
     arena.home.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "arena", arena.home], check=True)
     try:
-        run = arena.start(*SHORT_RUN, "--jobs", 1)
-        wait_until(lambda: stored_matches(arena))
+        run = paused_in_second_match(arena, *SHORT_RUN)
         with pytest.raises(OSError, match="No space"):
             (arena.home / "filler").write_bytes(bytes(5 * 2**20))
+        unpause(arena)
         assert "arena resume cup" in finish(run, status=1).stderr
         (arena.home / "filler").unlink()
         assert whole_result(arena) == unbroken
@@ -179,6 +243,22 @@ def engine_in(folder):
         subprocess.run([script, "stop", folder], check=True)
 
 
+def test_a_killed_container_is_no_bots_fault(monkeypatch):
+    moves = itertools.count()
+
+    def kill_container(state):
+        if next(moves) == 0:
+            with contextlib.closing(docker.from_env()) as client:
+                [own] = client.api.containers(filters={"label": f"{LABEL}={os.getpid()}"})
+                client.api.kill(own["Id"])
+        return 0
+
+    monkeypatch.setattr("tests.support.play_match", partial(play_match, guest=kill_container))
+    with pytest.raises(HostError, match="killed a sandbox"):
+        play(working_sandbox("docker"), "thinks", move_ms=20)
+
+
+@pytest.mark.soak
 def test_a_stopped_docker_engine_is_no_bots_fault(arena, unbroken, as_root):
     if not shutil.which("dockerd"):
         (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(
@@ -187,8 +267,8 @@ def test_a_stopped_docker_engine_is_no_bots_fault(arena, unbroken, as_root):
     with tempfile.TemporaryDirectory() as folder:
         arena.environment |= {"DOCKER_HOST": f"unix://{folder}/sock", "ARENA_SANDBOX": "docker"}
         with engine_in(folder):
-            run = arena.start(*SHORT_RUN)
-            wait_until(lambda: stored_matches(arena))
+            run = paused_in_second_match(arena, *SHORT_RUN)
+        unpause(arena)
         assert "arena resume cup" in finish(run, status=1).stderr
         with engine_in(folder):
             finish(arena.start("resume", "cup"))
@@ -209,6 +289,17 @@ def overloaded(seconds):
             burner.wait()
 
 
+def test_a_loaded_core_costs_no_well_behaved_bot_a_game(quick_sandbox):
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        with overloaded(120):
+            assert faults(play(quick_sandbox, "thinks", deals=1, move_ms=20)) == []
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@pytest.mark.soak
 def test_a_loaded_machine_costs_no_well_behaved_bot_a_game(arena):
     bots = [BOTS / "thinks.py", "sample:greedy", "sample:greedy"]
     with overloaded(120):
@@ -238,7 +329,12 @@ MISBEHAVING = {
 }
 
 
-@pytest.mark.parametrize("load", [False, pytest.param(True, marks=pytest.mark.soak)])
+def test_a_bot_that_sleeps_loses_on_time(quick_sandbox):
+    assert kinds(play(quick_sandbox, "sleeps", deals=1)) == ["timeout"]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("load", [False, True])
 def test_a_field_with_every_misbehaving_kind_finishes(arena, isolating, load):
     good = [BOTS / "thinks.py", "sample:greedy"]
     bad = [

@@ -1,9 +1,8 @@
-import contextlib
-
 import pytest
 
-from tests.cluster.machines import Cluster, kill
+from tests.cluster.machines import Cluster
 from tests.conftest import working_sandbox
+from tests.support import is_gone
 
 
 @pytest.fixture(scope="session")
@@ -13,13 +12,31 @@ def quick_sandbox():
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory, quick_sandbox):
-    with contextlib.closing(Cluster(tmp_path_factory.mktemp("cluster"))) as cluster:
-        yield cluster
+def clusters():
+    started = []
+    yield started
+    for cluster in started:
+        cluster.close()
+
+
+@pytest.fixture
+def cluster(clusters, tmp_path_factory, quick_sandbox):
+    """Dask is slow to start, so tests share a scheduler until one of them kills it."""
+    if not clusters or is_gone(clusters[-1].scheduler):
+        clusters.append(Cluster(tmp_path_factory.mktemp("cluster")))
+    return clusters[-1]
 
 
 @pytest.fixture
 def empty_cluster(cluster):
-    for worker in cluster.started[1:]:
-        kill(worker)
+    cluster.kill_workers()
     return cluster
+
+
+@pytest.fixture
+def worker(cluster):
+    """The cluster's only worker, which tests also share. It has no JavaScript runtime."""
+    cluster.kill_workers(but=cluster.shared_worker)
+    if not cluster.shared_worker or is_gone(cluster.shared_worker):
+        cluster.shared_worker = cluster.add_worker(threads=2, ARENA_RUNTIMES=str(cluster.folder))
+    return cluster.shared_worker

@@ -17,6 +17,7 @@ class Cluster:
     def __init__(self, folder):
         self.folder = folder
         self.started = []
+        self.shared_worker = None
         file = folder / "scheduler.json"
         self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", file)
         wait_until(lambda: file.exists() and file.read_text().endswith("}"))
@@ -39,15 +40,26 @@ class Cluster:
         self.started.append(process)
         return process
 
-    def add_worker(self, *flags, nanny=False, threads=1, **environment):
-        flags = ["--nanny" if nanny else "--no-nanny", "--nthreads", threads, *flags]
-        worker = self._start("worker", self.address, *flags, **environment)
-        wait_until(lambda: "Registered to" in (worker.home / "log").read_text())
-        return worker
+    def start_worker(self, nanny=False, threads=1, **environment):
+        flags = ["--nanny" if nanny else "--no-nanny", "--nthreads", threads]
+        return self._start("worker", self.address, *flags, **environment)
+
+    def add_worker(self, **options):
+        return registered(self.start_worker(**options))
+
+    def kill_workers(self, but=None):
+        for worker in self.started[1:]:
+            if worker is not but:
+                kill(worker)
 
     def close(self):
         for process in reversed(self.started):
             kill(process)
+
+
+def registered(worker):
+    wait_until(lambda: "Registered to" in (worker.home / "log").read_text())
+    return worker
 
 
 def descendants(process):

@@ -1,11 +1,14 @@
-"""One scheduler serves them all, since Dask is slow to start. The last test kills it."""
+"""Play on a real Dask scheduler and real workers."""
 
+import contextlib
 import hashlib
+import itertools
 import os
 import signal
 import socket
 import sys
 from importlib.metadata import version
+from unittest import mock
 
 import dask.config
 import distributed
@@ -13,7 +16,9 @@ import psutil
 import pytest
 
 from arena.sandbox.python import package_folder
-from tests.cluster.machines import bots_of, cached_bots, descendants, kill
+from arena.scheduler import cluster_connection
+from arena.scheduler.pool import Pool
+from tests.cluster.machines import bots_of, cached_bots, descendants, kill, registered
 from tests.support import BOTS, FIRST_MOVE, finish, is_gone, wait_until, write
 from tests.web.site.serving import serving
 
@@ -45,37 +50,26 @@ def installed(folder, name, version):
     return {"PYTHONPATH": str(folder)}
 
 
-@pytest.fixture(scope="module")
-def hired():
-    return []
-
-
-@pytest.fixture
-def worker(cluster, hired):
-    """The only one, kept from test to test."""
-    if not hired or is_gone(hired[-1]):
-        hired.append(cluster.add_worker(threads=6))
-    return hired[-1]
-
-
-def test_what_is_missing_is_named_with_its_cure(arena, empty_cluster, monkeypatch):
+def test_what_is_missing_is_reported_with_its_fix(arena, empty_cluster, monkeypatch):
     def refusal(address):
-        with dask.config.set({"distributed.comm.timeouts.connect": "2s"}):
-            return arena(*SAMPLES, "--cluster", address, status=1).stderr
+        return arena(*SAMPLES, "--cluster", address, status=1).stderr
 
     address = empty_cluster.address
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        nowhere = f"127.0.0.1:{deaf.getsockname()[1]}"
+    with socket.socket() as closed, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
+        closed.bind(("127.0.0.1", 0))
+        nowhere = f"127.0.0.1:{closed.getsockname()[1]}"
         for scheme in ("tcp", "nonsense"):
             assert "`dask scheduler`" in refusal(f"{scheme}://{nowhere}")
         # In a process of its own, to see that it ends cleanly.
         said = finish(arena.start(*SAMPLES, "--cluster", f"tls://{nowhere}"), 1).stderr
         assert "certificate" in said
-    assert f"`dask worker {address}`" in refusal(address)
+    with mock.patch.object(cluster_connection, "time") as fast_clock:
+        fast_clock.monotonic.side_effect = itertools.count(0, 1000)
+        assert f"`dask worker {address}`" in refusal(address)
 
-    empty_cluster.add_worker(**without_sandbox(arena.folder), ARENA_SANDBOX="none")
+    first = empty_cluster.start_worker(**without_sandbox(arena.folder), ARENA_SANDBOX="none")
     empty_cluster.add_worker(**installed(arena.folder / "old", "arena-harness", "0.0.1"))
+    registered(first)
     said = arena(*SAMPLES, "--cluster", address, "--sandbox", "none", status=1).stderr
     assert "No worker of the cluster can play" in said
     assert "Install bubblewrap" in said and "It has Arena 0.0.1" in said
@@ -84,7 +78,7 @@ def test_what_is_missing_is_named_with_its_cure(arena, empty_cluster, monkeypatc
         **installed(arena.folder / "bare", "arena-harness", version("arena-harness"))
     )
     said = arena(*SAMPLES, "--cluster", address, status=1).stderr
-    assert said.count("is left out") == 2 and "rules of jungo is not installed" in said
+    assert said.count("will not be used") == 2 and "rules of jungo is not installed" in said
     assert "played again" not in said
 
     monkeypatch.setitem(sys.modules, distributed.__name__, None)
@@ -124,41 +118,91 @@ def test_killing_a_worker_changes_no_game(arena, empty_cluster):
     assert arena("export", "far").stdout.replace("far:", "near:") == arena("export", "near").stdout
 
 
-def test_a_missing_runtime_is_not_tried_again(arena, empty_cluster):
-    worker = empty_cluster.add_worker(ARENA_RUNTIMES=str(arena.folder))
+def test_a_missing_runtime_is_not_tried_again(arena, cluster, worker):
     script = arena.write("otter.js", "export function act(view) { return view.legal[0]; }")
-    said = arena(*SAMPLES[:4], script, *SMALL, "--cluster", empty_cluster.address, status=1).stderr
+    said = arena(*SAMPLES[:4], script, *SMALL, "--cluster", cluster.address, status=1).stderr
     assert "On worker" in said and "JavaScript is not set up" in said and "again." not in said
-    kill(worker)
 
 
-def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worker):
+@pytest.fixture
+def contest(arena):
+    """It has the fewest seats and deals, and one team with a bot."""
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
     arena("contest", "create", "spring", *flags)
     with arena.selected():
         from arena.contest.settings import find_contest
-        from arena.store import models
         from tests.contest.classes import enrol, hand_in
 
         contest = find_contest("spring")
         enrol(contest, "Name\nOtter\nHeron\nWren")
         hand_in(contest, "Otter")
-        flags = ["--deals", 1, "--cluster", cluster.address]
-        arena("contest", "final", "spring", *flags, **without_sandbox(arena.folder))
-        assert arena("contest", "gradebook", "spring").stdout.count(",50,marked,") == 1
+        yield contest
 
-        before = cached_bots(worker)
-        hand_in(contest, "Otter", f"{FIRST_MOVE}# second")
-        with serving(arena, "--cluster", cluster.address):
-            wait_until(models.Round.objects.filter(finished=True).exists)
-        assert len(cached_bots(worker)) == len(before) + 1
+
+@contextlib.contextmanager
+def only_on(worker, contest):
+    """No match may be played here, and the worker must receive every bot that is marked."""
+    with mock.patch.object(Pool, "submit", side_effect=AssertionError("It was played locally.")):
+        yield
+    marked = set(contest.markings.values_list("source_id", flat=True))
+    assert marked and marked <= {path.name for path in cached_bots(worker)}
+
+
+def stored_games():
+    from arena.store import models
+
+    matches = models.Match.objects.order_by("tournament__id", "key")
+    return [(bytes(match.moves), bytes(match.results)) for match in matches]
+
+
+@pytest.mark.parametrize("samples", [False, pytest.param(True, marks=pytest.mark.soak)])
+def test_a_preview_is_played_there_with_the_same_figures(
+    arena, cluster, worker, contest, samples, monkeypatch
+):
+    if not samples:
+        monkeypatch.setattr("arena.contest.marks.marking.sample_names", lambda game: [])
+    with only_on(worker, contest):
+        far = arena("contest", "preview", "spring", "--cluster", cluster.address).stdout
+    games = stored_games()
+    for marking in contest.markings.all():
+        marking.tournament.delete()
+    assert not stored_games()
+    assert arena("contest", "preview", "spring").stdout == far
+    assert "the starter" in far and games and stored_games() == games
+
+
+@pytest.mark.parametrize("fixed", [False, True], ids=["same bot", "fixed bot"])
+def test_a_regrade_is_played_there_with_the_same_figures(arena, cluster, worker, contest, fixed):
+    regrade = ["contest", "regrade", "spring", "Otter"]
+    fix = [arena.write("fix.py", "def act(view):\n    return view.legal[-1]\n")] * fixed
+    with only_on(worker, contest):
+        far = arena(*regrade, *fix, "--cluster", cluster.address).stdout
+    games = stored_games()
+    assert contest.markings.get().team.uploads.count() == 1 + fixed
+    assert arena(*regrade).stdout == far
+    assert len(games) == 3 and stored_games() == games
+
+
+def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worker, contest):
+    from arena.store import models
+    from tests.contest.classes import hand_in
+
+    flags = ["--deals", 1, "--cluster", cluster.address]
+    arena("contest", "final", "spring", *flags, **without_sandbox(arena.folder))
+    assert arena("contest", "gradebook", "spring").stdout.count(",50,marked,") == 1
+
+    before = cached_bots(worker)
+    hand_in(contest, "Otter", f"{FIRST_MOVE}# second")
+    with serving(arena, "--cluster", cluster.address):
+        wait_until(models.Round.objects.filter(finished=True).exists)
+    assert len(cached_bots(worker)) == len(before) + 1
     wait_until(lambda: not bots_of(worker))
 
 
 def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worker):
     flags = ["--cluster", cluster.address, "--jobs", 1]
     command = arena.start(*ASLEEP, "--name", "cup", *flags)
-    # A ladder's last bots may still be there.
+    # Another test's last bots may still be there.
     wait_until(lambda: bots_of(worker, "sleeps.py"))
     wait_until(lambda: len(bots_of(worker)) == 3)
     os.killpg(command.pid, signal.SIGINT)
@@ -169,5 +213,5 @@ def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worke
     bots = wait_until(lambda: bots_of(worker))
     kill(cluster.scheduler)
     said = finish(command, 1).stderr
-    assert "is lost" in said and "Nothing is lost" in said and "played again" not in said
+    assert "was lost" in said and "Nothing is lost" in said and "played again" not in said
     wait_until(lambda: all(map(is_gone, [worker, *bots])))

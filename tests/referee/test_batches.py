@@ -5,7 +5,7 @@ import pytest
 from arena.core.game import Result
 from arena.protocol.limits import GAMES_AT_ONCE
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee import batches
+from arena.referee import batches, match
 from tests.support import kinds, play, write
 
 
@@ -26,7 +26,13 @@ def test_a_batch_reads_as_the_message_that_protobuf_would_build(size):
     )
 
 
-def test_a_bot_has_no_more_games_at_once_than_it_is_promised(tmp_path, quick_sandbox):
+@pytest.fixture(params=[128, pytest.param(GAMES_AT_ONCE, marks=pytest.mark.soak)])
+def at_once(request, monkeypatch):
+    monkeypatch.setattr(match, "GAMES_AT_ONCE", request.param)
+    return request.param
+
+
+def test_a_bot_has_no_more_games_at_once_than_it_is_promised(tmp_path, quick_sandbox, at_once):
     source = """
         live = most = ended = 0
         def act(view):
@@ -40,13 +46,13 @@ def test_a_bot_has_no_more_games_at_once_than_it_is_promised(tmp_path, quick_san
             if not live:
                 print(ended, most)
     """
-    deals = GAMES_AT_ONCE + 60
+    deals = at_once + 60
     outcome = play(quick_sandbox, write(tmp_path / "bot.py", source), deals=deals)
     ended, most = map(int, outcome.usage[0].log.split()[-2:])
     assert ended == len(outcome.games) == deals
-    assert 0.9 * GAMES_AT_ONCE < most <= GAMES_AT_ONCE
+    assert 0.9 * at_once < most <= at_once
 
 
-def test_a_bot_that_dies_loses_the_games_that_had_not_begun(quick_sandbox):
-    outcome = play(quick_sandbox, "exits", deals=GAMES_AT_ONCE + 5)
-    assert kinds(outcome) == ["crash"] * (GAMES_AT_ONCE + 5)
+def test_a_bot_that_dies_loses_the_games_that_had_not_begun(quick_sandbox, at_once):
+    outcome = play(quick_sandbox, "exits", deals=at_once + 5)
+    assert kinds(outcome) == ["crash"] * (at_once + 5)

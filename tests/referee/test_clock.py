@@ -7,13 +7,13 @@ from arena.referee.clock import Clock, OutOfTime
 @pytest.fixture
 def clock():
     started = Clock(Limits(move_ms=100, reserve_ms=5000))
-    started.settle(cpu=10, waited=10)
+    started.charge(cpu=10, waited=10)
     return started
 
 
 def answer(clock, turns, cpu, waited=0.0):
     clock.allow(turns)
-    clock.settle(clock.billed_cpu + cpu, waited)
+    clock.charge(clock.billed_cpu + cpu, waited)
 
 
 def test_a_batch_is_allowed_the_sum_of_its_moves(clock):

@@ -1,25 +1,45 @@
 """Each way to misbehave gets its own name, and costs the other bots nothing."""
 
+import itertools
+from functools import partial
+
 import pytest
 
 from arena.core.game import Result
+from arena.referee import clock
 from arena.referee.live import penalise
-from tests.support import faults, kinds, play, raw_bot, write
-
-
-@pytest.mark.parametrize(
-    ("bot", "limits", "kind", "told"),
-    [
-        ("exits", {}, "crash", "exited with status 3"),
-        ("segfaults", {}, "crash", "killed by SIGSEGV"),
-        ("hogs_memory", {"memory_mb": 128}, "memory", "past its 128 MB"),
-        ("floods_its_log", {"output_mb": 40}, "protocol", "more than 40 MB"),
-        ("spins", {"reserve_ms": 200}, "timeout", "spent its reserve"),
-        ("hangs_on_import", {"startup_ms": 100}, "startup", "not ready within 0.1 s"),
-    ],
+from arena.referee.match import play_match
+from arena.sandbox.choose import ISOLATING
+from tests import support
+from tests.sandbox.cases import in_sandboxes
+from tests.support import (
+    FIRST_MOVE,
+    faults,
+    kinds,
+    play,
+    processes_with,
+    raw_bot,
+    unique_word,
+    wait_until,
+    write,
 )
-def test_a_bot_past_a_limit_is_out_of_the_match(sandbox, bot, limits, kind, told):
-    outcome = play(sandbox, bot, **limits)
+
+ALL = "docker bubblewrap none"
+
+
+@in_sandboxes(
+    "bot limits kind told",
+    ("bubblewrap", "exits", {}, "crash", "exited with status 3"),
+    (ALL, "segfaults", {}, "crash", "killed by SIGSEGV"),
+    (ALL, "hogs_memory", {"memory_mb": 128}, "memory", "limit of 128 MB"),
+    ("bubblewrap", "floods_its_log", {"output_mb": 40}, "protocol", "more than 40 MB"),
+    ("bubblewrap none", "spins", {"reserve_ms": 200}, "timeout", "spent its reserve"),
+    ("bubblewrap", "hangs_on_import", {"startup_ms": 1000}, "startup", "not ready within 1 s"),
+)
+def test_a_bot_over_a_limit_is_removed_from_the_match(sandbox, tmp_path, bot, limits, kind, told):
+    outcome = play(sandbox, bot, write(tmp_path / "good.py"), **limits)
+    # A limit so low that every bot breaks it would prove nothing.
+    assert faults(outcome, 1) == []
     assert kinds(outcome) == [kind] * 4
     assert told in faults(outcome)[0].text
     assert outcome.usage[0].hung == (kind if kind in ("timeout", "startup") else None)
@@ -29,7 +49,7 @@ def test_a_bot_past_a_limit_is_out_of_the_match(sandbox, bot, limits, kind, told
 @pytest.mark.parametrize(
     ("bot", "told"), [("starts_many_processes", "limit on processes"), ("fills_the_disk", "/tmp")]
 )
-def test_processes_and_disk_are_denied_at_their_caps(isolating, tmp_path, bot, told):
+def test_processes_and_disk_are_denied_at_their_limits(isolating, tmp_path, bot, told):
     outcome = play(isolating, bot, write(tmp_path / "good.py"))
     assert kinds(outcome) == ["error"] * 4
     assert told in faults(outcome)[0].text
@@ -44,54 +64,71 @@ def test_a_flood_of_output_blocks_nothing_and_the_log_keeps_both_ends(sandbox):
     assert "the log was cut here" in log and len(log) < 70_000
 
 
-def test_burning_cpu_out_of_turn_runs_down_its_own_clock_alone(sandbox):
-    # Between its turns the others think for half as long again as it is allowed.
-    outcome = play(sandbox, "burns_out_of_turn", *["thinks"] * 3, move_ms=25, reserve_ms=100)
-    assert kinds(outcome) == ["timeout"] * 4
-    assert [faults(outcome, position) for position in (1, 2, 3)] == [[]] * 3
+@in_sandboxes("", ["docker bubblewrap"])
+def test_using_cpu_out_of_turn_is_charged_only_to_that_bot(sandbox, tmp_path, monkeypatch):
+    word, moves = unique_word(), itertools.count()
+    spin = "import time\nwhile time.process_time() < 30: pass"
+    start = f"subprocess.Popen([sys.executable, '-Sc', {spin!r}, {word!r}])"
+    bot = write(tmp_path / "bot.py", f"import subprocess, sys\n{start}\n{FIRST_MOVE}")
+
+    def slow_player(state):
+        if next(moves) == 8:
+            wait_until(lambda: not processes_with(word))
+        return 0
+
+    monkeypatch.setattr(support, "play_match", partial(play_match, guest=slow_player))
+    outcome = play(sandbox, bot, "thinks", deals=2, move_ms=25, reserve_ms=100)
+    assert kinds(outcome) == ["timeout"] * 2
+    assert faults(outcome, 1) == []
 
 
-def test_a_slow_import_is_charged_to_start_up(quick_sandbox, tmp_path):
-    source = """
+@pytest.mark.parametrize(
+    ("sleep", "cpu"), [(0.3, 0.7), pytest.param(4, 1.5, marks=pytest.mark.soak)]
+)
+def test_a_slow_import_is_charged_to_start_up(quick_sandbox, tmp_path, sleep, cpu):
+    source = f"""
         import time
-        time.sleep(4)
-        while time.process_time() < 1.5: pass
+        time.sleep({sleep})
+        while time.process_time() < {cpu}: pass
         act = lambda view: view.legal[0]
     """
     outcome = play(quick_sandbox, write(tmp_path / "bot.py", source), reserve_ms=200)
     assert faults(outcome) == []
-    assert outcome.usage[0].startup_seconds > 1.4
+    assert outcome.usage[0].startup_seconds > cpu - 0.1
 
 
+@in_sandboxes("", ["bubblewrap"])
 def test_a_bot_written_from_the_proto_plays_as_the_kit_does(sandbox, tmp_path):
-    raw = play(sandbox, raw_bot(tmp_path / "raw", "knocks_without_a_token"))
+    raw = play(sandbox, raw_bot(tmp_path / "raw", "tries_a_wrong_token"))
     assert raw.games == play(sandbox, write(tmp_path / "bot.py")).games
     assert faults(raw) == []
 
 
-@pytest.mark.parametrize(
-    ("behaviour", "kind", "told"),
-    [
-        ("wrong_token", "protocol", "token"),
-        ("never_ready", "protocol", "must be Ready"),
-        ("extra_stream", "protocol", "second stream"),
-        ("malformed", "protocol", "not a BotMessage"),
-        ("oversized", "protocol", "past 4 MiB"),
-        ("wrong_batch", "protocol", "answered batch 2"),
-        ("too_few", "protocol", "answers to"),
-        ("repeats", "protocol", "batch"),
-        ("out_of_range", "illegal", "chose move 9999"),
-        ("closes_stream", "crash", "closed its stream"),
-    ],
+@in_sandboxes(
+    "behaviour kind told",
+    ("bubblewrap", "wrong_token", "protocol", "token"),
+    ("bubblewrap", "never_ready", "protocol", "must be Ready"),
+    ("bubblewrap", "extra_stream", "protocol", "second stream"),
+    ("bubblewrap docker", "malformed", "protocol", "not a BotMessage"),
+    ("bubblewrap", "oversized", "protocol", "The limit is 4 MiB"),
+    ("bubblewrap", "wrong_batch", "protocol", "answered batch 2"),
+    ("bubblewrap", "too_few", "protocol", "answers to"),
+    ("bubblewrap", "repeats", "protocol", "batch"),
+    ("bubblewrap", "out_of_range", "illegal", "chose move 9999"),
+    ("bubblewrap", "closes_stream", "crash", "closed its stream"),
+    among=ISOLATING,
 )
-def test_breaking_the_protocol_costs_only_the_sender(isolating, tmp_path, behaviour, kind, told):
-    outcome = play(isolating, raw_bot(tmp_path / "raw", behaviour), write(tmp_path / "good.py"))
+def test_breaking_the_protocol_costs_only_the_sender(sandbox, tmp_path, behaviour, kind, told):
+    outcome = play(sandbox, raw_bot(tmp_path / "raw", behaviour), write(tmp_path / "good.py"))
     assert kinds(outcome) == [kind] * 4
     assert told in faults(outcome)[0].text
     assert faults(outcome, 1) == []
 
 
-def test_a_bot_that_never_answers_is_stopped_by_the_wall_clock(quick_sandbox, tmp_path):
+def test_a_bot_that_never_answers_is_stopped_by_the_wall_clock(
+    quick_sandbox, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(clock, "_EXTRA_IDLE_SECONDS", 0.2)
     outcome = play(quick_sandbox, raw_bot(tmp_path, "never_answers"), reserve_ms=1)
     assert kinds(outcome) == ["timeout"] * 4
     assert "without using the CPU" in faults(outcome)[0].text

@@ -2,13 +2,14 @@
 
 import contextlib
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.protocol.envelope import Fault
 from arena.protocol.limits import FAULT_CHARACTERS
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.referee.messages import Dismissed, read_answers, read_ready
+from arena.referee.messages import FatalFault, read_answers, read_ready
 
 COUNTS = [1, 3, 5]
 fault = st.fixed_dictionaries(
@@ -39,13 +40,17 @@ def damaged(draw):
 anything = well_formed | damaged() | st.binary(max_size=40)
 
 
-@settings(derandomize=True, max_examples=600, deadline=None, database=None)
-@given(anything)
-def test_answers_are_legal_moves_or_faults(data):
+@pytest.mark.parametrize("examples", [150, pytest.param(600, marks=pytest.mark.soak)])
+def test_answers_are_legal_moves_or_faults(examples):
+    many = settings(derandomize=True, max_examples=examples, deadline=None, database=None)
+    many(given(anything)(check_answers))()
+
+
+def check_answers(data):
     try:
         read, _ = read_answers(data, 7, COUNTS)
-    except Dismissed as dismissed:
-        assert dismissed.fault.kind == "protocol"
+    except FatalFault as error:
+        assert error.fault.kind == "protocol"
         return
     for choice, count in zip(read, COUNTS, strict=True):
         if isinstance(choice, Fault):
@@ -58,6 +63,6 @@ def test_answers_are_legal_moves_or_faults(data):
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
 @given(anything)
 def test_only_ready_starts_a_match(data):
-    with contextlib.suppress(Dismissed):
+    with contextlib.suppress(FatalFault):
         read_ready(data)
         assert wire.BotMessage.FromString(data).HasField("ready")

@@ -38,18 +38,18 @@ def report(tmp_path):
     return run
 
 
-def test_doctors_trials_find_every_limit_enforced(isolating):
+def test_doctor_finds_every_limit_enforced(isolating):
     found = find_enforced(SandboxChoice(isolating).open())
-    lacks = {limit for limit, holds in found.limits.items() if not holds}
-    assert lacks <= ({"children's CPU time"} if found.clock == "process tree" else set())
+    missing = {limit for limit, holds in found.limits.items() if not holds}
+    assert missing <= ({"children's CPU time"} if found.clock == "process tree" else set())
 
 
-def test_doctors_trials_find_a_plain_process_free():
+def test_doctor_finds_that_a_plain_process_is_not_isolated():
     limits = find_enforced(SandboxChoice("none").open()).limits
     assert not any(limits[name] for name in ("network", "reading files", "writing files", "disk"))
 
 
-def test_only_a_plain_process_reaches_the_operators_things(sandbox, report, tmp_path):
+def test_only_a_plain_process_reaches_the_users_files_and_processes(sandbox, report, tmp_path):
     private = write(tmp_path / "store/secret.txt", "secret")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         code = f"""

@@ -1,35 +1,37 @@
-"""The bots of one match: start them, wait on one while watching all, and end them."""
+"""The bots of one match: start them, wait for one while checking all, and stop them."""
 
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from itertools import repeat
 
 from arena.core.game import State
 from arena.protocol.envelope import Fault
 from arena.referee.remote import RemoteBot
 from arena.referee.values import Guest, Match, PlayedGame, Usage
+from arena.sandbox.base import Sandbox
 
 _TICK = 0.05
 
-# Set to give up every match of this process, cleaning up on the way out.
-abandon = threading.Event()
+# Set this to cancel every match of this process. Each one cleans up before it ends.
+cancelled = threading.Event()
 
 
-class Abandoned(Exception):
-    pass
-
-
-class Room:
-    def __init__(self, match: Match, threads: ThreadPoolExecutor) -> None:
+class BotGroup(contextlib.ExitStack):
+    def __init__(self, match: Match) -> None:
+        super().__init__()
         self.bots = [RemoteBot(match, match_bot) for match_bot in match.bots]
-        self._threads = threads
-        self._last_look = time.monotonic()
-        self._next_round = 0.0
+        for bot in self.bots:
+            self.callback(bot.close)
+        # The threads stay until the match ends: bubblewrap dies with the thread that started it.
+        self._threads = self.enter_context(ThreadPoolExecutor(len(match.bots)))
+        self._last_reading = time.monotonic()
+        self._next_check = 0.0
 
-    def start(self, welcomes: Sequence[bytes]) -> None:
-        list(self._threads.map(RemoteBot.start, self.bots, welcomes))
+    def start(self, sandbox: Sandbox, welcomes: Sequence[bytes]) -> None:
+        list(self._threads.map(RemoteBot.start, self.bots, repeat(sandbox), welcomes))
         self._elapsed()
         while starting := [bot for bot in self.bots if not bot.ready and not bot.fault]:
             for bot in starting:
@@ -37,7 +39,7 @@ class Room:
             elapsed = self._elapsed()
             for bot in starting:
                 bot.waited += 0 if bot.ready else elapsed
-            self._enforce_limits()
+            self._check_bots()
 
     def ask(
         self,
@@ -55,16 +57,16 @@ class Room:
             answers = bot.receive_answers(_TICK, move_counts)
             if answers is None:
                 bot.waited += self._elapsed()
-            self._enforce_limits()
+            self._check_bots()
         return answers
 
     def watch_during(self, guest: Guest, state: State) -> int:
-        """A guest may take minutes, and the bots' limits hold meanwhile."""
+        """A guest may take minutes, and the bots' limits still apply during that time."""
         chosen = threading.Event()
 
         def watch() -> None:
             while not chosen.wait(_TICK):
-                self._enforce_limits()
+                self._check_bots()
 
         watching = self._threads.submit(watch)
         try:
@@ -81,25 +83,14 @@ class Room:
         return tuple(self._threads.map(RemoteBot.finish, self.bots, faults))
 
     def _elapsed(self) -> float:
-        """Time since the last look, less any in which the referee itself was held up."""
-        before, self._last_look = self._last_look, time.monotonic()
-        return min(self._last_look - before, 2 * _TICK)
+        """Time since the last call, without any time in which the referee itself was delayed."""
+        before, self._last_reading = self._last_reading, time.monotonic()
+        return min(self._last_reading - before, 2 * _TICK)
 
-    def _enforce_limits(self) -> None:
-        if abandon.is_set():
-            raise Abandoned
-        if time.monotonic() >= self._next_round:
+    def _check_bots(self) -> None:
+        if cancelled.is_set():
+            raise CancelledError
+        if time.monotonic() >= self._next_check:
             for bot in self.bots:
-                bot.enforce_limits()
-            self._next_round = time.monotonic() + _TICK * 0.9
-
-
-@contextlib.contextmanager
-def open_room(match: Match, welcomes: Sequence[bytes]) -> Iterator[Room]:
-    # The threads stay until the match ends: bubblewrap dies with the thread that started it.
-    with contextlib.ExitStack() as bots, ThreadPoolExecutor(len(match.bots)) as threads:
-        room = Room(match, threads)
-        for bot in room.bots:
-            bots.callback(bot.close)
-        room.start(welcomes)
-        yield room
+                bot.remove_if_failed()
+            self._next_check = time.monotonic() + _TICK * 0.9

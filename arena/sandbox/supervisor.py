@@ -1,4 +1,4 @@
-"""The warden of a plain process, run as `python warden.py SCRATCH COMMAND...`."""
+"""The supervisor of a plain process, run as `python supervisor.py SCRATCH COMMAND...`."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 MARK = "ARENA_PROCESS"
 
 
-def _say(line: str) -> None:
+def _report(line: str) -> None:
     with contextlib.suppress(OSError):
         os.write(2, f"{line}\n".encode())
 
@@ -24,24 +24,24 @@ def _run(command: list[str], folder: Path, started: threading.Event) -> None:
         )
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", flush=True)
-        _say("exit 127")
+        _report("exit 127")
         return
     finally:
         started.set()
     code = program.wait()
-    _say(f"exit {code if code >= 0 else 128 - code}")
+    _report(f"exit {code if code >= 0 else 128 - code}")
 
 
-def _kill_all_that_it_started() -> None:
+def _kill_descendants() -> None:
     import psutil  # Not at the top: the program need not wait for it.
 
     me = psutil.Process()
-    spared = {me, *me.parents()}
+    ancestors = {me, *me.parents()}
     for _ in range(20):
         found = set(me.children(recursive=True))
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error, OSError):
-                newer = process not in spared and process.create_time() >= me.create_time()
+                newer = process not in ancestors and process.create_time() >= me.create_time()
                 if newer and process.environ().get(MARK) == os.environ[MARK]:
                     found.add(process)
         if not found:
@@ -57,8 +57,8 @@ def main(scratch: Path, command: list[str]) -> None:
     threading.Thread(target=_run, args=(command, scratch / "bot", started), daemon=True).start()
     started.wait()
     while os.read(0, 1):
-        _say("alive")
-    _kill_all_that_it_started()
+        _report("alive")
+    _kill_descendants()
     shutil.rmtree(scratch, ignore_errors=True)
 
 

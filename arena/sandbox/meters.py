@@ -1,25 +1,35 @@
-"""Measure a program by walking its processes. Works on every system."""
+"""Measure the CPU time and the memory of a program, with all of its processes."""
 
 import contextlib
 import time
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import psutil
-
-from arena.sandbox.running import Gauges
 
 # Finding children means reading every process of the machine, so it is done less often.
 _REFRESH_SECONDS = 0.25
 
 
+@dataclass(frozen=True)
+class Meters:
+    clock_name: str
+    cpu_seconds: Callable[[], float]
+    memory_bytes: Callable[[], int]
+    killed_for_memory: Callable[[], bool] = lambda: False
+
+
 class ProcessTree:
-    def __init__(self, warden: int, memory_cap: int) -> None:
-        self._warden = warden
-        self._memory_cap = memory_cap
+    """Adds up the processes below a supervisor. It works on every system."""
+
+    def __init__(self, supervisor: int, memory_limit: int) -> None:
+        self._supervisor = supervisor
+        self._memory_limit = memory_limit
         self._members: list[psutil.Process] = []
         self._refresh_at = 0.0
 
-    def gauges(self) -> Gauges:
-        return Gauges("process tree", self.cpu_seconds, self.memory_bytes)
+    def meters(self) -> Meters:
+        return Meters("process tree", self.cpu_seconds, self.memory_bytes)
 
     def cpu_seconds(self) -> float:
         total = 0.0
@@ -33,7 +43,7 @@ class ProcessTree:
         for process in self._processes():
             with contextlib.suppress(psutil.Error):
                 resident[process] = process.memory_info().rss
-        if sum(resident.values()) > self._memory_cap:
+        if sum(resident.values()) > self._memory_limit:
             # Forked children share pages. Counting those once is slow, so do it only if it matters.
             for process in resident:
                 with contextlib.suppress(psutil.Error):
@@ -44,6 +54,6 @@ class ProcessTree:
     def _processes(self) -> list[psutil.Process]:
         if time.monotonic() >= self._refresh_at or not self._members:
             with contextlib.suppress(psutil.Error):
-                self._members = psutil.Process(self._warden).children(recursive=True)
+                self._members = psutil.Process(self._supervisor).children(recursive=True)
             self._refresh_at = time.monotonic() + _REFRESH_SECONDS
         return self._members
