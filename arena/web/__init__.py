@@ -1,1 +1,1 @@
-"""Pages: the static report and the replay viewer."""
+"""Pages: the site, the static report, feedback and the replay viewer."""

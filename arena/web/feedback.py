@@ -12,10 +12,8 @@ from arena.contest.deadlines import due, is_late
 from arena.contest.marks.status import Mark, all_had_same_deals, is_close, mark_of
 from arena.contest.people.teams import active_teams, as_person, members, team_label
 from arena.contest.thresholds import thresholds_of
-from arena.contest.times import show_time
 from arena.files import safe_file_name
 from arena.store import models, packing
-from arena.text import printable
 from arena.tournaments.faults import faults_of, logs_of
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import open_matches, schedule_of
@@ -30,11 +28,11 @@ _WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}\u2000-\u206f]+")
 
 
 def write_feedback(contest: models.Contest, folder: Path) -> int:
-    """A folder for each student, to be handed to that student alone. Gives their number."""
+    """A folder for each student, for that student only. Returns how many there are."""
     files: dict[str, bytes] = {}
     for team in active_teams(contest):
         mark = mark_of(team)
-        entrants = _entrants(team, mark)
+        entrants = _viewable_entrants(team, mark)
         pages, games = {}, []
         for entrant in entrants:
             games.append(games_context(entrant, lambda replay: f"{_file_name(replay)}.html"))
@@ -57,7 +55,7 @@ def _file_name(text: str) -> str:
     return "-".join(_WORD.findall(safe_file_name(text)))
 
 
-def _entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
+def _viewable_entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
     names = [team.contest.final.name] if team.contest.final else []
     names += [mark.score.tournament] if mark.score else []
     found = team.entrants.filter(tournament__name__in=names).select_related("tournament")
@@ -66,31 +64,17 @@ def _entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
 
 def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
     """For parts/mark.html and parts/uploads.html."""
-    contest, row = team.contest, mark.score and mark.score.row
     return {
+        "contest": team.contest,
+        "team": team,
         "team_name": team_label(team),
-        "alias": team.alias,
         "mark": mark,
         "close": is_close(mark),
-        "same_deals": all_had_same_deals(contest),
-        "share": row and f"{row.share:.1%}",
-        "interval": row and f"{row.share_low:.1%} to {row.share_high:.1%}",
-        "opponents": ", ".join(competitor.name for competitor in staff_competitors(contest)),
-        "thresholds": [
-            (f"{100 * share:g}%", f"{value:g}") for share, value in thresholds_of(contest)
-        ],
-        "due": due(team) and show_time(due(team), contest.time_zone),
-        "uploads": [
-            {
-                "upload": upload,
-                "when": upload.handed_in and show_time(upload.handed_in, contest.time_zone),
-                "late": is_late(upload, team),
-                "counts": upload == mark.upload,
-                "refusal": printable(upload.refusal),
-                "log": printable(upload.log),
-            }
-            for upload in reversed(team.uploads.all())
-        ],
+        "same_deals": all_had_same_deals(team.contest),
+        "opponents": staff_competitors(team.contest),
+        "thresholds": thresholds_of(team.contest),
+        "due": due(team),
+        "uploads": [(upload, is_late(upload, team)) for upload in reversed(team.uploads.all())],
     }
 
 
@@ -99,23 +83,23 @@ def games_context(entrant: models.Entrant, replay_url: Callable[[str], str]) -> 
     name = entrant.tournament.name
     board = leaderboard(name)
     faults = faults_of(name, entrant.name)[:_FAULTS_SHOWN]
-    replays = dict(islice(_examples(entrant), 2))
+    replays = dict(islice(_a_win_and_a_loss(entrant), 2))
     replays |= {
         fault.games[0].replay: f"A game lost to a fault ({fault.kind})" for fault in faults[:2]
     }
     return {
         "tournament": name,
         "row": next(row for row in board.standings if row.bot == entrant.name),
-        "field": len(board.standings),
-        "faults": [(fault, printable(fault.text)) for fault in faults],
-        "log": printable(next(logs_of(name, entrant.name), "")),
+        "bot_count": len(board.standings),
+        "faults": faults,
+        "log": next(logs_of(name, entrant.name), ""),
         "replay_ids": list(replays),
         "replays": [(text, replay_url(replay)) for replay, text in replays.items()],
     }
 
 
-def _examples(entrant: models.Entrant) -> Iterator[tuple[str, str]]:
-    """A win and a loss from its first match."""
+def _a_win_and_a_loss(entrant: models.Entrant) -> Iterator[tuple[str, str]]:
+    """From its first match."""
     tournament = entrant.tournament
     schedule = schedule_of(tournament)
     parts = entrant.parts.filter(match__key__lt=open_matches(tournament)).order_by("match__key")

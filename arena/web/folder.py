@@ -18,12 +18,12 @@ def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report
     for name in sorted(earlier | files.keys()):
         path = folder / name
         if not path.resolve().is_relative_to(folder.resolve()):
-            raise UsageError(f"{path} leads out of {folder}. Give a new folder.")
+            raise UsageError(f"{path} is outside {folder}. Choose a new folder.")
         if name not in earlier and os.path.lexists(path):
             raise UsageError(f"{path} is not part of the earlier report. Move it, and try again.")
     folder.mkdir(parents=True, exist_ok=True)
     # Listed first, so that a run that is cut short can be run again.
-    _list(manifest, earlier | files.keys())
+    _write_manifest(manifest, earlier | files.keys())
     for name in earlier:
         (folder / name).unlink(missing_ok=True)
     for name, content in files.items():
@@ -32,7 +32,7 @@ def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report
     for emptied in {(folder / name).parent for name in earlier - files.keys()}:
         with contextlib.suppress(OSError):
             emptied.rmdir()
-    _list(manifest, files)
+    _write_manifest(manifest, files)
 
 
 def _earlier_files(manifest: Path) -> set[str]:
@@ -40,13 +40,11 @@ def _earlier_files(manifest: Path) -> set[str]:
     if manifest.is_file():
         return set(manifest.read_text("utf-8", "replace").split())
     if file := next((path for path in (folder, *folder.parents) if path.is_file()), None):
-        raise UsageError(f"{file} is a file. Give a new or empty folder for the report.")
+        raise UsageError(f"{file} is a file. Choose a new or empty folder for the report.")
     if folder.exists() and any(folder.iterdir()):
-        raise UsageError(
-            f"{folder} holds files, and is not an earlier report. Give a new or empty folder."
-        )
+        raise UsageError(f"{folder} contains other files. Choose a new or empty folder.")
     return set()
 
 
-def _list(manifest: Path, names: Iterable[str]) -> None:
+def _write_manifest(manifest: Path, names: Iterable[str]) -> None:
     manifest.write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")

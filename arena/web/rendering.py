@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from django.template import Context, Engine
+from django.template import Context, Engine, Library
 
+from arena.contest.times import show_time
 from arena.plugins import find_plugin
 from arena.store.database import configure_django
+from arena.text import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 ASSETS = Path(__file__).parent / "static" / "arena"
@@ -18,11 +20,18 @@ ASSETS = Path(__file__).parent / "static" / "arena"
 # Users' text is escaped, so only a template can write these tags.
 _ASSET_TAG = re.compile(r'<(?:link rel="\w+" href|script src)="inline:([\w./-]+)">(?:</script>)?')
 
+# Filters for every template.
+register = Library()
+register.filter("printable", printable)
+register.filter("in_zone", show_time)
+register.filter("format", lambda value, spec: format(value, spec))
+register.filter("percent", lambda share: f"{100 * share:g}%")
+
 
 @cache
 def _engine() -> Engine:
     configure_django()
-    return Engine(dirs=[str(TEMPLATES)])
+    return Engine(dirs=[str(TEMPLATES)], builtins=[__name__])
 
 
 def render(template: str, context: Mapping[str, Any]) -> str:
@@ -45,14 +54,9 @@ def render_single_file(template: str, context: Mapping[str, Any], game: str | No
     return _ASSET_TAG.sub(inline, page)
 
 
-def game_files(game: str) -> dict[str, Path]:
-    """The game's own viewer, by its names under the URL `game_assets`."""
-    script = find_plugin(game).viewer
-    return {"viewer.js": script, "viewer.css": script.with_suffix(".css")} if script else {}
-
-
 def asset_files(game: str | None) -> dict[str, Path]:
     """Every file that a page may link to, with the game's own under game/."""
-    own = game_files(game) if game else {}
-    shared = {path.name: path for path in ASSETS.glob("[!.]*")}
-    return shared | {f"game/{name}": path for name, path in own.items()}
+    files = {path.name: path for path in ASSETS.glob("[!.]*")}
+    if game and (script := find_plugin(game).viewer):
+        files |= {"game/viewer.js": script, "game/viewer.css": script.with_suffix(".css")}
+    return files

@@ -13,33 +13,32 @@ BotUrl = Callable[[str], str]
 _MOST_WITH_FIGURES = 20
 _FAULT_MEANINGS = {
     "startup": "It did not start.",
-    "crash": "Its process died.",
+    "crash": "It crashed.",
     "error": "It raised an exception.",
     "illegal": "It chose a move that was not legal.",
     "timeout": "It ran out of time.",
     "memory": "It ran out of memory.",
-    "protocol": "It broke the protocol.",
+    "protocol": "It sent an invalid message to the referee.",
 }
 
 
-@dataclass(frozen=True)
 class Line:
-    """A bot's row, ready to print. Places on the bar are in % of its width."""
+    """A bot's row, ready to draw. Places on the bar are in % of its width."""
 
-    row: Row
-    url: str
-    ranks: str
-    bar_start: float
-    bar_width: float
-    dot: float
-    share: str
-    share_interval: str
-    games: str
-    faults: str
+    def __init__(self, row: Row, bots: int, bot_url: BotUrl) -> None:
+        low, high = row.rank_low, row.rank_high
+        self.row = row
+        self.url = bot_url(row.bot)
+        self.ranks = f"{low}\N{EN DASH}{high}" if low < high else str(low)
+        self.bar_start = round(100 * (low - 1) / bots, 2)
+        self.bar_width = round(100 * (high - low + 1) / bots, 2)
+        self.dot = round(100 * (row.rank - 0.5) / bots, 2)
+        self.share_interval = f"{100 * row.share_low:.1f}\N{EN DASH}{100 * row.share_high:.1f}"
+        self.faults = sum(row.faults.values())
 
 
 @dataclass(frozen=True, slots=True)
-class Meeting:
+class HeadToHead:
     """The games in which a bot was placed above an opponent, and below it."""
 
     opponent: Line
@@ -63,20 +62,18 @@ class Meeting:
 
 def leaderboard_context(board: Leaderboard, bot_url: BotUrl) -> dict[str, Any]:
     """For parts/leaderboard.html and parts/projector.html."""
-    luck = board.luck_removed
     return {
         "board": board,
-        "lines": [_line(row, len(board.standings), bot_url) for row in board.standings],
+        "lines": [Line(row, len(board.standings), bot_url) for row in board.standings],
         "facts": [
             board.game.capitalize(),
             counted(len(board.standings), "bot"),
             counted(board.games, "game"),
             f"{counted(board.tables, 'table')} of {board.seats}",
         ],
-        "unfinished": board.games < board.scheduled_games and f"{board.scheduled_games:,}",
+        "unfinished": board.games < board.scheduled_games,
         "any_ties": any(row.tied_with_next for row in board.standings),
         "any_faults": any(row.faults for row in board.standings),
-        "luck_removed": None if luck is None else f"{luck:.0%}",
     }
 
 
@@ -85,8 +82,8 @@ def heat_map_context(board: Leaderboard, bot_url: BotUrl) -> dict[str, Any]:
     context = leaderboard_context(board, bot_url)
     lines = context["lines"]
     return context | {
-        "grid": [(line, _meetings(line, lines)) for line in lines],
-        # How many bots rank above these, where a large field is shown in parts.
+        "grid": [(line, _head_to_head(line, lines)) for line in lines],
+        # How many bots rank above these, when a large class is shown in parts.
         "skipped": 0,
         "dense": len(lines) > _MOST_WITH_FIGURES,
     }
@@ -98,32 +95,14 @@ def bot_context(board: Leaderboard, bot: str, bot_url: BotUrl) -> dict[str, Any]
     line = next(line for line in context["lines"] if line.row.bot == bot)
     return context | {
         "line": line,
-        "meetings": [each for each in _meetings(line, context["lines"]) if each.met],
-        "faults": [
-            (kind, f"{games:,}", _FAULT_MEANINGS[kind]) for kind, games in line.row.faults.items()
-        ],
+        "meetings": [each for each in _head_to_head(line, context["lines"]) if each.met],
+        "faults": [(kind, games, _FAULT_MEANINGS[kind]) for kind, games in line.row.faults.items()],
     }
 
 
-def _line(row: Row, field: int, bot_url: BotUrl) -> Line:
-    low, high = row.rank_low, row.rank_high
-    return Line(
-        row=row,
-        url=bot_url(row.bot),
-        ranks=f"{low}\N{EN DASH}{high}" if low < high else str(low),
-        bar_start=round(100 * (low - 1) / field, 2),
-        bar_width=round(100 * (high - low + 1) / field, 2),
-        dot=round(100 * (row.rank - 0.5) / field, 2),
-        share=f"{row.share:.1%}",
-        share_interval=f"{100 * row.share_low:.1f}\N{EN DASH}{100 * row.share_high:.1f}",
-        games=f"{row.games:,}",
-        faults=f"{sum(row.faults.values()):,}",
-    )
-
-
-def _meetings(line: Line, lines: list[Line]) -> list[Meeting]:
+def _head_to_head(line: Line, lines: list[Line]) -> list[HeadToHead]:
     bot, above = line.row.bot, line.row.placed_above
     return [
-        Meeting(other, above.get(other.row.bot, 0), other.row.placed_above.get(bot, 0))
+        HeadToHead(other, above.get(other.row.bot, 0), other.row.placed_above.get(bot, 0))
         for other in lines
     ]

@@ -1,15 +1,15 @@
 """A leaderboard for a spreadsheet."""
 
+from arena.protocol.envelope import FaultKind
 from arena.text import spreadsheet
 from arena.tournaments.leaderboard import Leaderboard
 
 _COLUMNS = "rank rank_low rank_high bot version rating mu sigma share share_low share_high"
 _COLUMNS += " games points tied_with_next benched"
-_FAULT_KINDS = "startup crash error illegal timeout memory protocol"
 
 
 def standings_csv(board: Leaderboard) -> bytes:
-    columns, kinds = _COLUMNS.split(), _FAULT_KINDS.split()
+    columns, kinds = _COLUMNS.split(), list(FaultKind)
     rows = [
         [getattr(row, column) for column in columns] + [row.faults.get(kind, 0) for kind in kinds]
         for row in board.standings

@@ -3,16 +3,20 @@
 import textwrap
 from pathlib import Path
 
+from arena.bots.competitors import Competitor
 from arena.bots.unpack import unpack_bot
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.people.roster import import_roster
 from arena.contest.people.teams import find_students
+from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.state import record_verdict
 from arena.files import temporary_folder
 from arena.store import models
 from tests.support import FIRST_MOVE, write
 
+# The bot.toml of a bot that exits at once. It costs far less than starting Python.
+QUITTER = 'command = ["true"]'
 NOTEBOOK = '{"cells": []}'
 
 
@@ -31,6 +35,13 @@ def hand_in(contest, who, source=None, **fields):
     with temporary_folder() as scratch:
         bot = write(Path(scratch, "bot.py"), source or f"# By {who}\n{FIRST_MOVE}")
         return record_verdict(upload, Verdict(unpack_bot(bot, scratch)))
+
+
+def use_quitting_staff(contest):
+    with temporary_folder() as scratch:
+        folder = write(scratch / "quitter" / "bot.toml", QUITTER).parent
+        staff = [Competitor("quitter", unpack_bot(folder, scratch))]
+        change_contest(contest, SettingsChange(staff=staff))
 
 
 def files_in(folder):

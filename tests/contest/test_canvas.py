@@ -43,7 +43,7 @@ def arena(shared_arena):
     arena("contest", "create", "bots", "--game", "jungo", "--option", "max_turns=20", *settings)
     arena("contest", "roster", "bots", "grades.csv")
     arena.report = arena.json("contest", "import", "bots", "all.zip")
-    arena("contest", "final", "bots", "--deals", 1)
+    arena("contest", "final", "bots", "--deals", 1, "--jobs", 1)
     return arena
 
 
@@ -52,7 +52,7 @@ def written(arena, folder, *command):
     return {name: data.decode() for name, data in files_in(arena.folder / folder).items()}
 
 
-def test_the_import_says_what_came_of_everybody(arena):
+def test_the_import_says_what_happened_to_each_student(arena):
     names = {
         outcome: [line["name"] for line in arena.report[outcome]]
         for outcome in ("accepted", "refused", "late", "missing")

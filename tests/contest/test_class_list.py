@@ -142,6 +142,6 @@ def test_a_byte_order_mark_is_trusted_over_a_chosen_encoding():
         (b"\xd0\xcf\x11\xe0", "old Excel"),
     ],
 )
-def test_a_list_that_leaves_doubt_is_refused_with_the_cause(written, cause):
+def test_an_unclear_list_is_refused_with_the_cause(written, cause):
     with pytest.raises(Refused, match=cause):
         read(written)

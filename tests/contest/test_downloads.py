@@ -48,13 +48,15 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_hand_in_is_put_back_as_its_author_had_it(case, tmp_path):
+def test_a_submission_gets_its_original_file_names(case, tmp_path):
     entries, expected = CASES[case]
-    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as [hand_in]:
-        assert files_in(unpack_submission(hand_in, tmp_path).files.folder) == expected
+    with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as [
+        submission
+    ]:
+        assert files_in(unpack_submission(submission, tmp_path).files.folder) == expected
 
 
-def test_what_came_late_is_a_second_hand_in(tmp_path):
+def test_late_files_are_a_second_submission(tmp_path):
     entries = {f"{CANVAS}1_bot.py": BOT, "otteramber_LATE_101_2_bot-1.py": BOT}
     with open_download(write_zip(tmp_path / "all.zip", entries), lambda name: False) as submissions:
         assert [(one.late, one.order) for one in submissions] == [(False, 1), (True, 2)]

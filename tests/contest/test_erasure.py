@@ -6,7 +6,7 @@ from arena.contest.people.teams import find_team
 from arena.contest.settings import SettingsChange, change_contest
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in
+from tests.contest.classes import enrol, files_in, hand_in, use_quitting_staff
 from tests.databases import files_of
 
 ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
@@ -14,13 +14,14 @@ TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll
 
 
 def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
+    use_quitting_staff(contest)
     change_contest(contest, SettingsChange(real_names=True))
     enrol(contest, ROSTER.format("", ""))
     hand_in(contest, "Umber Quoll", TELLING)
     play_final(
-        contest, Size(deals=1), RunOptions(quick_sandbox, print).runner(), lambda *progress: None
+        contest, Size(deals=1), RunOptions(quick_sandbox, print, 1).runner(), lambda *progress: None
     )
-    # Her bot played for a team that is no more.
+    # Her bot played for a team that no longer exists.
     enrol(contest, ROSTER.format("", "Red"))
     enrol(contest, ROSTER.format("Red", "Red"))
 

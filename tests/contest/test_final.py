@@ -15,7 +15,7 @@ from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import schedule_of
-from tests.contest.classes import enrol, hand_in
+from tests.contest.classes import enrol, hand_in, use_quitting_staff
 from tests.support import write
 
 ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
@@ -25,7 +25,7 @@ GREEDY = (sample_folder("jungo", "greedy") / "bot.py").read_text()
 @pytest.fixture
 def runner(contest, quick_sandbox):
     enrol(contest, ROSTER)
-    with RunOptions(quick_sandbox, print).runner().started(match_settings(contest)) as runner:
+    with RunOptions(quick_sandbox, print, 1).runner().started(match_settings(contest)) as runner:
         yield runner
 
 
@@ -61,6 +61,15 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
         rulings.extend(team, "2027-03-01")
 
 
+def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
+    use_quitting_staff(contest)
+    change_contest(contest, SettingsChange(deadline="2020-01-01"))
+    final.regrade(find_team(contest, "Gecko"), write(tmp_path / "fix.py"), runner, quietly)
+    assert mark_of(find_team(contest, "Gecko")).mark == 50
+    assert contest.markings.count() == 1
+
+
+@pytest.mark.soak
 def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     for who in ("Otter", "Stoat", "Heron", "Lynx", "Yak"):
         hand_in(contest, who)
@@ -100,10 +109,21 @@ def test_a_fix_for_a_disqualified_team_is_not_stored(contest, runner, tmp_path):
     assert not team.uploads.exists()
 
 
-def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, runner):
-    # The staff bot against itself takes exactly a third, however many deals are played.
-    change_contest(contest, SettingsChange(thresholds="0%=50, 33.3%=100"))
-    hand_in(contest, "Heron", GREEDY)
+@pytest.mark.parametrize(
+    ("source", "threshold"),
+    [
+        # The staff bot against itself takes exactly a third, however many deals are played.
+        pytest.param(GREEDY, 33.3, marks=pytest.mark.soak, id="a third"),
+        pytest.param("def act(view):\n    return None\n", 1, id="nothing"),
+    ],
+)
+def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
+    contest, runner, source, threshold
+):
+    if source != GREEDY:
+        use_quitting_staff(contest)
+    change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold}%=100"))
+    hand_in(contest, "Heron", source)
     mark_teams(contest, [team := find_team(contest, "Heron")], runner)
     mark = mark_of(team)
     assert (mark.score.row.games, is_close(mark)) == (3 * MOST_DEALS_FACTOR, True)
@@ -113,9 +133,8 @@ def test_a_close_call_gets_more_games_and_is_flagged_if_it_stays_so(contest, run
     )
 
 
-def test_the_preview_scores_each_sample_and_shows_up_a_broken_staff_bot(contest, runner):
-    broken = hand_in(contest, "Heron", "def act(view):\n    return None\n")
-    contest.staff_bots.update(source=broken.source)
+def test_the_preview_scores_each_sample_and_reveals_a_broken_staff_bot(contest, runner):
+    use_quitting_staff(contest)
     scores = score_samples(contest, runner, ["sample:search:playouts=2"])
     samples = ["random", "greedy", "planner", "search:playouts=2"]
     assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]

@@ -18,18 +18,18 @@ UNUSABLE = NOTEBOOK
 
 
 @pytest.fixture
-def take(contest, tmp_path, quick_sandbox):
+def run_import(contest, tmp_path, quick_sandbox):
     enrol(contest, ROSTER)
     runner = RunOptions(quick_sandbox, print).runner()
 
-    def take(download, **hints):
+    def run_import(download, **options):
         if isinstance(download, dict):
             download = write_zip(tmp_path / "all.zip", download)
         return import_submissions(
-            contest, download, ImportOptions(**hints), runner, lambda done, total: None
+            contest, download, ImportOptions(**options), runner, lambda done, total: None
         )
 
-    return take
+    return run_import
 
 
 def uploads(contest):
@@ -37,21 +37,23 @@ def uploads(contest):
     return list(found.values_list("student__student_id", "number"))
 
 
-def test_a_folder_imported_twice_gives_one_version_and_an_essay_is_no_bot(contest, take, tmp_path):
+def test_a_folder_imported_twice_gives_one_version_and_an_essay_is_no_bot(
+    contest, run_import, tmp_path
+):
     write(tmp_path / "class/Amber Otter/bot.py")
     write(tmp_path / "class/Amber Otter.txt", "My essay")
     write(tmp_path / "class/102.py", UNUSABLE)
-    first = take(tmp_path / "class")
-    assert take(tmp_path / "class", all_late=True) == first
+    first = run_import(tmp_path / "class")
+    assert run_import(tmp_path / "class", all_late=True) == first
     assert [line["id"] for line in first.accepted] == ["101"]
     assert uploads(contest) == [("102", 1), ("101", 1)]
 
 
-def test_a_hostile_or_broken_entry_spoils_nobody_elses(take, tmp_path):
+def test_a_hostile_or_broken_entry_spoils_nobody_elses(run_import, tmp_path):
     link = zipfile.ZipInfo("geckodusty_104_4_bot.py")
     link.external_attr = 0o120777 << 16
     escape = write_zip(io.BytesIO(), {"../../escaped.py": FIRST_MOVE}).getvalue()
-    report = take(
+    report = run_import(
         {
             "otteramber_101_1_bot.py": FIRST_MOVE,
             "heronblue_102_2_bot.zip": escape,
@@ -66,47 +68,51 @@ def test_a_hostile_or_broken_entry_spoils_nobody_elses(take, tmp_path):
     assert report.unmatched == [".."]
 
 
-def test_a_bot_that_exits_is_reported_with_its_last_words(shared_arena, contest):
+def test_a_bot_that_exits_is_reported_with_its_last_output(shared_arena, contest):
     enrol(contest, ROSTER)
     shared_arena.write("work/101.py", 'import os\nos.write(2, b"Goodbye")\nos._exit(3)\n')
     assert "Goodbye" in shared_arena("contest", "import", contest.name, "work").stdout
 
 
-def test_each_members_copy_is_one_upload_and_different_ones_are_asked_about(contest, take):
+def test_each_members_copy_is_one_upload_and_different_ones_are_asked_about(contest, run_import):
     entries = [f"{who}_assignsubmission_file/bot.py" for who in ("Copper Lynx_1", "Dusty Gecko_2")]
     different = {entries[0]: UNUSABLE, entries[1]: UNUSABLE + " "}
-    assert len(take(different).unmatched) == 2
-    assert not take(dict.fromkeys(entries, UNUSABLE)).unmatched
+    assert len(run_import(different).unmatched) == 2
+    assert not run_import(dict.fromkeys(entries, UNUSABLE)).unmatched
     assert uploads(contest) == [("103", 1)]
-    take(different, matches={"Dusty": "Red"})
+    run_import(different, matches={"Dusty": "Red"})
     assert uploads(contest) == [("103", 1), ("103", 2)]
 
 
-def test_a_mistaken_match_is_undone_by_the_right_one(contest, take):
+def test_a_mistaken_match_is_undone_by_the_right_one(contest, run_import):
     for student in ("101", "102"):
-        take({"mine.py": UNUSABLE}, matches={"mine.py": student})
+        run_import({"mine.py": UNUSABLE}, matches={"mine.py": student})
     assert uploads(contest) == [("102", 1)]
 
 
-def test_going_back_to_an_earlier_bot_is_a_new_version(contest, take):
+def test_going_back_to_an_earlier_bot_is_a_new_version(contest, run_import):
     for attachment, source in enumerate([UNUSABLE, UNUSABLE + " ", UNUSABLE], 1):
-        take({f"otteramber_101_{attachment}_bot.py": source})
+        run_import({f"otteramber_101_{attachment}_bot.py": source})
     assert uploads(contest)[-1] == ("101", 3)
 
 
-def test_the_teacher_is_told_when_an_earlier_version_counts(contest, take):
-    report = take({"otteramber_101_1_bot.py": FIRST_MOVE, "otteramber_LATE_101_2_bot.py": UNUSABLE})
+def test_the_teacher_is_told_when_an_earlier_version_counts(contest, run_import):
+    report = run_import(
+        {"otteramber_101_1_bot.py": FIRST_MOVE, "otteramber_LATE_101_2_bot.py": UNUSABLE}
+    )
     assert counting_upload(find_team(contest, "101")).number == 1
     assert "version 1 counts" in report.notes[0]
 
 
-def test_a_groups_time_is_its_members_and_not_that_of_a_participant_of_its_number(contest, take):
+def test_a_groups_time_is_its_members_and_not_that_of_a_participant_of_its_number(
+    contest, run_import
+):
     worksheet = """
         Identifier,Full name,Last modified (submission)
         Participant 1,Amber Otter,2027-03-09 12:00
         Participant 3,Copper Lynx,2027-03-01 12:00
     """
-    take({"Red_1_assignsubmission_file/bot.py": UNUSABLE}, worksheet=class_list(worksheet))
+    run_import({"Red_1_assignsubmission_file/bot.py": UNUSABLE}, worksheet=class_list(worksheet))
     assert find_team(contest, "Red").uploads.get().handed_in.day == 1
     with pytest.raises(Refused, match="not Moodle's grading worksheet"):
-        take({"101.py": UNUSABLE}, worksheet=class_list(ROSTER))
+        run_import({"101.py": UNUSABLE}, worksheet=class_list(ROSTER))

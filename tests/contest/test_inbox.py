@@ -1,18 +1,10 @@
-import pytest
-
 from arena.contest.people.accounts import join
 from arena.contest.people.teams import published_names
-from arena.contest.settings import SettingsChange, create_contest
+from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads import inbox
 from arena.contest.uploads.receive import receive_upload
 from arena.contest.uploads.waiting import check_waiting
 from arena.sandbox.choose import SandboxChoice
-
-
-@pytest.fixture
-def contest(arena):
-    with arena.selected():
-        yield create_contest("spring", "jungo", SettingsChange(real_names=True))
 
 
 def test_an_upload_that_the_server_lost_is_answered_as_such(contest):
@@ -25,6 +17,7 @@ def test_an_upload_that_the_server_lost_is_answered_as_such(contest):
 
 
 def test_a_chosen_name_cannot_pass_for_another_bots(contest):
+    change_contest(contest, SettingsChange(real_names=True))
     for number, name in enumerate(["Otter", "Otter", "staff: greedy"], 1):
         join(contest, name, str(number))
     join(contest, next(iter(published_names(contest).values())), "4")

@@ -6,18 +6,18 @@ from arena.bots.unpack import UnpackedBot
 from arena.contest.ladder.pairing import ENOUGH_ROUNDS, LadderBot, choose_table
 from arena.referee.values import BotFiles
 
-STAGED = UnpackedBot(BotFiles(Path()), "digest")
+UNPACKED = UnpackedBot(BotFiles(Path()), "digest")
 STAFF = [
-    LadderBot(Competitor("staff", STAGED)),
-    LadderBot(Competitor("staff-2", STAGED), is_spare=True),
+    LadderBot(Competitor("staff", UNPACKED)),
+    LadderBot(Competitor("staff-2", UNPACKED), is_spare=True),
 ]
 
 
 def team(number, game_seconds=0.01):
-    return LadderBot(Competitor(f"team {number}", STAGED, team=number), game_seconds)
+    return LadderBot(Competitor(f"team {number}", UNPACKED, team=number), game_seconds)
 
 
-def climb(players, slow_lane, rounds=()):
+def play_ladder(players, slow_lane, rounds=()):
     rounds = list(rounds)
     while table := choose_table(players, rounds, 3, set(), slow_lane):
         rounds.append([player.key for player in table])
@@ -26,7 +26,7 @@ def climb(players, slow_lane, rounds=()):
 
 def test_every_bot_gets_its_rounds_against_all_others_and_then_the_ladder_rests():
     players = [*map(team, range(1, 9)), *STAFF]
-    rounds = climb(players, slow_lane=False)
+    rounds = play_ladder(players, slow_lane=False)
     played = Counter(key for keys in rounds for key in keys)
     assert all(ENOUGH_ROUNDS <= played[one.key] < 1.3 * ENOUGH_ROUNDS for one in players[:8])
     assert len({key for keys in rounds if players[0].key in keys for key in keys}) == 9
@@ -35,14 +35,14 @@ def test_every_bot_gets_its_rounds_against_all_others_and_then_the_ladder_rests(
 
 def test_a_new_upload_plays_first():
     players = [*map(team, range(1, 6)), *STAFF]
-    rounds, new = climb(players, slow_lane=False)[:10], team(9)
+    rounds, new = play_ladder(players, slow_lane=False)[:10], team(9)
     assert choose_table([*players, new], rounds, 3, set(), slow_lane=False)[0] is new
 
 
 def test_a_slow_bot_keeps_to_its_lane_and_nobody_waits_for_it():
     slow = team(9, game_seconds=2)
     players = [slow, *map(team, range(1, 5)), *STAFF]
-    quick_rounds = climb(players, slow_lane=False)
+    quick_rounds = play_ladder(players, slow_lane=False)
     assert quick_rounds and all(slow.key not in keys for keys in quick_rounds)
     table = choose_table(players, quick_rounds, 3, set(), slow_lane=True)
     assert table[0] is slow

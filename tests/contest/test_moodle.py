@@ -1,6 +1,6 @@
 """One class, from Moodle's files to a filled-in worksheet, feedback and a report."""
 
-from tests.contest.classes import NOTEBOOK, files_in
+from tests.contest.classes import NOTEBOOK, QUITTER, files_in
 from tests.support import FIRST_MOVE, write_zip
 
 PARTICIPANTS = """\
@@ -35,8 +35,9 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     }
     write_zip(arena.folder / "all.zip", download)
     deadline = ["--deadline", "2025-03-03 17:00", "--time-zone", "Asia/Bangkok"]
-    size = ["--seats", 3, "--marking-deals", 1, "--option", "max_turns=20"]
-    contest("create", "--game", "jungo", "--thresholds", "0%=50", "--real-names", *deadline, *size)
+    small = ["--seats", 3, "--marking-deals", 1, "--option", "max_turns=20"]
+    small += ["--staff", arena.write("quitter/bot.toml", QUITTER).parent]
+    contest("create", "--game", "jungo", "--thresholds", "0%=50", "--real-names", *deadline, *small)
     contest("roster", "participants.csv")
 
     report = arena.json("contest", "import", "bots", "all.zip")
@@ -46,7 +47,7 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     assert [len(report[key]) for key in ("accepted", "refused", "missing")] == [2, 1, 1]
     assert [line["email"] for line in report["late"]] == ["amber1@example.edu"]
 
-    contest("final", "--deals", 1)
+    contest("final", "--deals", 1, "--jobs", 1)
     assert filled() == WORKSHEET.format(50, 0, 0, 0)
     contest("extend", "amber1@example.edu", "2025-03-04")
     contest("override", "Grey Wren", 40, "--reason", "Shown in class")

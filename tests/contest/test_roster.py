@@ -22,14 +22,14 @@ def bots(contest):
     return [upload and upload.file_name.removesuffix(".py") for upload in uploads]
 
 
-def test_importing_again_doubles_nobody(contest):
+def test_importing_again_adds_no_duplicates(contest):
     for _ in range(2):
         change = enrol(contest, "name\nOtter Wren\nWren Otter\nRené Yak\nRene Yak")
     assert (change.joined, change.left, change.changed) == ([], [], [])
     assert contest.students.count() == contest.teams.count() == 4
 
 
-def test_a_leaver_who_returns_has_their_work(contest):
+def test_a_student_who_leaves_and_returns_keeps_their_work(contest):
     in_teams(contest, "", "")
     hand_in(contest, "101")
     change = in_teams(contest, None, "", "")

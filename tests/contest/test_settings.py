@@ -43,7 +43,7 @@ def test_a_time_is_read_in_the_contests_zone(written, utc):
         ("2027-10-31 01:30", "clocks change"),
     ],
 )
-def test_a_time_that_leaves_doubt_is_refused(written, cause):
+def test_an_unclear_time_is_refused(written, cause):
     with pytest.raises(UsageError, match=cause):
         parse_time(written, "Europe/London")
 

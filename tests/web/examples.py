@@ -35,7 +35,7 @@ def data_of(page):
 
 
 def record_of(game, seats, hoarding=False, **options):
-    """A game played by chance. With `hoarding`, seat 0 draws and keeps all that it can."""
+    """A game of random moves. With `hoarding`, seat 0 draws and keeps all that it can."""
     rules, deal, rng = find_plugin(game).game, Deal.numbered(seats), random.Random(seats)
     chosen = rules.choose_options(options)
     state, moves = rules.start(seats, chosen, deal), []
@@ -51,7 +51,7 @@ def record_of(game, seats, hoarding=False, **options):
     return Record("t:1", game, 1, options, 0, 0, deal.seed.hex(), bots, moves, places, points, [])
 
 
-def field_of(count):
+def leaderboard_of(count):
     """An unfinished tournament in which the first and last bots never met."""
     names = [f"otter-{number}" for number in range(1, count + 1)]
     rows = [

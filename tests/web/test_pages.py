@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from arena.web.rendering import render_single_file
 from arena.web.standings import heat_map_context
-from tests.web.examples import TITLE, field_of
+from tests.web.examples import TITLE, leaderboard_of
 
 PAGES = ["index", "head-to-head", "projector", "replays", "bots/1", "bots/4", "replays/1"]
 
@@ -47,24 +47,22 @@ def test_every_page_works_under_a_strict_content_security_policy(page, site):
 
 def test_a_heat_map_of_sixty_fits_a_laptop(page):
     page.set_content(
-        render_single_file("arena/report/heat_map.html", heat_map_context(field_of(60), str))
+        render_single_file("arena/report/heat_map.html", heat_map_context(leaderboard_of(60), str))
     )
     expect(page.locator("td[title]")).to_have_count(60 * 59 - 2)
     assert page.locator(".heat-map").bounding_box()["width"] < page.viewport_size["width"] - 32
 
 
-def test_the_projector_pages_through_a_big_field(page):
-    context = heat_map_context(field_of(20), str)
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
+def test_the_projector_pages_through_a_long_leaderboard(page, clock):
+    context = heat_map_context(leaderboard_of(20), str)
     page.set_content(render_single_file("arena/report/projector.html", context))
     shown = page.locator("tbody tr:visible th")
     expect(shown).to_have_text([f"otter-{number}" for number in range(1, 9)])
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    page.clock.run_for(11_000)
+    clock.run_for(11_000)
     expect(shown.first).to_have_text("otter-9")
     page.keyboard.press("Space")
-    page.clock.run_for(11_000)
+    clock.run_for(11_000)
     page.keyboard.press("ArrowRight")
     expect(shown).to_have_text([f"otter-{number}" for number in range(17, 21)])
     page.click("#next")

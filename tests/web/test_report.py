@@ -8,7 +8,7 @@ import pytest
 
 from arena.web.rendering import render, render_single_file
 from arena.web.standings import heat_map_context, leaderboard_context
-from tests.web.examples import EMAIL, FORMULA, MARKUP, SECRET, data_of, field_of
+from tests.web.examples import EMAIL, FORMULA, MARKUP, SECRET, data_of, leaderboard_of
 
 
 def files_in(folder):
@@ -122,14 +122,14 @@ def test_another_file_is_not_overwritten_by_a_new_page(played, earlier):
 def test_an_edited_list_of_files_deletes_nothing_outside_the_folder(played, earlier, tmp_path):
     (tmp_path / "thesis.txt").write_text("mine")
     (earlier / ".arena-report").write_text("../thesis.txt\n")
-    assert "leads out of" in played("report", "jungo", earlier, status=2).stderr
+    assert "is outside" in played("report", "jungo", earlier, status=2).stderr
     assert (tmp_path / "thesis.txt").exists()
 
 
 @pytest.mark.parametrize(
     ("arguments", "fix"),
     [
-        (["report", "jungo", "."], "Give a new or empty folder"),
+        (["report", "jungo", "."], "Choose a new or empty folder"),
         (["report", "jungo", "otter.py/pages"], "otter.py is a file"),
         (["report", "winter", "new"], "The most recent are"),
         (["report", "jungo", "new", "--replay", 17], "has games 1 to 16"),
@@ -144,7 +144,7 @@ def test_bad_input_is_explained_and_writes_nothing(played, arguments, fix):
 
 
 def test_a_bar_covers_the_possible_ranks():
-    page = render("arena/parts/leaderboard.html", leaderboard_context(field_of(10), str))
+    page = render("arena/parts/leaderboard.html", leaderboard_context(leaderboard_of(10), str))
     bars = re.findall(r'class="bar" x="(.*?)%" y="15%" width="(.*?)%".*?cx="(.*?)%"', page)
     # The fifth of ten may be third to seventh.
     assert bars[4] == ("20.0", "50.0", "45.0")
@@ -153,7 +153,7 @@ def test_a_bar_covers_the_possible_ranks():
 
 
 def test_the_heat_map_is_read_along_its_rows():
-    page = render("arena/parts/heat_map.html", heat_map_context(field_of(4), str))
+    page = render("arena/parts/heat_map.html", heat_map_context(leaderboard_of(4), str))
     assert rows_of(page)[1:3] == [
         ["1 otter-1", "", "62", "75", ""],
         ["2 otter-2", "38", "", "62", "75"],

@@ -44,7 +44,8 @@ def show(page, tmp_path):
     return show
 
 
-@pytest.fixture(params=GAMES)
+# The controls are the same for every game.
+@pytest.fixture(params=["jungo", pytest.param("kongkang", marks=pytest.mark.soak)])
 def opened(request, played, page):
     """Opens a replay of the report, and gives its data."""
     file = played.folder / request.param / "replays" / "1.html"
@@ -75,23 +76,21 @@ def test_buttons_keys_slider_and_list_move_through_the_game(page, opened):
     expect(page.locator(".lit h2")).to_have_text(mover)
 
 
-def test_it_plays_pauses_and_stops_at_the_result(page, opened):
-    page.clock.install(time=0)
-    page.clock.pause_at(3600)
+def test_it_plays_pauses_and_stops_at_the_result(page, opened, clock):
     page.keyboard.press("Space")
-    page.clock.run_for(5000)
+    clock.run_for(5000)
     page.click("#play")
     paused_at = int(page.input_value("#scrub"))
-    page.clock.run_for(5000)
+    clock.run_for(5000)
     assert int(page.input_value("#scrub")) == paused_at > 0
     page.keyboard.press("Home")
     page.keyboard.type("++ ")
-    page.clock.run_for(5000)
+    clock.run_for(5000)
     assert int(page.input_value("#scrub")) > 2 * paused_at
     expect(page.locator(".result")).to_have_count(0)
     page.locator("#scrub").fill(str(len(opened["movers"]) - 3))
     page.keyboard.press("Space")
-    page.clock.run_for(5000)
+    clock.run_for(5000)
     expect(page.locator("#play")).to_have_text("Play")
     winners = [bot for bot, won in zip(opened["bots"], opened["points"], strict=True) if won]
     expect(page.locator(".result .winner bdi")).to_have_text(winners)
@@ -147,7 +146,7 @@ def test_a_drawn_card_is_shown_and_named_only_to_its_seat(page, show, game):
     expect(page.locator(".lit .card:not(.back)")).to_have_count(0)
 
 
-def test_bananas_are_counted_and_their_moves_told(page, show):
+def test_bananas_are_counted_and_their_changes_described(page, show):
     record = record_of("kongkang", 3)
     steps = replay(record)
     move = next(
@@ -162,9 +161,12 @@ def test_bananas_are_counted_and_their_moves_told(page, show):
     expect(page.locator("#caption")).to_contain_text(f"{record.bots[seat]} +{gain}")
 
 
+@pytest.mark.parametrize("every_size", [False, pytest.param(True, marks=pytest.mark.soak)])
 @pytest.mark.parametrize(("game", "options"), [("jungo", {"max_turns": 70}), ("kongkang", {})])
-def test_every_table_fits_a_desktop_and_a_phone(page, show, game, options):
-    for seats in find_plugin(game).game.seats:
+def test_every_table_fits_a_desktop_and_a_phone(page, show, game, options, every_size):
+    allowed = find_plugin(game).game.seats
+    # The longest hand is in Jungo with three seats, and the fullest table in Kongkang.
+    for seats in allowed if every_size else [3 if game == "jungo" else max(allowed)]:
         record = record_of(game, seats, hoarding=True, **options)
         sizes = [max(step.views[0].hand_sizes) for step in replay(record)]
         assert max(sizes) > 20 or (game, seats) != ("jungo", 3)
@@ -183,7 +185,7 @@ def test_a_fault_is_marked_from_its_move_and_its_text_stays_text(page, show):
     expect(page.locator(".seat .tag")).to_have_count(0)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".seat-1 .tag")).to_have_text("stand-in")
-    expect(page.locator("#caption")).to_contain_text("otter faulted (error)")
+    expect(page.locator("#caption")).to_contain_text("otter had a fault (error)")
     expect(page.locator("#moves code")).to_have_text([MARKUP])
     assert SECRET not in page.content()
     page.select_option("#seat", "0")
@@ -200,7 +202,7 @@ def test_a_saved_replay_needs_no_other_file(page, played, tmp_path):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(file.as_uri())
     page.keyboard.press("End")
-    expect(page.locator(".result li").last).to_have_text("3otterfaulted")
+    expect(page.locator(".result li").last).to_have_text("3otterfault")
     expect(page.locator("#table")).to_have_css("display", "grid")
     assert requests == [file.as_uri()]
 
@@ -217,7 +219,8 @@ def test_a_game_with_no_viewer_is_shown_as_text(page, show, monkeypatch):
     assert page.locator(".seat pre").all_text_contents() == pictures[2:]
 
 
-def test_cards_keep_still_for_those_who_ask(page, show):
+def test_cards_are_not_animated_with_reduced_motion(page, show):
+    page.emulate_media(reduced_motion="no-preference")
     show(record_of("jungo", 3, max_turns=5), "#move=1")
     expect(page.locator(".fresh .face").first).to_have_css("animation-name", "land")
     page.emulate_media(reduced_motion="reduce")

@@ -31,7 +31,7 @@ _MEANINGS = {
     for trust, heading in enumerate(headings.split())
 }
 _EMAIL = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
-# Rows of Canvas's, and totals under a typed list.
+# Canvas's extra rows, and totals under a typed list.
 _NO_STUDENT = re.compile(
     r"points possible|student, test|test student|manual posting|(grand )?totals?\b.*|\d+ students"
     r"|#.*|```.*",
@@ -41,7 +41,7 @@ _NO_STUDENT = re.compile(
 _NOTHING = re.compile(
     r"[-\u2013\u2014?]+|#?n/a|none|null|tb[acd]|unassigned|no (groups?|team)", re.IGNORECASE
 )
-# Moodle's number belongs to one assignment, and is no id of the student's.
+# Moodle's number belongs to one assignment, and is not the student's ID.
 _PARTICIPANT = re.compile(
     r"(?:Participante?|Teilnehmer\S*?|Partecipante|Deelnemer|ผู้เข้าร่วม) ?(\d+)", re.IGNORECASE
 )
@@ -72,13 +72,13 @@ class ClassList:
             for field, columns in self.columns.items()
             if field not in ("login", "participant")
         ]
-        form = f"CSV in {self.sheet.encoding}" if self.sheet.encoding else "a workbook"
-        return f"Read as {form}: {', '.join(parts)}."
+        form = f"CSV with the encoding {self.sheet.encoding}" if self.sheet.encoding else "XLSX"
+        return f"The file was read as {form}: {', '.join(parts)}."
 
 
 def open_class_list(path: Path, encoding: str | None = None) -> ClassList:
     if not path.exists() or path.is_dir():
-        raise UsageError(f"There is no file {path}. Give a class list, as CSV or XLSX.")
+        raise UsageError(f"There is no file {path}. Choose a CSV or XLSX file.")
     with path.open("rb") as file:
         return read_class_list(read_limited(file), encoding)
 
@@ -88,13 +88,13 @@ def read_class_list(data: bytes, encoding: str | None = None) -> ClassList:
     heading, columns = _layout(sheet.rows)
     if not columns:
         raise Refused(
-            "No row of headings was found. Put one above the students, with at least one of: "
+            "No row of headings was found. Add one above the students, with at least one of: "
             "Name (or First name and Last name), ID, Email. Add Team if they work in teams."
         )
     for field, found in columns.items() if heading >= 0 else ():
         first, *others = (sheet.rows[heading][column] for column in found)
         if match_key(first) in map(match_key, others) and field != "login":
-            raise Refused(f"Two columns are headed {first!r}. Remove or rename one.")
+            raise Refused(f"Two columns have the heading {first!r}. Remove or rename one.")
     people = dict(_people(sheet.rows, heading, columns))
     if not people:
         raise Refused("There are no students under the headings. Export the list again.")
@@ -107,7 +107,7 @@ def distinct_people(class_list: ClassList) -> list[Person]:
     owners: dict[str, int] = {}
     for row, person in class_list.people.items():
         if not person.label:
-            raise Refused(f"Row {row + 1} names nobody. Export a list that is not anonymous.")
+            raise Refused(f"Row {row + 1} has no name, ID or email. Export a list with names.")
         keys = {key for key in (person.id, person.email and person.email.casefold()) if key}
         if person in people and keys:
             continue
@@ -115,7 +115,7 @@ def distinct_people(class_list: ClassList) -> list[Person]:
             if key in owners:
                 raise Refused(
                     f"Rows {owners[key] + 1} and {row + 1} both have {key!r}. Remove one, "
-                    "or give each student an ID or Email of their own."
+                    "or give each student their own ID or email."
                 )
             owners[key] = row
         people[person] = row
@@ -183,7 +183,7 @@ def _people(
             continue
         if person.id and re.fullmatch(r"\d([.,]\d+)?E\+\d+", person.id, re.IGNORECASE):
             raise Refused(
-                f"Row {number + 1} has the id {person.id}: a spreadsheet has rounded it. "
+                f"Row {number + 1} has the ID {person.id}, which a spreadsheet has rounded. "
                 "Export the list again, and do not save it from a spreadsheet."
             )
         if person.label or person.participant:

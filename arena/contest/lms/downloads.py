@@ -1,4 +1,4 @@
-"""Split a class's download into hand-ins: from Canvas, from Moodle, or one entry per student."""
+"""Split a class's download into submissions: from Canvas, from Moodle, or one entry per student."""
 
 import contextlib
 import re
@@ -39,7 +39,7 @@ class Submission:
     # Its entries at the top of the download.
     entries: tuple[str, ...]
     files: tuple[ListedFile, ...]
-    # Larger for a later hand-in, where the platform tells.
+    # Larger for a later submission, where the platform tells.
     order: int
 
     @property
@@ -57,7 +57,7 @@ class _Piece:
 
 @contextlib.contextmanager
 def open_download(path: Path, is_known: Callable[[str], bool]) -> Iterator[list[Submission]]:
-    """`is_known` tells whether a name is a student's, and so no mere folder round the others."""
+    """`is_known` tells whether a name is a student's, or just a folder around the others."""
     require_path(path)
     listing = contextlib.nullcontext(list_folder(path)) if path.is_dir() else None
     with listing or list_zip(path, DOWNLOAD_MB) as files:
@@ -67,13 +67,13 @@ def open_download(path: Path, is_known: Callable[[str], bool]) -> Iterator[list[
                 break
             if _MOODLE.fullmatch(top := tops.pop()) or is_known(top):
                 break
-            files = [_moved(file, *file.path.parts[1:]) for file in files]
+            files = [_with_path(file, *file.path.parts[1:]) for file in files]
         if not files:
-            raise Refused(f"{path} is empty. Give the download of all submissions.")
+            raise Refused(f"{path} is empty. Download all the submissions again.")
         yield _submissions(files)
 
 
-def _moved(file: ListedFile, *parts: str) -> ListedFile:
+def _with_path(file: ListedFile, *parts: str) -> ListedFile:
     path = PurePosixPath(*parts)
     # What is cut from the front of a name may leave ".." behind.
     return replace(file, path=path if path.name.strip(". ") else PurePosixPath("unnamed"))
@@ -87,12 +87,12 @@ def _submissions(files: Sequence[ListedFile]) -> list[Submission]:
         matches = filter(None, [_MOODLE.fullmatch(top), _CANVAS.fullmatch(top)])
         found = min(matches, key=lambda found: found.start("id"), default=None)
         if not found:
-            grouped["folder", top, ""].append(_Piece(top, _moved(file, *inside or [top])))
+            grouped["folder", top, ""].append(_Piece(top, _with_path(file, *inside or [top])))
         elif found.re is _MOODLE:
-            own = _moved(file, *inside or [found["file"]]) if found["kind"] == "file" else None
+            own = _with_path(file, *inside or [found["file"]]) if found["kind"] == "file" else None
             grouped["moodle", found["who"], found["id"]].append(_Piece(top, own))
         else:
-            own = _moved(file, *inside or [found["file"]]) if found["file"] else None
+            own = _with_path(file, *inside or [found["file"]]) if found["file"] else None
             late, attachment = bool(found["late"] or found["early"]), found["attachment"] or "0"
             piece = _Piece(top, own, late, int(attachment[:18]))
             grouped["canvas", found["who"], found["id"]].append(piece)
@@ -100,7 +100,7 @@ def _submissions(files: Sequence[ListedFile]) -> list[Submission]:
     submissions = []
     for author, pieces in sorted(grouped.items()):
         pieces.sort(key=lambda piece: piece.attachment)
-        # What was in by the deadline is one hand-in, and that with what came later is another.
+        # The files that were on time are one submission. With the late files, they are another.
         if on_time := [piece for piece in pieces if not piece.late]:
             submissions.append(_submission(*author, on_time))
         if on_time != pieces:
@@ -112,18 +112,18 @@ def _submission(platform: str, who: str, number: str, pieces: Sequence[_Piece]) 
     late = any(piece.late for piece in pieces)
     entries = tuple(dict.fromkeys(piece.entry for piece in pieces))
     files = [piece.file for piece in pieces if piece.file]
-    files = _as_first_named(files) if platform == "canvas" else files
+    files = _with_original_names(files) if platform == "canvas" else files
     return Submission(platform, who, number, late, entries, tuple(files), pieces[-1].attachment)
 
 
-def _as_first_named(files: Sequence[ListedFile]) -> list[ListedFile]:
+def _with_original_names(files: Sequence[ListedFile]) -> list[ListedFile]:
     """Canvas calls a second helper.py helper-1.py, which the student's imports know nothing of."""
     latest: dict[PurePosixPath, ListedFile] = {}
     for file in files:
         # A data file may have been called weights-1.npy all along, so it goes by both names.
         if file.path.suffix.lower() not in _CODE:
             latest[file.path] = file
-        renamed = _moved(file, _UPLOADED_AGAIN.sub("", str(file.path)))
+        renamed = _with_path(file, _UPLOADED_AGAIN.sub("", str(file.path)))
         latest.pop(renamed.path, None)
         latest[renamed.path] = renamed
     return list(latest.values())
@@ -131,7 +131,7 @@ def _as_first_named(files: Sequence[ListedFile]) -> list[ListedFile]:
 
 def unpack_submission(submission: Submission, scratch: Path) -> UnpackedBot:
     if not submission.files:
-        raise Refused("Only text or a link was handed in. Upload the bot as a file.")
+        raise Refused("Only text or a link was submitted. Upload the bot as a file.")
     code = submission.code
     if code and code[-1].path.suffix.lower() == ".zip" and (submission.order or len(code) == 1):
         try:
@@ -147,7 +147,7 @@ def _unpack_zip(file: ListedFile, scratch: Path) -> UnpackedBot:
     if file.problem:
         raise Refused(file.problem)
     if file.size > ARCHIVE_MB * MEGABYTE:
-        raise Refused(f"The zip is larger than {ARCHIVE_MB} MB. Leave out what is not needed.")
+        raise Refused(f"The zip is larger than {ARCHIVE_MB} MB. Remove unneeded files.")
     inner = Path(tempfile.mkdtemp(dir=scratch), "upload.zip")
     with inner.open("wb") as copy:
         copy.writelines(read_chunks(file))

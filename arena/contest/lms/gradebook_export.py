@@ -40,7 +40,7 @@ def find_column(export: ClassList, wanted: str) -> int:
         if found:
             headings = {n: headings[n] for n in found}
             break
-    choices = "; ".join(headings.values()) or "none. Add the assignment, and export again"
+    choices = "; ".join(headings.values()) or "none. Create the assignment, and export again"
     raise UsageError(
         f"{wanted!r} does not match exactly one column for marks. The columns are: {choices}."
     )

@@ -75,7 +75,7 @@ def _names(person: Person) -> Iterable[str]:
 def pair_up(new: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
     """For each index in `new`, that of the same student in `known`, where there is no doubt."""
     pairs: dict[int, int] = {}
-    # An id with its name first: a list that was numbered afresh gives old ids to other people.
+    # An id with its name first: a list that was renumbered gives old ids to other people.
     for keys, needs_name in (
         (_emails, False),
         (_exact_id, True),
@@ -127,7 +127,7 @@ def _two_people(one: Person, other: Person) -> bool:
     """One thing may have changed, such as a name. Two mean somebody else."""
     if _share(_emails, one, other):
         return False
-    # A short id may be only a place in the list, which a joiner takes over from a leaver.
+    # A short id may be only a place in the list, which passes from one student to another.
     if len(one.id or "") < 4 and _differ(lambda person: words(person.name or ""), one, other):
         return not _share(_names, one, other)
     return sum(_differ(keys, one, other) for keys in (_any_id, _emails, _names)) > 1

@@ -3,15 +3,16 @@
 import secrets
 from itertools import count
 
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from arena.contest.lms.identity import id_key, match_key
-from arena.contest.people.teams import new_alias
+from arena.contest.people.teams import as_person, new_team
 from arena.errors import Refused, UsageError
 from arena.store import models
 from arena.text import as_name
 
-# No letter that reads like another, since a code is copied from a board.
+# No letter that reads like another, since a code is copied from a whiteboard.
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _CODE_LENGTH = 10
 _MOST_SELF_ENROLLED = 2000
@@ -33,8 +34,27 @@ def new_account(wanted: str, *, is_organiser: bool = False) -> models.Account:
     return account
 
 
+def activate(account: models.Account, username: str, password: str) -> None:
+    """Use the account's sign-in link."""
+    unused = models.Account.objects.filter(pk=account.pk, password=account.password)
+    account.username = as_username(username)
+    account.set_password(password)
+    with transaction.atomic():
+        if models.Account.objects.filter(username=account.username).exclude(pk=account.pk).exists():
+            raise UsageError("Somebody else has that user name. Choose another one.")
+        if not unused.update(username=account.username, password=account.password):
+            raise Refused("This link has just been used. Sign in, or ask for a new link.")
+
+
+def change_password(account: models.Account, old: str, password: str) -> None:
+    if not account.check_password(old):
+        raise UsageError("Your current password is not correct. Type it again.")
+    account.set_password(password)
+    account.save()
+
+
 def forget_password(account: models.Account) -> None:
-    """This also signs it out everywhere, and voids its earlier links."""
+    """This also signs it out everywhere, and cancels its earlier links."""
     account.set_unusable_password()
     account.save()
 
@@ -59,10 +79,17 @@ def account_of(student: models.Student) -> models.Account:
 
 
 @transaction.atomic
+def students_without_password(contest: models.Contest) -> list[tuple[str, models.Account]]:
+    students = list(contest.students.filter(left=False).select_related("account", "team"))
+    found = [(as_person(student).label, account_of(student)) for student in students]
+    return [(name, account) for name, account in found if not account.has_usable_password()]
+
+
+@transaction.atomic
 def add_assistant(contest: models.Contest, username: str) -> models.Account:
     account = models.Account.objects.filter(username=as_username(username)).first()
     if account and (account.is_organiser or not account.assists.exists()):
-        raise UsageError(f"{account.username} is somebody else's user name. Choose another.")
+        raise UsageError(f"Somebody else has the user name {account.username}. Choose another one.")
     account = account or new_account(username)
     contest.assistants.add(account)
     return account
@@ -75,20 +102,28 @@ def remove_assistant(contest: models.Contest, account: models.Account) -> None:
         account.delete()
 
 
-def new_join_code() -> str:
-    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+def allow_joining(contest: models.Contest, allowed: bool) -> None:
+    code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+    contest.join_code = code if allowed else ""
+    contest.save(update_fields=["join_code"])
 
 
-def contest_of_code(code: str) -> models.Contest:
+def join_with_code(code: str, name: str, identifier: str, password: str) -> models.Account:
     contests = models.Contest.objects.exclude(join_code="")
-    if contest := contests.filter(join_code=match_key(code).upper()).first():
-        return contest
-    raise Refused("That join code is not in use. Check it with your teacher.")
+    if not (contest := contests.filter(join_code=match_key(code).upper()).first()):
+        raise Refused("No contest has that join code. Check it with your teacher.")
+    # Hashed first: a whole class joins at once, and each then locks the store only briefly.
+    hashed = make_password(password)
+    with transaction.atomic():
+        account = join(contest, name, identifier)
+        account.password = hashed
+        account.save()
+    return account
 
 
 @transaction.atomic
 def join(contest: models.Contest, name: str, identifier: str) -> models.Account:
-    """The whole class knows the code, so it opens no place that holds anybody's work."""
+    """The whole class knows the code, so it never gives access to anybody's work."""
     identifier, students = as_name(identifier), list(contest.students.select_related("team"))
     found = [
         student
@@ -99,21 +134,18 @@ def join(contest: models.Contest, name: str, identifier: str) -> models.Account:
     if not found and all(one.self_enrolled for one in students[:_MOST_SELF_ENROLLED]):
         if len(students) >= _MOST_SELF_ENROLLED:
             raise Refused("This contest is full. Ask your teacher for a sign-in link.")
-        taken = set(contest.teams.values_list("alias", flat=True))
-        team = contest.teams.create(alias=new_alias(taken))
-        known_by = {"email" if "@" in identifier else "student_id": identifier}
-        found = [
-            contest.students.create(team=team, name=as_name(name), self_enrolled=True, **known_by)
-        ]
-    if len(found) != 1 or not _is_open(found[0]):
+        fields = {"name": as_name(name), "email" if "@" in identifier else "student_id": identifier}
+        found = [contest.students.create(team=new_team(contest), self_enrolled=True, **fields)]
+    if len(found) != 1 or not _can_be_claimed(found[0]):
         raise Refused(
-            "The code cannot be used with that ID or email: it is not on the class list, or has "
-            "an account, a team or work already. Ask your teacher for a sign-in link."
+            "The join code cannot be used with that ID or email. Either it is not on the class "
+            "list, or that student already has an account, a team or a submission. "
+            "Ask your teacher for a sign-in link."
         )
     return account_of(found[0])
 
 
-def _is_open(student: models.Student) -> bool:
+def _can_be_claimed(student: models.Student) -> bool:
     team, account = student.team, student.account
     claimed = account and (account.has_usable_password() or account.last_login)
     ruled_on = team.disqualified or team.override is not None

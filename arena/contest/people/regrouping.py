@@ -1,4 +1,4 @@
-"""Put students in the teams of a new class list. Work and rulings follow people, not names."""
+"""Put students in the teams of a new class list. Uploads follow people, not names."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.contest.deadlines import counting_upload
-from arena.contest.people.teams import as_person, new_alias
+from arena.contest.people.teams import as_person, new_team
 from arena.errors import Refused
 from arena.store import models
 
@@ -24,25 +24,27 @@ class _Group:
 def regroup(
     contest: models.Contest, names: Mapping[int, str], joiners: Collection[int]
 ) -> list[str]:
-    """`names` are by student, and empty for one who works alone. Says what has changed."""
+    """`names` are by student, and empty for one who works alone. Returns what has changed."""
     students = list(contest.students.filter(left=False).select_related("team"))
     before = {student: student.team for student in students if student.pk not in joiners}
     bots = {team: counting_upload(team) for team in set(before.values())}
     groups: dict[str | int, _Group] = {}
     for student in students:
         name = names.get(student.pk, student.team.name)
-        groups.setdefault(_key(name) or student.pk, _Group(name, [])).students.append(student)
+        groups.setdefault(_team_key(name) or student.pk, _Group(name, [])).students.append(student)
 
     continuing = _continuing_teams(list(groups.values()), before)
     for group in groups.values():
-        team = continuing.get(group) or _offshoot(contest, group, before)
+        team = continuing.get(group) or _team_for_new_group(contest, group, before)
         contest.teams.filter(pk=team.pk).update(name=group.name)
         contest.students.filter(pk__in=[one.pk for one in group.students]).update(team=team)
     now = {student: student.team for student in contest.students.select_related("team")}
     for team in contest.teams.exclude(students__left=False):
-        if _key(team.name) in groups:
+        if _team_key(team.name) in groups:
             contest.teams.filter(pk=team.pk).update(name="")
-        _dissolve(team, {student: now[student] for student in before if before[student] == team})
+        _move_uploads_and_remove(
+            team, {student: now[student] for student in before if before[student] == team}
+        )
     return [
         line
         for student, team in before.items()
@@ -50,11 +52,7 @@ def regroup(
     ]
 
 
-def new_team(contest: models.Contest) -> models.Team:
-    return contest.teams.create(alias=new_alias(set(contest.teams.values_list("alias", flat=True))))
-
-
-def _key(name: str) -> str:
+def _team_key(name: str) -> str:
     """Members type their team's name in slightly different ways."""
     return unicodedata.normalize("NFKC", name).casefold().replace(" ", "").removesuffix(".")
 
@@ -67,7 +65,7 @@ def _continuing_teams(
     claims = defaultdict(list)
     for group in groups:
         for team, count in Counter(before[one] for one in group.students if one in before).items():
-            same_name = _key(team.name) == _key(group.name)
+            same_name = _team_key(team.name) == _team_key(group.name)
             if same_name or 2 * count > sizes[team]:
                 claims[same_name, count].append((group, team))
     continuing: dict[_Group, models.Team] = {}
@@ -78,10 +76,10 @@ def _continuing_teams(
     return continuing
 
 
-def _offshoot(
+def _team_for_new_group(
     contest: models.Contest, group: _Group, before: Mapping[models.Student, models.Team]
 ) -> models.Team:
-    """Each part of a team that splits keeps what was ruled for the whole."""
+    """Each part of a team that splits keeps the teacher's decisions about the whole team."""
     parent = next((before[one] for one in group.students if one in before), None)
     if not parent:
         return group.students[0].team
@@ -94,8 +92,10 @@ def _rulings(team: models.Team) -> dict[str, object]:
     return {field: getattr(team, field) for field in _RULINGS}
 
 
-def _dissolve(team: models.Team, moved: Mapping[models.Student, models.Team]) -> None:
-    """Each upload follows whoever handed it in, or else the first member."""
+def _move_uploads_and_remove(
+    team: models.Team, moved: Mapping[models.Student, models.Team]
+) -> None:
+    """Each upload follows whoever submitted it, or else the first member."""
     for upload in team.uploads.all() if moved else ():
         owner = next((one for one in moved if one == upload.student), next(iter(moved)))
         upload.team = moved[owner]
@@ -110,11 +110,11 @@ def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | 
     if _rulings(old) != _rulings(new):
         raise Refused(
             f"{who} would move from {old.name or old.alias} to {new.name or 'a team of one'}, "
-            "and so gain or lose an extension, a disqualification or an override. Undo that, "
-            "take the list again, and then give it to the team that should have it."
+            "and so gain or lose an extension, a disqualification or an override. Remove it, "
+            "import the class list again, and then give it to the right team."
         )
     lines = []
-    if _key(old.name) != _key(new.name):
+    if _team_key(old.name) != _team_key(new.name):
         lines.append(f"{who}: team is now {new.name or 'none'}")
     if bot and bot != (counts := counting_upload(new)):
         instead = counts.file_name if counts else "none"

@@ -1,4 +1,4 @@
-"""Take a class list into a contest, as often as it changes."""
+"""Import a class list into a contest, as often as it changes."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from django.db import transaction
 
 from arena.contest.lms.class_list import ClassList, distinct_people
 from arena.contest.lms.identity import Person, id_key, match_key, pair_up
-from arena.contest.people.regrouping import new_team, regroup
-from arena.contest.people.teams import as_person, republish_names
+from arena.contest.people.regrouping import regroup
+from arena.contest.people.teams import as_person, new_team, republish_names
 from arena.errors import Refused
 from arena.store import models
 
@@ -40,7 +40,9 @@ def import_roster(
         elif not any(teams.values()):
             teams = {}
         elif alone := [person.label for person in listed.values() if not person.team]:
-            change.notes.append(f"With no team, and so working alone: {', '.join(alone)}.")
+            change.notes.append(
+                f"These students have no team, so they work alone: {', '.join(alone)}."
+            )
         change.changed += regroup(contest, teams, joiners=set(teams) - earlier)
         _check_sizes(contest, change)
         republish_names(contest)
@@ -51,7 +53,7 @@ def import_roster(
 def _enrol(
     contest: models.Contest, change: RosterChange, add: bool
 ) -> dict[models.Student, Person]:
-    """A joiner begins in a team of their own."""
+    """A new student begins in a team of their own."""
     known = list(contest.students.select_related("team"))
     pairs = pair_up(change.students, list(map(as_person, known)))
     unlisted = [student for n, student in enumerate(known) if n not in pairs.values()]
@@ -66,8 +68,8 @@ def _enrol(
                 match_key(one.name) == match_key(person.name) for one in unlisted
             ):
                 change.notes.append(
-                    f"{person.name} is taken for a second student of that name. If there is only "
-                    "one, delete the earlier, and import their work again."
+                    f"{person.name} was added as a second student with that name. If they are the "
+                    "same person, delete the old one, and import their submission again."
                 )
         if student.left or not student.pk:
             change.joined.append(person.label)
@@ -109,11 +111,11 @@ def _fill_in(student: models.Student, person: Person) -> None:
 def _check_sizes(contest: models.Contest, change: RosterChange) -> None:
     named = contest.students.filter(left=False).exclude(team__name="")
     for team, size in Counter(named.values_list("team__name", flat=True)).most_common(1):
-        fix = "If these groups are not teams, set the team size to 1, and take the list again."
+        fix = "If these groups are not teams, set the team size to 1, and import the list again."
         if contest.team_size and size > contest.team_size:
             raise Refused(
-                f"{team} has {size} students, and the team size is {contest.team_size}. "
-                f"Correct the file, or raise the team size. {fix}"
+                f"{team} has {size} students, but the team size is {contest.team_size}. "
+                f"Fix the file, or increase the team size. {fix}"
             )
         if not contest.team_size and size > _LARGE_TEAM:
             change.notes.append(f"{team} has {size} students. {fix}")

@@ -1,8 +1,8 @@
-"""A contest's teams: their names, and which of their uploads counts."""
+"""A contest's teams: their members, their names, and how a teacher refers to one."""
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import count
 
 from arena.contest.lms.identity import Person, id_key, match_key, spellings
@@ -19,14 +19,15 @@ _ANIMALS = (
 )
 
 
-def new_alias(taken: Collection[str]) -> str:
-    """Drawn by chance, so that neither a name nor a place in the list gives it away."""
+def new_team(contest: models.Contest) -> models.Team:
+    """Its alias is random, so that neither a name nor a place in the list gives it away."""
+    taken = set(contest.teams.values_list("alias", flat=True))
     for tries in count():
         alias = "-".join(secrets.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
         alias += f"-{secrets.randbelow(tries)}" if tries > 20 else ""
         if alias not in taken:
             break
-    return alias
+    return contest.teams.create(alias=alias)
 
 
 def as_person(student: models.Student) -> Person:
@@ -49,12 +50,12 @@ def active_teams(contest: models.Contest) -> list[models.Team]:
 
 
 def team_label(team: models.Team) -> str:
-    """What the teacher knows it by."""
+    """The name that the teacher sees."""
     return team.name or next((as_person(one).label for one in team.students.all()), team.alias)
 
 
 def published_names(contest: models.Contest) -> dict[int, str]:
-    """By team. Never an id or an email."""
+    """By team. Never an ID or an email."""
     aliases = dict(contest.teams.values_list("pk", "alias"))
     if not contest.real_names:
         return aliases
@@ -95,11 +96,11 @@ def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
         if found := list(filter(is_meant, students)):
             if len({student.team_id for student in found}) > 1:
                 choices = " or ".join(f"{as_person(one).label} ({one.team.alias})" for one in found)
-                raise UsageError(f"{wanted!r} could be {choices}. Give an id, email or alias.")
+                raise UsageError(f"{wanted!r} could be {choices}. Use an ID, email or alias.")
             return sorted(found, key=lambda student: student.left)
     raise UsageError(
-        f"{contest.name} has no student or team {wanted!r}. Give an id, an email, a full name, "
-        "a team or an alias, as `arena contest show` lists them."
+        f"{contest.name} has no student or team {wanted!r}. Use an ID, email, full name, "
+        "team name or alias from the class list."
     )
 
 

@@ -60,7 +60,7 @@
   }
 
   function retell(scene, sentences) {
-    if (scene.mover !== null && !sentences.length) return [`{${scene.mover}} slots in the next card.`];
+    if (scene.mover !== null && !sentences.length) return [`{${scene.mover}} adds the next card to its hand.`];
     const dealtAgain = happened(scene, "game_ended") && scene.view.phase !== "over";
     return dealtAgain ? [...sentences, "The cards are dealt again."] : sentences;
   }

@@ -32,8 +32,8 @@
     return card(text, `special${marks}`, parts);
   }
 
-  // After a declaration the views are already of the next round. Linger on the one that ended.
-  function standing(scene) {
+  // After a declaration the views are already of the next round. Keep showing the one that ended.
+  function viewToShow(scene) {
     const at = scene.events.findIndex((event) => event.kind === "showdown");
     if (at < 0) return scene.view;
     const payout = scene.events[at + 1];
@@ -51,7 +51,7 @@
     const cards = visibleHand(scene, number);
     const taken = find(scene, "drew", "burdened");
     const fresh = taken?.seat === number ? cards?.lastIndexOf(taken.card) : null;
-    const bananas = standing(scene).bananas[number];
+    const bananas = viewToShow(scene).bananas[number];
     const before = scene.earlier();
     const gain = before ? bananas - before.view.bananas[number] : 0;
     return {
@@ -72,11 +72,11 @@
     while (!find(laid, "played", "followed")) laid = laid.earlier();
     const { card: text, count } = find(laid, "played", "followed");
     const cards = Array.from({ length: count }, () => face(text, laid === scene));
-    return spot(hand(cards), "Begun by ", name(scene.bots[scene.view.chain.starter]));
+    return spot(hand(cards), "Started by ", name(scene.bots[scene.view.chain.starter]));
   }
 
   function centre(scene) {
-    const { round, deck, pot } = standing(scene);
+    const { round, deck, pot } = viewToShow(scene);
     const status = element("div", "status", `Round ${round} of ${ROUNDS}`);
     if (find(scene, "showdown")) {
       const winner = name(scene.bots[find(scene, "showdown").winner]);
@@ -97,7 +97,7 @@
         return `{${event.declarer}} declares, and${winner} takes the pot with a total of ${lowest}.`;
       }
       if (event.kind !== "bananas_moved") return sentences[at];
-      if (scene.events[at - 1].kind === "round_started") return `The antes make a pot of ${event.pot}.`;
+      if (scene.events[at - 1].kind === "round_started") return `The players pay ${event.pot} into the pot.`;
       if (scene.events[at + 1]?.kind === "bananas_moved") return [];
       const changes = event.bananas.flatMap((now, number) =>
         now === held[number] ? [] : `{${number}} ${signed(now - held[number])}`,

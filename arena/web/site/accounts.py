@@ -1,21 +1,19 @@
-"""The home page, and the ways in."""
+"""The home page, signing in, and joining a contest."""
 
 from django.conf import settings
 from django.contrib import auth, messages
-from django.contrib.auth.hashers import make_password
 from django.contrib.auth.tokens import default_token_generator
-from django.db import transaction
-from django.db.models import Q
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from arena.contest.people import accounts
-from arena.errors import Refused
+from arena.contest.people import accounts, roles
+from arena.contest.people.roles import Role
+from arena.errors import Refused, UsageError
 from arena.store import models
 from arena.web.site import forms, throttle
-from arena.web.site.access import Role, Visit
+from arena.web.site.access import Visitor
 from arena.web.site.pages import one_page_of, page
 
 
@@ -24,32 +22,26 @@ def welcome_path(account: models.Account) -> str:
     return reverse("welcome", args=[account.pk, default_token_generator.make_token(account)])
 
 
-def home(visit: Visit) -> HttpResponseBase:
-    contests = models.Contest.objects.order_by("-id")
-    tournaments = models.Tournament.objects.filter(contest=None).order_by("-id")
-    if visit.role is not Role.TEACHER:
-        allowed = Q(public=True)
-        if account := visit.account:
-            own = models.Student.objects.filter(account=account, left=False).values("contest")
-            allowed |= Q(pk__in=own) | Q(pk__in=account.assists.values("pk"))
-        contests = contests.filter(allowed)
-        tournaments = tournaments if settings.LOCAL_ONLY else tournaments.filter(public=True)
-    listed = tournaments.values("pk", "name", "game", "created", "public")
+def home(visitor: Visitor) -> HttpResponseBase:
+    is_teacher = visitor.role is Role.TEACHER
+    tournaments = roles.standalone_tournaments(with_private=is_teacher or settings.LOCAL_ONLY)
     return page(
-        visit,
+        visitor,
         "home",
-        contests=contests,
-        paged=one_page_of(visit, listed, 30),  # type: ignore[arg-type]
+        contests=roles.visible_contests(visitor.account),
+        paged=one_page_of(
+            visitor, tournaments.values("pk", "name", "game", "created", "public"), 30
+        ),
         form=forms.NewContest(),
-        can_publish=visit.role is Role.TEACHER and not settings.LOCAL_ONLY,
+        can_publish=is_teacher and not settings.LOCAL_ONLY,
     )
 
 
-def sign_in(visit: Visit) -> HttpResponseBase:
-    request = visit.request
+def sign_in(visitor: Visitor) -> HttpResponseBase:
+    request = visitor.request
     form = forms.SignIn(request.POST or None)
     if form.is_valid():
-        name, address = accounts.as_username(form.cleaned_data["username"]), _address(visit)
+        name, address = accounts.as_username(form.cleaned_data["username"]), _address(visitor)
         limits = [
             (throttle.SIGN_IN_BY_PAIR, (name, address)),
             (throttle.SIGN_IN_BY_ADDRESS, address),
@@ -61,82 +53,63 @@ def sign_in(visit: Visit) -> HttpResponseBase:
         if isinstance(account, models.Account):
             for limit, key in limits:
                 limit.refund(key)
-            return _enter(visit, account)
-        form.add_error(None, "That name and password do not match. Your teacher can reset it.")
-    return page(visit, "sign_in", form=form)
+            return _sign_in_as(visitor, account)
+        form.add_error(None, "The user name or password is not correct. Try again.")
+    return page(visitor, "sign_in", form=form)
 
 
-def sign_out(visit: Visit) -> HttpResponseBase:
-    auth.logout(visit.request)
+def sign_out(visitor: Visitor) -> HttpResponseBase:
+    auth.logout(visitor.request)
     return redirect("home")
 
 
-def welcome(visit: Visit, number: int, token: str) -> HttpResponseBase:
+def welcome(visitor: Visitor, number: int, token: str) -> HttpResponseBase:
     account = models.Account.objects.filter(pk=number).first()
     if not account or not default_token_generator.check_token(account, token):
-        raise Refused("This link has been used, or is too old. Sign in, or ask for a new one.")
-    form = forms.Welcome(visit.request.POST or None, initial={"username": account.username})
+        raise Refused("This link has been used or has expired. Sign in, or ask for a new link.")
+    form = forms.Welcome(visitor.request.POST or None, initial={"username": account.username})
     if form.is_valid():
-        unused = models.Account.objects.filter(pk=number, password=account.password)
-        account.username = accounts.as_username(form.cleaned_data["username"])
-        account.set_password(form.cleaned_data["password"])
-        with transaction.atomic():
-            if models.Account.objects.filter(username=account.username).exclude(pk=number).exists():
-                form.add_error("username", "Somebody else has that name. Choose another.")
-            elif unused.update(username=account.username, password=account.password):
-                return _enter(visit, account)
-    return page(visit, "form", heading="Welcome to Arena", form=form, button="Make my account")
+        with form.showing(UsageError, "username"):
+            accounts.activate(account, **form.cleaned_data)
+            return _sign_in_as(visitor, account)
+    return page(visitor, "form", heading="Welcome to Arena", form=form, button="Create my account")
 
 
-def join(visit: Visit) -> HttpResponseBase:
-    form = forms.Join(visit.request.POST or None)
+def join(visitor: Visitor) -> HttpResponseBase:
+    form = forms.Join(visitor.request.POST or None)
     if form.is_valid():
-        given = form.cleaned_data
-        throttle.JOIN_BY_ADDRESS.spend(_address(visit))
-        try:
-            contest = accounts.contest_of_code(given["code"])
-            # Hashed first: a whole class joins at once, and each then holds the store only briefly.
-            password = make_password(given["password"])
-            with transaction.atomic():
-                account = accounts.join(contest, given["name"], given["identifier"])
-                account.password = password
-                account.save()
-        except Refused as error:
-            form.add_error(None, str(error))
-        else:
-            throttle.JOIN_BY_ADDRESS.refund(_address(visit))
-            messages.success(
-                visit.request, f"You have joined. Your user name is {account.username}."
-            )
-            return _enter(visit, account)
-    return page(visit, "form", heading="Join a contest", form=form, button="Join")
+        throttle.JOIN_BY_ADDRESS.spend(_address(visitor))
+        with form.showing(Refused):
+            account = accounts.join_with_code(**form.cleaned_data)
+            throttle.JOIN_BY_ADDRESS.refund(_address(visitor))
+            messages.success(visitor.request, f"Welcome! Your user name is {account.username}.")
+            return _sign_in_as(visitor, account)
+    return page(visitor, "form", heading="Join a contest", form=form, button="Join")
 
 
-def change_password(visit: Visit) -> HttpResponseBase:
-    if not (account := visit.account):
+def change_password(visitor: Visitor) -> HttpResponseBase:
+    if not (account := visitor.account):
         return redirect("sign-in")
-    form = forms.ChangePassword(visit.request.POST or None)
+    form = forms.ChangePassword(visitor.request.POST or None)
     if form.is_valid():
         throttle.SIGN_IN_BY_PAIR.spend(account.pk)
-        if account.check_password(form.cleaned_data["old"]):
-            account.set_password(form.cleaned_data["password"])
-            account.save()
-            auth.update_session_auth_hash(visit.request, account)
-            messages.success(visit.request, "Your password is changed.")
+        with form.showing(UsageError, "old"):
+            accounts.change_password(account, **form.cleaned_data)
+            auth.update_session_auth_hash(visitor.request, account)
+            messages.success(visitor.request, "Your password has been changed.")
             return redirect("home")
-        form.add_error("old", "That is not your password.")
-    return page(visit, "form", heading="Change your password", form=form, button="Change it")
+    return page(visitor, "form", heading="Change your password", form=form, button="Save")
 
 
-def _address(visit: Visit) -> str:
-    return str(visit.request.META.get("REMOTE_ADDR"))
+def _address(visitor: Visitor) -> str:
+    return str(visitor.request.META.get("REMOTE_ADDR"))
 
 
-def _enter(visit: Visit, account: models.Account) -> HttpResponseBase:
-    auth.login(visit.request, account)
-    wanted = visit.request.GET.get("next", "")
+def _sign_in_as(visitor: Visitor, account: models.Account) -> HttpResponseBase:
+    auth.login(visitor.request, account)
+    wanted = visitor.request.GET.get("next", "")
     if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None):
         return redirect(wanted)
-    if student := models.Student.objects.filter(account=account, left=False).first():
+    if student := roles.enrolments(account).first():
         return redirect("team", student.contest_id, student.team_id)
     return redirect("home")

@@ -1,27 +1,27 @@
 """The site's forms. What a value means is checked by the functions that the commands use too."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from arena.errors import Refused
+from arena.errors import ArenaError, Refused
 from arena.plugins import installed_games
 
 
-def _text(
-    label: str, hint: str = "", *, required: bool = False, most: int = 200
-) -> forms.CharField:
+def _text(label: str, hint: str = "", *, required: bool = False, most: int = 200) -> forms.Field:
     return forms.CharField(label=label, help_text=hint, required=required, max_length=most)
 
 
-def _number(label: str, least: int, most: int, hint: str = "") -> forms.IntegerField:
+def _number(label: str, least: int, most: int, hint: str = "") -> forms.Field:
     return forms.IntegerField(
         label=label, help_text=hint, required=False, min_value=least, max_value=most
     )
 
 
-def _flag(label: str) -> forms.BooleanField:
+def _checkbox(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
@@ -31,9 +31,7 @@ def _password(label: str, autocomplete: str, hint: str = "") -> forms.CharField:
 
 
 def _new_password() -> forms.CharField:
-    field = _password(
-        "New password", "new-password", "At least 8 characters, and not a common one."
-    )
+    field = _password("New password", "new-password", "Use 8 or more characters, hard to guess.")
     field.validators.append(validate_password)
     return field
 
@@ -42,6 +40,14 @@ class Form(forms.Form):
     def __init__(self, *arguments: Any, **more: Any) -> None:
         super().__init__(*arguments, **more)
         self.label_suffix = ""
+
+    @contextlib.contextmanager
+    def showing(self, kind: type[ArenaError], field: str | None = None) -> Iterator[None]:
+        """Shows an error of this kind on the form, instead of on a page of its own."""
+        try:
+            yield
+        except kind as error:
+            self.add_error(field, str(error))
 
     def values(self) -> dict[str, Any]:
         """For a form with no page of its own to show errors on."""
@@ -64,13 +70,13 @@ class Join(Form):
     code = _text("Join code", required=True)
     name = _text("Your full name", required=True, most=80)
     identifier = _text(
-        "Your student ID or email", "As your teacher has it.", required=True, most=80
+        "Your student ID or email", "Use the one on the class list.", required=True, most=80
     )
     password = _new_password()
 
 
 class ChangePassword(Form):
-    old = _password("Present password", "current-password")
+    old = _password("Current password", "current-password")
     password = _new_password()
 
 
@@ -80,58 +86,64 @@ class NewContest(Form):
 
 
 class ContestSettings(Form):
-    time_zone = _text("Time zone", "Such as Asia/Bangkok.", required=True)
-    opens = _text("Uploads open", "Such as 2027-02-01 09:00. Empty for at once.")
-    deadline = _text("Deadline", "Such as 2027-03-01 17:00. Empty for none.")
+    time_zone = _text("Time zone", "For example, Asia/Bangkok.", required=True)
+    opens = _text("Uploads open", "For example, 2027-02-01 09:00. Leave empty to open now.")
+    deadline = _text("Deadline", "For example, 2027-03-01 17:00. Leave empty for no deadline.")
     uploads_per_day = _number(
-        "Uploads a day", 1, 1000, "For a team, refused ones aside. Empty for any."
+        "Uploads per team per day",
+        1,
+        1000,
+        "Refused uploads do not count. Leave empty for no limit.",
     )
-    team_size = _number("Team size", 1, 1000, "Empty for any.")
-    real_names = _flag("Publish real names, and not aliases")
-    public = _flag("Anyone may see the standings and replays, with no sign-in")
-    seats = _number("Seats", 1, 100)
-    options = _text("Game options", "KEY=VALUE, with spaces between.", most=1000)
-    move_ms = _number("CPU time for a move, in ms", 1, 3_600_000)
-    memory_mb = _number("Memory, in MB", 32, 2**20)
+    team_size = _number("Maximum team size", 1, 1000, "Leave empty for no limit.")
+    real_names = _checkbox("Show real names instead of aliases")
+    public = _checkbox("Let anyone see the leaderboard and replays without signing in")
+    seats = _number("Seats (players in each game)", 1, 100)
+    options = _text("Game options", "Write KEY=VALUE, separated by spaces.", most=1000)
+    move_ms = _number("CPU time per move (ms)", 1, 3_600_000)
+    memory_mb = _number("Memory limit (MB)", 32, 2**20)
     thresholds = _text(
-        "Thresholds", "Shares and their marks: 0%=50, 30%=100.", required=True, most=1000
+        "Thresholds",
+        "The share of the points for each mark: 0%=50, 30%=100.",
+        required=True,
+        most=1000,
     )
-    marking_deals = _number("Deals for a mark", 1, 10**6)
-    staff = _text(
-        "Replace the staff bots", "Such as sample:NAME, with spaces between. Empty to keep them."
-    )
-    staff_file = forms.FileField(label="Or with your own (.py, .js or .zip)", required=False)
+    marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
+    staff = _text("Replace the staff bots", "Write sample:NAME for each. Leave empty to keep them.")
+    staff_file = forms.FileField(label="Or upload a staff bot (.py, .js or .zip)", required=False)
 
 
-class Roster(Form):
+class ClassList(Form):
     file = forms.FileField(label="Class list (CSV or XLSX)")
-    add = _flag("Only add: keep those who are not in this file")
-    encoding = _text("Encoding", "Only if asked for, such as cp874.", most=30)
+    add = _checkbox("Keep students who are not in this file")
+    encoding = _text(
+        "Encoding", "If names look wrong in the preview, try cp1252 or cp874.", most=30
+    )
 
 
 class Import(Form):
-    download = forms.FileField(label="Download from Canvas or Moodle (.zip)")
-    worksheet = forms.FileField(label="Moodle's grading worksheet, if you have it", required=False)
-    late = _flag("All of this came after the deadline")
+    download = forms.FileField(label="Submissions from Canvas or Moodle (.zip)")
+    worksheet = forms.FileField(label="Moodle's grading worksheet (optional)", required=False)
+    late = _checkbox("Mark all these submissions as late")
     matches = forms.CharField(
-        label="Whose unmatched entries are",
-        help_text="One ENTRY=STUDENT on each line.",
+        label="Match files to students yourself (optional)",
+        help_text="On each line, write FILE=STUDENT, with the student's ID or email.",
         required=False,
         widget=forms.Textarea({"rows": 2}),
     )
 
 
 class Preview(Form):
-    also = _text("Slow samples to score too", "Such as sample:search:playouts=50")
+    also = _text("Also score these slow sample bots", "For example, sample:search:playouts=50")
 
 
 class Final(Form):
-    deals = _number("Deals at each table", 1, 100_000, "Empty to suit the class.")
-    tables = _number("Tables", 1, 100_000, "Empty for enough that every pair meets.")
+    deals = _number("Deals at each table", 1, 100_000, "Leave empty to let Arena choose.")
+    tables = _number("Tables", 1, 100_000, "Leave empty so that every pair of bots meets.")
 
 
 class FillGradebook(Form):
-    file = forms.FileField(label="Your Canvas or Moodle export (CSV)")
+    file = forms.FileField(label="Gradebook from Canvas or Moodle (CSV)")
     column = _text("Heading of the column to fill in", required=True)
 
 

@@ -12,12 +12,15 @@ _POLICY = (
 )
 
 
-def content_policy(respond: Handler) -> Handler:
+def finish_response(respond: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
         response["Content-Security-Policy"] = _POLICY
         # Lab machines are shared, and the back button must not show the last student's work.
         response.setdefault("Cache-Control", "no-store")
+        # Waitress would send the body, and spoil the connection for the next request.
+        if request.method == "HEAD":
+            setattr(response, "streaming_content" if response.streaming else "content", [])
         return response
 
     return middleware

@@ -27,24 +27,22 @@ from arena.text import as_name
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
 from arena.web.site import forms
-from arena.web.site.access import Visit
+from arena.web.site.access import Visitor
 from arena.web.site.pages import download, download_zip, one_page_of, page
 from arena.web.site.teams import incoming
 
 _TEAMS_A_PAGE = 50
 
 
-def create(visit: Visit) -> HttpResponseBase:
-    given = forms.NewContest(visit.request.POST).values()
+def create(visitor: Visitor) -> HttpResponseBase:
+    given = forms.NewContest(visitor.request.POST).values()
     contest = create_contest(given["name"], given["game"], SettingsChange())
-    messages.success(
-        visit.request, "Set its deadline here. Then take in a class list, under Class."
-    )
+    messages.success(visitor.request, "Set the deadline here. Then import students under Class.")
     return redirect("settings", contest.pk)
 
 
-def settings(visit: Visit) -> HttpResponseBase:
-    request, contest = visit.request, visit.contest
+def settings(visitor: Visitor) -> HttpResponseBase:
+    request, contest = visitor.request, visitor.contest
     zone = ZoneInfo(contest.time_zone)
     times = {
         name: f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S}".removesuffix(":00")
@@ -56,17 +54,15 @@ def settings(visit: Visit) -> HttpResponseBase:
     initial["thresholds"] = describe_thresholds(contest)
     form = forms.ContestSettings(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
-        try:
-            _save_settings(visit, form)
-            return visit.back("settings", note="The settings are saved.")
-        except ArenaError as error:
-            contest.refresh_from_db()
-            form.add_error(None, str(error))
-    return page(visit, "settings", form=form, assistant_form=forms.Assistant())
+        with form.showing(ArenaError):
+            _save_settings(visitor, form)
+            return visitor.redirect("settings", note="The settings are saved.")
+        contest.refresh_from_db()
+    return page(visitor, "settings", form=form, assistant_form=forms.Assistant())
 
 
-def _save_settings(visit: Visit, form: forms.ContestSettings) -> None:
-    given, contest = form.cleaned_data, visit.contest
+def _save_settings(visitor: Visitor, form: forms.ContestSettings) -> None:
+    given, contest = form.cleaned_data, visitor.contest
     same = "time_zone", "seats", "move_ms", "memory_mb", "real_names", "public", "marking_deals"
     options = [pair.partition("=") for pair in given["options"].replace(",", " ").split()]
     with temporary_folder() as scratch:
@@ -86,9 +82,8 @@ def _save_settings(visit: Visit, form: forms.ContestSettings) -> None:
 
 def _staff(game: str, samples: str, file: object, scratch: Path) -> list[Competitor]:
     # Only samples by name: a web form must not name a path on the server.
-    competitors = [
-        sample_competitor(game, name, scratch) for name in samples.replace(",", " ").split()
-    ]
+    names = samples.replace(",", " ").split()
+    competitors = [sample_competitor(game, name, scratch) for name in names]
     if isinstance(file, UploadedFile):
         token = inbox.put_in_inbox(incoming([file]))
         try:
@@ -99,16 +94,16 @@ def _staff(game: str, samples: str, file: object, scratch: Path) -> list[Competi
     return competitors
 
 
-def overview(visit: Visit) -> HttpResponseBase:
-    contest = visit.contest
+def overview(visitor: Visitor) -> HttpResponseBase:
+    contest = visitor.contest
     teams = contest.teams.filter(students__left=False).distinct()
-    paged = one_page_of(visit, teams.prefetch_related("students", "uploads"), _TEAMS_A_PAGE)  # type: ignore[arg-type]
+    paged = one_page_of(visitor, teams.prefetch_related("students", "uploads"), _TEAMS_A_PAGE)
     job = contest.jobs.last()
     # While a job runs, this page is asked for every few seconds, and the marks are changing.
     running = job and not job.finished
     found = [] if running else [(team, mark_of(team)) for team in paged]
     return page(
-        visit,
+        visitor,
         "marks",
         paged=paged,
         rows=[(team, team_label(team), mark, is_close(mark)) for team, mark in found],
@@ -123,19 +118,19 @@ def overview(visit: Visit) -> HttpResponseBase:
     )
 
 
-def final(visit: Visit) -> HttpResponseBase:
-    queue_job(visit.contest, "final", **forms.Final(visit.request.POST).values())
-    return visit.back("marks")
+def final(visitor: Visitor) -> HttpResponseBase:
+    queue_job(visitor.contest, "final", **forms.Final(visitor.request.POST).values())
+    return visitor.redirect("marks")
 
 
-def preview(visit: Visit) -> HttpResponseBase:
-    also = forms.Preview(visit.request.POST).values()["also"]
-    queue_job(visit.contest, "preview", also=also.split())
-    return visit.back("marks")
+def preview(visitor: Visitor) -> HttpResponseBase:
+    also = forms.Preview(visitor.request.POST).values()["also"]
+    queue_job(visitor.contest, "preview", also=also.split())
+    return visitor.redirect("marks")
 
 
-def import_work(visit: Visit) -> HttpResponseBase:
-    given = forms.Import(visit.request.POST, visit.request.FILES).values()
+def import_submissions(visitor: Visitor) -> HttpResponseBase:
+    given = forms.Import(visitor.request.POST, visitor.request.FILES).values()
     pairs = [line.rpartition("=") for line in given["matches"].splitlines() if line.strip()]
     matches = {entry.strip(): student.strip() for entry, _, student in pairs}
     files = {
@@ -143,51 +138,52 @@ def import_work(visit: Visit) -> HttpResponseBase:
         for name in ("download", "worksheet")
         if given[name]
     }
-    queue_job(visit.contest, "import", late=given["late"], matches=matches, **files)
-    return visit.back("marks")
+    queue_job(visitor.contest, "import", late=given["late"], matches=matches, **files)
+    return visitor.redirect("marks")
 
 
-def regrade(visit: Visit, team: int) -> HttpResponseBase:
-    fix = visit.request.FILES.getlist("fix")
-    queue_job(
-        visit.contest, "regrade", team=team, fix=inbox.put_in_inbox(incoming(fix)) if fix else ""
-    )
-    return visit.back("marks")
+def regrade(visitor: Visitor, team: int) -> HttpResponseBase:
+    fix = visitor.request.FILES.getlist("fix")
+    folder = inbox.put_in_inbox(incoming(fix)) if fix else ""
+    queue_job(visitor.contest, "regrade", team=team, fix=folder)
+    return visitor.redirect("marks")
 
 
-def extend(visit: Visit, team: int) -> HttpResponseBase:
-    rulings.extend(visit.team(team), visit.request.POST.get("until", "").strip() or "none")
-    return visit.back("team", team, note="The extension is saved.")
+def extend(visitor: Visitor, team: int) -> HttpResponseBase:
+    rulings.extend(visitor.team(team), visitor.request.POST.get("until", "").strip() or "none")
+    return visitor.redirect("team", team, note="The extension is saved.")
 
 
-def disqualify(visit: Visit, team: int) -> HttpResponseBase:
-    given = visit.request.POST
-    rulings.disqualify(visit.team(team), None if "undo" in given else given.get("reason", ""))
-    return visit.back("team", team, note="That is saved.")
+def disqualify(visitor: Visitor, team: int) -> HttpResponseBase:
+    given = visitor.request.POST
+    rulings.disqualify(visitor.team(team), None if "undo" in given else given.get("reason", ""))
+    return visitor.redirect("team", team, note="Your change is saved.")
 
 
-def override(visit: Visit, team: int) -> HttpResponseBase:
-    given = visit.request.POST
+def override(visitor: Visitor, team: int) -> HttpResponseBase:
+    given = visitor.request.POST
     try:
         mark = None if "undo" in given else float(given.get("mark", "").replace(",", "."))
     except ValueError:
-        raise Refused("That is not a mark. Give a number.") from None
-    rulings.override(visit.team(team), mark, given.get("reason", ""))
-    return visit.back("team", team, note="That is saved.")
+        raise Refused("The mark must be a number, such as 72.5.") from None
+    rulings.override(visitor.team(team), mark, given.get("reason", ""))
+    return visitor.redirect("team", team, note="Your change is saved.")
 
 
-def release(visit: Visit) -> HttpResponseBase:
-    rulings.release_marks(visit.contest, not visit.contest.marks_released)
-    return visit.back("marks")
+def release(visitor: Visitor) -> HttpResponseBase:
+    rulings.release_marks(visitor.contest, not visitor.contest.marks_released)
+    return visitor.redirect("marks")
 
 
-def unseal(visit: Visit) -> HttpResponseBase:
-    rulings.unseal(visit.contest)
-    return visit.back("marks", note="The marking games are open. Later regrades get other deals.")
+def unseal(visitor: Visitor) -> HttpResponseBase:
+    rulings.unseal(visitor.contest)
+    return visitor.redirect(
+        "marks", note="Marking games are unsealed. Regrades will use new deals."
+    )
 
 
-def gradebook(visit: Visit) -> HttpResponseBase:
-    request, contest = visit.request, visit.contest
+def gradebook(visitor: Visitor) -> HttpResponseBase:
+    request, contest = visitor.request, visitor.contest
     if request.method == "POST":
         given = forms.FillGradebook(request.POST, request.FILES).values()
         export = read_class_list(read_limited(given["file"]))
@@ -199,13 +195,13 @@ def gradebook(visit: Visit) -> HttpResponseBase:
     return download(f"{contest.name} gradebook.csv", book.content)
 
 
-def feedback(visit: Visit) -> HttpResponseBase:
+def feedback(visitor: Visitor) -> HttpResponseBase:
     with temporary_folder() as scratch:
-        write_feedback(visit.contest, scratch)
-        return download_zip(f"{visit.contest.name} feedback", [("feedback", scratch)])
+        write_feedback(visitor.contest, scratch)
+        return download_zip(f"{visitor.contest.name} feedback", [("feedback", scratch)])
 
 
-def report(visit: Visit) -> HttpResponseBase:
+def report(visitor: Visitor) -> HttpResponseBase:
     with temporary_folder() as scratch:
-        write_report(visit.contest.name, scratch)
-        return download_zip(f"{visit.contest.name} report", [("report", scratch)])
+        write_report(visitor.contest.name, scratch)
+        return download_zip(f"{visitor.contest.name} report", [("report", scratch)])

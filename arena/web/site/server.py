@@ -39,11 +39,11 @@ class Address:
             parts = urlsplit(self.url or "http://localhost")
             _ = parts.port
         except ValueError as error:
-            raise UsageError(f"{error}. Give --host an IP address, and --url a URL.") from None
+            raise UsageError(f"{error}. --host needs an IP address, and --url a URL.") from None
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
             raise UsageError("Write --url with no path, as in https://arena.example.edu.")
         if not is_loopback and not self.url:
-            raise UsageError("Beyond loopback, say with --url at which address people find it.")
+            raise UsageError("With this --host, add --url with the address that people will open.")
 
 
 def serve(
@@ -59,7 +59,7 @@ def serve(
     try:
         held = lock("site").acquire(timeout=0)
     except Timeout:
-        raise HostError(f"A site is running on {home()} already. Stop that one first.") from None
+        raise HostError(f"A site is already running on {home()}. Stop it first.") from None
     with held:
         server = _listen(address, _configure(address))
         port = getattr(server, "effective_port", address.port)
@@ -71,18 +71,16 @@ def serve(
         from arena.web.site.accounts import welcome_path
 
         if account := organiser_to_welcome(reset_organiser):
-            say(
-                f"Make the organiser's account at this one-time link:\n{url}{welcome_path(account)}"
-            )
+            say(f"Create the organiser's account at this link:\n{url}{welcome_path(account)}")
         threading.Thread(
-            target=_keep_worker, args=(sandbox, str(cores), cluster or ""), daemon=True
+            target=_keep_worker_running, args=(sandbox, str(cores), cluster or ""), daemon=True
         ).start()
         say(f"Arena is at {url}/ with sandbox {sandbox}. Ctrl-C stops it.")
         server.run()
 
 
 def _configure(address: Address) -> dict[str, Any]:
-    """Gives Waitress's options for a proxy in front."""
+    """Returns Waitress's options for a proxy in front."""
     key = folder_in_home("site") / "secret-key"
     if not key.exists() or not key.read_text():
         key.touch(0o600)
@@ -127,7 +125,7 @@ def _listen(address: Address, proxy: dict[str, Any]) -> Any:
         ) from error
 
 
-def _keep_worker(*arguments: str) -> None:
+def _keep_worker_running(*arguments: str) -> None:
     """In a process of its own, so that no page waits for a referee. It ends when we do."""
     while True:
         command = [sys.executable, "-P", "-c", _WORKER, *arguments]

@@ -9,7 +9,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
 ]
 MIDDLEWARE = [
-    "arena.web.site.headers.content_policy",
+    "arena.web.site.headers.finish_response",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -31,7 +31,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # How long a sign-in link lasts.
 PASSWORD_RESET_TIMEOUT = 30 * 24 * 3600
-CSRF_FAILURE_VIEW = "arena.web.site.pages.stale_form"
+CSRF_FAILURE_VIEW = "arena.web.site.pages.expired_form"
 SESSION_COOKIE_NAME = "arena_session"
 CSRF_COOKIE_NAME = "arena_csrf"
 # A class list travels in its preview's form.

@@ -30,7 +30,7 @@ class Throttle:
             self._times[key] = recent
             if len(recent) >= self._most:
                 wait = recent[0] + self._seconds - now
-                raise TooOften(f"That was too many tries. Wait {wait + 1:.0f} s, and try again.")
+                raise TooOften(f"You have tried too often. Try again in {wait + 1:.0f} seconds.")
             recent.append(now)
 
     def refund(self, key: Hashable) -> None:

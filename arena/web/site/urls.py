@@ -3,17 +3,9 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
-from arena.web.site import accounts, classes, guides, marking, pages, teams
-from arena.web.site.access import Role, View, guarded
-from arena.web.site.leaderboards import (
-    bot,
-    heat_map,
-    projector,
-    publish,
-    replay,
-    spreadsheet,
-    standings,
-)
+from arena.contest.people.roles import Role
+from arena.web.site import accounts, classes, guides, leaderboards, marking, pages, teams
+from arena.web.site.access import View, guarded
 
 _GET, _POST = ("GET", "HEAD"), ("POST",)
 _BOTH = _GET + _POST
@@ -28,12 +20,12 @@ class _Id(IntConverter):
 
 register_converter(_Id, "id")
 
-_BOARD: list[tuple[str, str, View]] = [
-    ("", "", standings),
-    ("-heat", "/head-to-head", heat_map),
-    ("-projector", "/projector", projector),
-    ("-csv", "/leaderboard.csv", spreadsheet),
-    ("-bot", "/bot", bot),
+_TABS: list[tuple[str, str, View]] = [
+    ("", "", leaderboards.standings),
+    ("-heat", "/head-to-head", leaderboards.heat_map),
+    ("-projector", "/projector", leaderboards.projector),
+    ("-csv", "/leaderboard.csv", leaderboards.spreadsheet),
+    ("-bot", "/bot", leaderboards.bot),
 ]
 _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     Role.STRANGER: [
@@ -47,9 +39,9 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("game-asset", "assets/<game>/<name>", _GET, guides.asset),
     ],
     Role.SPECTATOR: [
-        *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _BOARD),
-        *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _BOARD),
-        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, replay),
+        *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _TABS),
+        *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _TABS),
+        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, leaderboards.replay),
         ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
         ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),
     ],
@@ -67,20 +59,20 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("links", f"{_CONTEST}/links", _POST, classes.links),
         ("reset", f"{_CONTEST}/students/<id:student>/reset", _POST, classes.reset),
         ("sources", f"{_CONTEST}/sources.zip", _GET, classes.sources),
-        ("copies", f"{_CONTEST}/copies", _GET, classes.copies),
+        ("copies", f"{_CONTEST}/copies", _GET, classes.similar_code),
         ("marks", f"{_CONTEST}/marks", _GET, marking.overview),
         ("extend", f"{_TEAM}/extend", _POST, marking.extend),
     ],
     Role.TEACHER: [
         ("create", "contests", _POST, marking.create),
-        ("publish", f"{_TOURNAMENT}/publish", _POST, publish),
+        ("publish", f"{_TOURNAMENT}/publish", _POST, leaderboards.publish),
         ("settings", f"{_CONTEST}/settings", _BOTH, marking.settings),
-        ("roster", f"{_CONTEST}/roster", _POST, classes.roster),
+        ("roster", f"{_CONTEST}/roster", _POST, classes.import_class_list),
         ("join-code", f"{_CONTEST}/join-code", _POST, classes.join_code),
         ("delete", f"{_CONTEST}/students/<id:student>/delete", _POST, classes.delete_student),
         ("assistants", f"{_CONTEST}/assistants", _POST, classes.add_assistant),
         ("assistant", f"{_CONTEST}/assistants/<id:account>", _POST, classes.change_assistant),
-        ("import", f"{_CONTEST}/import", _POST, marking.import_work),
+        ("import", f"{_CONTEST}/import", _POST, marking.import_submissions),
         ("preview", f"{_CONTEST}/preview", _POST, marking.preview),
         ("final", f"{_CONTEST}/final", _POST, marking.final),
         ("release", f"{_CONTEST}/release", _POST, marking.release),
@@ -95,7 +87,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
 }
 
 urlpatterns: list[URLPattern] = [
-    path(route, guarded(view, role, methods, pages.refusal), name=name)
+    path(route, guarded(view, role, methods, pages.error_page), name=name)
     for role, routes in _ROUTES.items()
     for name, route, methods, view in routes
 ]

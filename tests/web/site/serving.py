@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from dataclasses import dataclass
 
 import requests
@@ -12,6 +13,22 @@ import requests
 from tests.support import finish
 
 PASSWORD = "four green parrots"
+
+# Code to run in the site's worker before it starts. A real ladder plays on for minutes.
+SHORT_LADDER = """
+from unittest.mock import patch
+patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 1).start()
+patch("arena.contest.ladder.pairing._ROUND_DEALS", 1).start()
+patch("arena.contest.ladder.rounds._PRACTICE_DEALS", (1, 1)).start()
+"""
+NO_WORKER = "import sys; sys.stdin.read(); sys.exit()"
+_SERVE = """
+import sys
+from arena.cli.main import main
+from arena.web.site import server
+server._WORKER = sys.argv.pop(1) + "\\n" + server._WORKER
+main()
+"""
 
 
 @dataclass
@@ -21,9 +38,25 @@ class Site:
     organisers_link: str | None
 
 
+def _start(arena, arguments, worker):
+    if not worker:
+        return arena.start(*arguments)
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", _SERVE, worker, *map(str, arguments)],
+        cwd=arena.folder,
+        env=os.environ | arena.environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A shell has its background jobs ignore Ctrl-C, and the tests may be one.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
 @contextlib.contextmanager
-def serving(arena, *flags):
-    process = arena.start("serve", "--port", 0, "--jobs", 2, *flags)
+def serving(arena, *flags, worker=None):
+    process = _start(arena, ["serve", "--port", 0, "--jobs", 2, *flags], worker)
     try:
         printed = ""
         while "Ctrl-C" not in printed:

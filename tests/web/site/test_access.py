@@ -1,24 +1,27 @@
-"""Every route against every role, and the limits on the ways in."""
+"""Every route against every role, and the limits on signing in, joining and uploading."""
 
 import io
 import re
+import socket
 import subprocess
 import sys
 import zipfile
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 import requests
 
+from tests.contest.classes import QUITTER
 from tests.support import FIRST_MOVE, wait_until
-from tests.web.site.serving import PASSWORD, Visitor, links_in, serving
+from tests.web.site.serving import PASSWORD, SHORT_LADDER, Visitor, links_in, serving
 
 # Each may go wherever those before it may.
 ROLES = ["stranger", "other class", "classmate", "owner", "assistant", "teacher"]
 ANYONE, CLASS, OWNER, STAFF, TEACHER = "stranger", "classmate", "owner", "assistant", "teacher"
 C, T, F = "/contests/1", "/contests/1/teams/1", "/tournaments/{final}"
-BOARD = {"": "", "-heat": "/head-to-head", "-projector": "/projector"}
-BOARD |= {"-csv": "/leaderboard.csv", "-bot": "/bot?name={alias}"}
+TABS = {"": "", "-heat": "/head-to-head", "-projector": "/projector"}
+TABS |= {"-csv": "/leaderboard.csv", "-bot": "/bot?name={alias}"}
 PAGES = {
     "home": ("/", ANYONE),
     "sign-in": ("/sign-in", ANYONE),
@@ -27,8 +30,8 @@ PAGES = {
     "password": ("/password", "other class"),
     "asset": ("/assets/site.js", ANYONE),
     "game-asset": ("/assets/jungo/viewer.js", ANYONE),
-    **{f"ladder{name}": (C + end, CLASS) for name, end in BOARD.items()},
-    **{f"tournament{name}": (F + end, CLASS) for name, end in BOARD.items()},
+    **{f"ladder{name}": (C + end, CLASS) for name, end in TABS.items()},
+    **{f"tournament{name}": (F + end, CLASS) for name, end in TABS.items()},
     "replay": (f"{F}/replays/1", CLASS),
     "rules": (f"{C}/rules", CLASS),
     "starter": (f"{C}/starter.zip", CLASS),
@@ -80,18 +83,19 @@ HOSTILE = '=<script>alert(1)</script>"\\'
 @pytest.fixture(scope="module")
 def school(shared_arena):
     arena = shared_arena
-    arena("tournament", "jungo", "sample:greedy", "--fill", "--seats", 3, "--deals", 1)
+    quitter = arena.write("quitter/bot.toml", QUITTER).parent
+    arena("tournament", "jungo", *[quitter] * 3, "--deals", 1, "--jobs", 1)
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
     for name, students in (("spring", [HOSTILE, "Heron", "Wren", "Newt"]), ("autumn", ["Lynx"])):
-        arena("contest", "create", name, *flags)
+        arena("contest", "create", name, *flags, "--staff", quitter)
         rows = "".join(f"{name[0]}{n}\t{who}\n" for n, who in enumerate(students, 100))
         arena("contest", "roster", name, arena.write("class.csv", f"ID\tName\n{rows}"))
     arena.write("work/s100.py", FAILS_LATER)
     arena("contest", "import", "spring", "work")
     arena("contest", "set", "spring", "--option", "max_turns=99", "--real-names")
-    arena("contest", "final", "spring", "--deals", 1)
+    arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
 
-    with serving(arena) as site, arena.selected():
+    with serving(arena, worker=SHORT_LADDER) as site, arena.selected():
         from arena.store import models
 
         people = {role: Visitor(site.url) for role in ROLES}
@@ -185,7 +189,7 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     assert "Your mark" not in owner.get(T).text
 
     owner.post(ACTIONS["practise"][0].format_map(school.names))
-    practices = school.models.Round.objects.filter(finished=True).exclude(practice_of=None)
+    practices = school.models.Round.objects.filter(finished=True, practice_of__team=1)
     replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
     assert owner.get(replay).status_code == 200
     assert is_turned_away(classmate.get(replay))
@@ -195,7 +199,7 @@ def test_a_command_line_tournament_shows_up(school):
     stranger = school.people["stranger"]
     home = stranger.get("/").text
     assert "jungo-1" in home and "spring" not in home
-    assert "planner" in stranger.get("/tournaments/1").text
+    assert "quitter" in stranger.get("/tournaments/1").text
 
 
 def test_a_link_works_once_and_a_reset_signs_out(school):
@@ -216,7 +220,7 @@ def test_signing_in_is_rate_limited_and_leads_nowhere_else(school):
     assert [each.status_code for each in tries] == [200] * 5 + [429]
 
 
-def test_a_join_code_opens_only_an_empty_place_and_is_rate_limited(school):
+def test_a_join_code_claims_only_an_unused_account_and_is_rate_limited(school):
     teacher, visitor = school.people["teacher"], Visitor(school.url)
     school.models.Contest.objects.get(pk=2).students.create(
         student_id="a200", team=school.models.Team.objects.create(contest_id=2, alias="x")
@@ -235,20 +239,37 @@ def test_a_join_code_opens_only_an_empty_place_and_is_rate_limited(school):
 
 
 def test_uploads_keep_to_the_opening_time_and_the_limits(school):
-    heron, team, contests = (
-        school.people["classmate"],
-        f"{C}/teams/2",
-        school.models.Contest.objects,
-    )
-    contests.filter(pk=1).update(opens="2999-01-01T00:00Z")
-    assert "Uploads open at 2999" in heron.upload(team, FIRST_MOVE).text
-    contests.filter(pk=1).update(opens=None, uploads_per_day=1)
-    assert heron.upload(team, FIRST_MOVE, name="..\\../<b>.py").status_code == 302
-    assert "1 upload for today" in heron.upload(team, FIRST_MOVE).text
-    assert [heron.upload(team, "").status_code for _ in range(4)] == [400, 400, 400, 429]
-    assert (
-        "<b>.py" not in wait_until(lambda: re.search("(?s).*accepted<.*", heron.get(team).text))[0]
-    )
+    lynx, team = school.people["other class"], "/contests/2/teams/5"
+    autumn = school.models.Contest.objects.filter(pk=2)
+    autumn.update(opens="2999-01-01T00:00Z")
+    assert "Uploads open at 2999" in lynx.upload(team, FIRST_MOVE).text
+    autumn.update(opens=None, uploads_per_day=1)
+    # The ladder does not play for a team that is disqualified.
+    school.models.Team.objects.filter(pk=5).update(disqualified="Copied")
+    assert lynx.upload(team, FIRST_MOVE, name="..\\../<b>.py").status_code == 302
+    assert "1 upload for today" in lynx.upload(team, FIRST_MOVE).text
+    assert [lynx.upload(team, "").status_code for _ in range(4)] == [400, 400, 400, 429]
+    wait_until(school.models.Upload.objects.filter(team=5, state="accepted").exists)
+    page = lynx.get(team).text
+    assert "accepted<" in page and "<b>.py" not in page
+
+
+def test_a_preview_cannot_name_a_file_on_the_server(school, shared_arena):
+    teacher = school.people["teacher"]
+    teacher.post("/contests/2/preview", also=str(shared_arena.write("mine.py")))
+    wait_until(school.models.Job.objects.filter(finished=True).exists)
+    assert "has no sample bot" in teacher.get("/contests/2/marks").text
+
+
+@pytest.mark.parametrize("path", ["/", "/assets/site.js", f"{C}/starter.zip"])
+def test_head_sends_no_body(school, path):
+    cookie = school.people["teacher"].session.cookies["arena_session"]
+    with socket.create_connection(("127.0.0.1", urlsplit(school.url).port), 120) as connection:
+        headers = f"Host: 127.0.0.1\r\nCookie: arena_session={cookie}\r\nConnection: close"
+        connection.sendall(f"HEAD {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+        head, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
+    assert head.startswith(b"HTTP/1.1 200") and re.search(b"Content-Length: [1-9]", head)
+    assert body == b""
 
 
 def test_another_host_name_is_refused(school):

@@ -7,8 +7,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import FIRST_MOVE
-from tests.web.site.serving import PASSWORD, serving
+from arena.store import models
+from arena.store.database import open_store
+from tests.contest.classes import QUITTER
+from tests.support import FIRST_MOVE, wait_until, write_zip
+from tests.web.site.serving import PASSWORD, SHORT_LADDER, serving
 
 ROSTER = "ID;Name\n01;Amber Otter\n02;Blue <b>Heron</b>\n03;Grey Wren\n"
 DROP = """([name, source]) => {
@@ -32,7 +35,7 @@ def visit(browser):
         page.on("pageerror", trouble.append)
         page.goto(url)
         page.get_by_label("New password").fill(PASSWORD)
-        press(page, "Make my account")
+        press(page, "Create my account")
         return page
 
     yield open_page
@@ -56,36 +59,45 @@ def sees(page, text):
 def change_settings(teacher, **values):
     follow(teacher, "Settings")
     for name, value in values.items():
-        teacher.locator(f"[name={name}]").fill(value)
+        field = teacher.locator(f"[name={name}]")
+        field.fill(value) if isinstance(value, str) else field.set_input_files(value)
     press(teacher, "Save")
     sees(teacher, "The settings are saved")
 
 
 def test_from_the_first_start_to_the_gradebook(arena, visit):
-    with serving(arena) as site:
+    with serving(arena, worker=SHORT_LADDER) as site:
         teacher = visit(site.organisers_link)
         teacher.get_by_label("Name").fill("spring")
         press(teacher, "Create")
-        change_settings(teacher, seats="3", marking_deals="2", thresholds="0%=60")
+        staff = write_zip(arena.folder / "quitter.zip", {"bot.toml": QUITTER})
+        change_settings(teacher, seats="3", marking_deals="1", thresholds="0%=60", staff_file=staff)
 
         follow(teacher, "Class")
         teacher.get_by_label("Class list").set_input_files(arena.write("class.csv", ROSTER))
         press(teacher, "Preview")
-        sees(teacher, "3 students, of whom 3 new. Nothing is stored yet")
-        press(teacher, "Take it in")
+        sees(teacher, "3 students found (3 new). Nothing has been saved yet")
+        press(teacher, "Import")
         sees(teacher, "Blue <b>Heron</b>")
         press(teacher, "Sign-in links")
         sees(teacher, "Grey Wren")
-        otter, heron = (visit(link) for link in teacher.locator(".slip a").all_inner_texts()[:2])
+        otter, heron = (
+            visit(link) for link in teacher.locator(".sign-in-link a").all_inner_texts()[:2]
+        )
 
         otter.evaluate(DROP, ["bot.py", "def act(view):\n    print('<i>hm')\n    return 1 / 0"])
         sees(otter, "bot.py line 3: ZeroDivisionError")
         sees(otter, "] <i>hm")
         otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
-        sees(otter, re.compile(r"Version 2:\s+accepted\s+counts"))
-        sees(otter, "on fresh deals")
+        sees(otter, re.compile(r"Version 2:\s+accepted\s+counts for your mark"))
+        sees(otter, "in practice games")
+        # The page refreshes itself only every 15 seconds once nothing is being checked or played.
+        with arena.selected():
+            open_store()
+            wait_until(models.RatingPoint.objects.exists)
+        otter.reload()
         sees(otter, "Rating over time")
-        alias = re.search(r"Alias (\S+)", otter.locator("main").inner_text())[1]
+        alias = re.search(r"Alias: (\S+)", otter.locator("main").inner_text())[1]
 
         follow(heron, "Ladder")
         follow(heron, alias)
@@ -103,12 +115,12 @@ def test_from_the_first_start_to_the_gradebook(arena, visit):
         heron.locator("#files").set_input_files(arena.write("late.py"))
         press(heron, "Upload")
         sees(heron, re.compile(r"Version 1:\s+accepted\s+late"))
-        sees(heron, "on fresh deals")
+        sees(heron, "in practice games")
 
         follow(teacher, "Marks")
-        teacher.get_by_label("Deals at each table").fill("2")
+        teacher.get_by_label("Deals at each table").fill("1")
         press(teacher, "Play the final")
-        sees(teacher, "The final is done")
+        sees(teacher, "The final has finished")
         with teacher.expect_download() as download:
             follow(teacher, "Download the gradebook")
         rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))

@@ -1,9 +1,17 @@
 import socket
 
 import psutil
+import pytest
 
+from arena.store import models
+from tests.contest.classes import QUITTER
 from tests.support import FIRST_MOVE, finish, is_gone, wait_until
-from tests.web.site.serving import Visitor, links_in, serving
+from tests.web.site.serving import NO_WORKER, SHORT_LADDER, Visitor, links_in, serving
+
+NEVER_MARKS = f"""{SHORT_LADDER}
+import threading
+patch("arena.contest.marks.final.mark_teams", lambda *_: threading.Event().wait()).start()
+"""
 
 
 def kill(site):
@@ -13,24 +21,38 @@ def kill(site):
     wait_until(lambda: all(map(is_gone, processes)), seconds=60)
 
 
-def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
+def upload_and_kill(arena, *sources):
+    """Returns the teacher and the student."""
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 2, "--thresholds", "0%=50"]
     arena("contest", "create", "spring", *flags)
     arena("contest", "roster", "spring", arena.write("class.csv", "Name\nOtter\n"))
+    with serving(arena, worker=NO_WORKER) as site:
+        teacher = Visitor(site.url).welcomed(site.organisers_link)
+        otter = Visitor(site.url).welcomed(links_in(teacher.post("/contests/1/links"))[0])
+        for source in sources:
+            assert otter.upload("/contests/1/teams/1", source).status_code == 302
+        kill(site)
+    assert models.Upload.objects.exclude(inbox_folder="").count() == len(sources)
+    return teacher, otter
+
+
+def test_an_upload_is_checked_after_a_kill_and_a_restart(arena):
     with arena.selected():
-        from arena.store import models
-
-        with serving(arena) as site:
-            teacher = Visitor(site.url).welcomed(site.organisers_link)
-            otter = Visitor(site.url).welcomed(links_in(teacher.post("/contests/1/links"))[0])
-            for source in (FIRST_MOVE, f"{FIRST_MOVE}# second"):
-                assert otter.upload("/contests/1/teams/1", source).status_code == 302
-            kill(site)
-        assert models.Upload.objects.exclude(inbox_folder="").exists()
-
+        upload_and_kill(arena, "def act(view)\n")
         with serving(arena) as site:
             assert site.organisers_link is None
             assert "already" in arena("serve", "--port", 0, status=1, COLUMNS="80").stderr
+            assert (
+                "line 1" in wait_until(models.Upload.objects.filter(state="refused").first).refusal
+            )
+            kill(site)
+
+
+@pytest.mark.soak
+def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
+    with arena.selected():
+        teacher, otter = upload_and_kill(arena, FIRST_MOVE, f"{FIRST_MOVE}# second")
+        with serving(arena, worker=NEVER_MARKS) as site:
             teacher.url = otter.url = site.url
             wait_until(lambda: not models.Upload.objects.filter(source=None).exists())
             otter.post(f"/contests/1/teams/1/uploads/{models.Upload.objects.first().pk}/choose")
@@ -41,7 +63,7 @@ def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
         assert not models.Job.objects.get().finished
         begun = list(models.Round.objects.values_list("pk", flat=True))
 
-        with serving(arena):
+        with serving(arena, worker=SHORT_LADDER):
             assert not wait_until(models.Job.objects.filter(finished=True).first).error
             wait_until(lambda: not models.Round.objects.filter(pk__in=begun, finished=False))
     board = arena.json("ratings", "spring")
@@ -51,10 +73,13 @@ def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
 
 
 def test_behind_https_cookies_are_secure_and_tournaments_are_private(arena):
-    arena("tournament", "jungo", "sample:greedy", "--fill", "--seats", 3, "--deals", 1)
+    quitter = arena.write("quitter/bot.toml", QUITTER).parent
+    arena("tournament", "jungo", *[quitter] * 3, "--deals", 1, "--jobs", 1)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with serving(arena, "--port", port, "--url", "https://arena.example.edu") as site:
+    with serving(
+        arena, "--port", port, "--url", "https://arena.example.edu", worker=NO_WORKER
+    ) as site:
         assert site.organisers_link.startswith("https://arena.example.edu/welcome/")
         visitor, proxied = Visitor(f"http://127.0.0.1:{port}"), {"Host": "arena.example.edu"}
         home = visitor.get("/", headers=proxied)

@@ -54,7 +54,7 @@
     const failures = faults
       .filter((fault) => fault.move === at)
       .map(({ seat, kind }) =>
-        element("span", "fault", name(bots[seat]), ` faulted (${kind}), and a stand-in plays on. `),
+        element("span", "fault", name(bots[seat]), ` had a fault (${kind}). A stand-in plays for it. `),
       );
     return [...failures, ...parts.map((part, n) => (n % 2 ? name(bots[part]) : part))];
   }
@@ -73,8 +73,8 @@
       won && element("span", "tag good", "won"),
       element("span", "facts", facts),
     );
-    const lit = move === last ? won : seat === scene.mover;
-    return element("section", `seat seat-${seat}${lit ? " lit" : ""}`, header, cards);
+    const highlighted = move === last ? won : seat === scene.mover;
+    return element("section", `seat seat-${seat}${highlighted ? " lit" : ""}`, header, cards);
   }
 
   function drawResult() {
@@ -85,7 +85,7 @@
         replay.points[seat] > 0 ? "winner" : "",
         element("b", "", replay.places[seat]),
         name(bots[seat]),
-        faults.some((fault) => fault.seat === seat) && element("span", "tag bad", "faulted"),
+        faults.some((fault) => fault.seat === seat) && element("span", "tag bad", "fault"),
       ),
     );
     return element("section", "result", element("h2", "", "Result"), element("ul", "", lines));

@@ -24,9 +24,9 @@
     // What it waited for has come, and the rest of the page changes with it.
     if (!fresh || ("reload" in live.dataset && !("reload" in fresh.dataset))) return location.reload();
     // Forms' tokens differ on every page.
-    const gist = (markup) => markup.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+    const withoutTokens = (markup) => markup.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
     const reading = live.querySelector("details[open], :focus-visible");
-    if (!reading && gist(fresh.outerHTML) !== gist(served)) {
+    if (!reading && withoutTokens(fresh.outerHTML) !== withoutTokens(served)) {
       served = fresh.outerHTML;
       live.replaceWith(fresh);
     }
@@ -52,7 +52,7 @@
     drop.classList.remove("over");
     const { files, items } = event.dataTransfer;
     if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-      drop.querySelector("label").textContent = "That is a folder. Zip it, or drop the files in it.";
+      drop.querySelector("label").textContent = "You cannot drop a folder. Drop its files, or a zip file.";
     } else if (files.length) {
       drop.elements.files.files = files;
       drop.requestSubmit();

@@ -1,0 +1,53 @@
+"""Find the games that a team or a bot has played, for its page."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q, Sum
+
+from arena.store import models
+from arena.tournaments.lookup import open_matches, schedule_of
+
+_RECENT_ROUNDS = 6
+
+
+def recent_games(team: models.Team, with_marking: bool) -> list[Any]:
+    """The team's entrants in the final, in the latest rounds, and in the latest with faults."""
+    shown = Q(tournament__round__finished=True) | Q(tournament=team.contest.final_id or 0)
+    if with_marking:
+        shown |= Q(tournament__marking__isnull=False, tournament__sealed=False)
+    entrants = team.entrants.filter(shown).annotate(faults=Sum("parts__faults__count"))
+    columns = "pk", "version", "faults", "tournament__name", "tournament__round"
+    found = list(entrants.order_by("-id").values_list(*columns, named=True))
+    graded = [one for one in found if not one.tournament__round]
+    faulty = [one for one in found if one.faults]
+    return list(dict.fromkeys(graded + found[:_RECENT_ROUNDS] + faulty[:2]))
+
+
+def last_practice(team: models.Team) -> models.Round | None:
+    return team.contest.rounds.filter(practice_of__team=team, finished=True).last()
+
+
+def is_practising(team: models.Team) -> bool:
+    unfinished = team.contest.rounds.filter(practice_of__team=team, finished=False)
+    return team.uploads.filter(wants_practice=True).exists() or unfinished.exists()
+
+
+def last_round_of(contest: models.Contest, bot: str) -> models.Tournament | None:
+    # By the name first and alone, or the database walks through every round of the contest.
+    named = models.Entrant.objects.filter(name=bot).order_by("-id")
+    tournaments = list(named.values_list("tournament", flat=True)[:50])
+    for played in models.Round.objects.filter(tournament__in=tournaments).reverse():
+        if played.contest_id == contest.pk and played.finished and not played.practice_of_id:
+            return played.tournament
+    return None
+
+
+def example_games(tournament: models.Tournament, bot: str) -> Iterator[int]:
+    """The number of one game from each of the bot's first two matches that may be shown."""
+    parts = models.Participation.objects.filter(
+        entrant__in=tournament.entrants.filter(name=bot), match__key__lt=open_matches(tournament)
+    )
+    for key in parts.order_by("id").values_list("match__key", flat=True)[:2]:
+        games = schedule_of(tournament).match(key).games
+        yield games[key % len(games)]

@@ -1,0 +1,69 @@
+"""Who may see what."""
+
+from enum import IntEnum
+
+from django.db.models import Q, QuerySet
+
+from arena.store import models
+
+
+class Role(IntEnum):
+    """Each may do all that the roles before it may, except that only a student has a team."""
+
+    STRANGER = 0
+    # Of a public contest or tournament.
+    SPECTATOR = 1
+    STUDENT = 2
+    ASSISTANT = 3
+    TEACHER = 4
+
+
+def role_in(
+    contest: models.Contest | None, account: models.Account | None
+) -> tuple[Role, models.Student | None]:
+    if account and account.is_organiser:
+        return Role.TEACHER, None
+    if contest and account:
+        if contest.assistants.filter(pk=account.pk).exists():
+            return Role.ASSISTANT, None
+        if student := enrolments(account).filter(contest=contest).first():
+            return Role.STUDENT, student
+    return Role.SPECTATOR if contest and contest.public else Role.STRANGER, None
+
+
+def enrolments(account: models.Account) -> QuerySet[models.Student]:
+    return models.Student.objects.filter(account=account, left=False)
+
+
+def visible_contests(account: models.Account | None) -> QuerySet[models.Contest]:
+    contests, allowed = models.Contest.objects.order_by("-id"), Q(public=True)
+    if account:
+        allowed |= Q(pk__in=enrolments(account).values("contest"))
+        allowed |= Q(pk__in=account.assists.values("pk"))
+    return contests if account and account.is_organiser else contests.filter(allowed)
+
+
+def standalone_tournaments(with_private: bool) -> QuerySet[models.Tournament]:
+    """Those that belong to no contest."""
+    found = models.Tournament.objects.filter(contest=None).order_by("-id")
+    return found if with_private else found.filter(public=True)
+
+
+def publish(tournament: models.Tournament, public: bool) -> None:
+    models.Tournament.objects.filter(pk=tournament.pk).update(public=public)
+
+
+def may_see_marks(role: Role, contest: models.Contest) -> bool:
+    return contest.marks_released or role >= Role.ASSISTANT
+
+
+def may_watch(role: Role, student: models.Student | None, tournament: models.Tournament) -> bool:
+    """Practice and marking games show how a team would be marked, so they are that team's own."""
+    contest = tournament.contest
+    if role >= Role.ASSISTANT or not contest or contest.final_id == tournament.pk:
+        return True
+    played = models.Round.objects.filter(tournament=tournament).first()
+    if played and not played.practice_of_id:
+        return True
+    is_own = student and tournament.entrants.filter(team=student.team_id).exists()
+    return bool(is_own and (played or (contest.marks_released and not tournament.sealed)))
