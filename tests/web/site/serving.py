@@ -21,6 +21,7 @@ patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 1).start()
 patch("arena.contest.ladder.pairing._ROUND_DEALS", 1).start()
 patch("arena.contest.ladder.rounds._PRACTICE_DEALS", (1, 1)).start()
 """
+NO_LADDER = SHORT_LADDER + 'patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 0).start()'
 NO_WORKER = "import sys; sys.stdin.read(); sys.exit()"
 _SERVE = """
 import sys

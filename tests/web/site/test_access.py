@@ -108,7 +108,7 @@ def school(shared_arena):
             "assistant": links_in(teacher.post(f"{C}/assistants", username="Vole"))[0],
         }.items():
             people[role].welcomed(link)
-        wait_until(models.Ladder.objects.exists)
+        wait_until(models.RatingPoint.objects.exists)
         entrant = models.Contest.objects.get(pk=1).final.entrants.get(team=1)
         names = {"final": entrant.tournament_id, "entrant": entrant.pk, "unused_link": links[3]}
         assert entrant.name.startswith(HOSTILE)
@@ -193,6 +193,12 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
     assert owner.get(replay).status_code == 200
     assert is_turned_away(classmate.get(replay))
+
+
+def test_the_ladder_gives_a_bot_its_replays_and_a_team_its_rating(school):
+    owner = school.people["owner"]
+    assert "/replays/" in owner.get(PAGES["ladder-bot"][0].format_map(school.names)).text
+    assert "Rating over time" in owner.get(T).text
 
 
 def test_a_command_line_tournament_shows_up(school):

@@ -7,11 +7,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from arena.store import models
-from arena.store.database import open_store
 from tests.contest.classes import QUITTER
-from tests.support import FIRST_MOVE, wait_until, write_zip
-from tests.web.site.serving import PASSWORD, SHORT_LADDER, serving
+from tests.support import FIRST_MOVE, write_zip
+from tests.web.site.serving import NO_LADDER, PASSWORD, SHORT_LADDER, serving
 
 ROSTER = "ID;Name\n01;Amber Otter\n02;Blue <b>Heron</b>\n03;Grey Wren\n"
 DROP = """([name, source]) => {
@@ -28,7 +26,7 @@ def visit(browser):
     trouble, contexts = [], []
 
     def open_page(url):
-        contexts.append(browser.new_context())
+        contexts.append(browser.new_context(reduced_motion="reduce"))
         page = contexts[-1].new_page()
         page.set_default_timeout(120_000)
         page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
@@ -65,25 +63,64 @@ def change_settings(teacher, **values):
     sees(teacher, "The settings are saved")
 
 
+def set_up_class(arena, teacher):
+    """Returns the students' sign-in links."""
+    teacher.get_by_label("Name").fill("spring")
+    press(teacher, "Create")
+    staff = write_zip(arena.folder / "quitter.zip", {"bot.toml": QUITTER})
+    change_settings(teacher, seats="3", marking_deals="1", thresholds="0%=60", staff_file=staff)
+
+    follow(teacher, "Class")
+    teacher.get_by_label("Class list").set_input_files(arena.write("class.csv", ROSTER))
+    press(teacher, "Preview")
+    sees(teacher, "3 students found (3 new). Nothing has been saved yet")
+    press(teacher, "Import")
+    sees(teacher, "Blue <b>Heron</b>")
+    press(teacher, "Sign-in links")
+    sees(teacher, "Grey Wren")
+    return teacher.locator(".sign-in-link a").all_inner_texts()
+
+
+def play_final(teacher):
+    """Returns each student's ID, mark and status from the gradebook."""
+    follow(teacher, "Marks")
+    teacher.get_by_label("Deals at each table").fill("1")
+    press(teacher, "Play the final")
+    sees(teacher, "The final has finished")
+    with teacher.expect_download() as download:
+        follow(teacher, "Download the gradebook")
+    rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+    return [(row["id"], row["mark"], row["status"]) for row in rows]
+
+
+def release_marks(teacher, otter):
+    otter.reload()
+    expect(otter.locator("main")).not_to_contain_text("Your mark")
+    press(teacher, "Release the marks")
+    sees(teacher, "Students can see their marks")
+    otter.set_viewport_size({"width": 360, "height": 700})
+    otter.reload()
+    sees(otter, "Your mark: 60")
+    assert otter.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 def test_from_the_first_start_to_the_gradebook(arena, visit):
+    with serving(arena, worker=NO_LADDER) as site:
+        teacher = visit(site.organisers_link)
+        otter = visit(set_up_class(arena, teacher)[0])
+        otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
+        sees(otter, re.compile(r"Version 1:\s+accepted\s+counts for your mark"))
+        sees(otter, "in practice games")
+        missing = [("02", "0", "missing"), ("03", "0", "missing")]
+        assert play_final(teacher) == [("01", "60", "marked"), *missing]
+        release_marks(teacher, otter)
+
+
+@pytest.mark.soak
+def test_a_contest_with_a_ladder_a_refused_upload_and_a_late_one(arena, visit):
     with serving(arena, worker=SHORT_LADDER) as site:
         teacher = visit(site.organisers_link)
-        teacher.get_by_label("Name").fill("spring")
-        press(teacher, "Create")
-        staff = write_zip(arena.folder / "quitter.zip", {"bot.toml": QUITTER})
-        change_settings(teacher, seats="3", marking_deals="1", thresholds="0%=60", staff_file=staff)
-
-        follow(teacher, "Class")
-        teacher.get_by_label("Class list").set_input_files(arena.write("class.csv", ROSTER))
-        press(teacher, "Preview")
-        sees(teacher, "3 students found (3 new). Nothing has been saved yet")
-        press(teacher, "Import")
-        sees(teacher, "Blue <b>Heron</b>")
-        press(teacher, "Sign-in links")
-        sees(teacher, "Grey Wren")
-        otter, heron = (
-            visit(link) for link in teacher.locator(".sign-in-link a").all_inner_texts()[:2]
-        )
+        otter, heron = map(visit, set_up_class(arena, teacher)[:2])
 
         otter.evaluate(DROP, ["bot.py", "def act(view):\n    print('<i>hm')\n    return 1 / 0"])
         sees(otter, "bot.py line 3: ZeroDivisionError")
@@ -91,11 +128,6 @@ def test_from_the_first_start_to_the_gradebook(arena, visit):
         otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
         sees(otter, re.compile(r"Version 2:\s+accepted\s+counts for your mark"))
         sees(otter, "in practice games")
-        # The page refreshes itself only every 15 seconds once nothing is being checked or played.
-        with arena.selected():
-            open_store()
-            wait_until(models.RatingPoint.objects.exists)
-        otter.reload()
         sees(otter, "Rating over time")
         alias = re.search(r"Alias: (\S+)", otter.locator("main").inner_text())[1]
 
@@ -117,26 +149,8 @@ def test_from_the_first_start_to_the_gradebook(arena, visit):
         sees(heron, re.compile(r"Version 1:\s+accepted\s+late"))
         sees(heron, "in practice games")
 
-        follow(teacher, "Marks")
-        teacher.get_by_label("Deals at each table").fill("1")
-        press(teacher, "Play the final")
-        sees(teacher, "The final has finished")
-        with teacher.expect_download() as download:
-            follow(teacher, "Download the gradebook")
-        rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
-        assert [(row["id"], row["mark"], row["status"]) for row in rows] == [
-            ("01", "60", "marked"),
-            ("02", "0", "late"),
-            ("03", "0", "missing"),
-        ]
-
-        otter.reload()
-        expect(otter.locator("main")).not_to_contain_text("Your mark")
-        press(teacher, "Release the marks")
-        sees(teacher, "Students can see their marks")
-        otter.set_viewport_size({"width": 360, "height": 700})
-        otter.reload()
-        sees(otter, "Your mark: 60")
-        assert otter.evaluate("document.documentElement.scrollWidth") <= 360
+        marks = [("01", "60", "marked"), ("02", "0", "late"), ("03", "0", "missing")]
+        assert play_final(teacher) == marks
+        release_marks(teacher, otter)
         follow(otter, "Final")
         sees(otter, alias)
