@@ -42,7 +42,7 @@ def arena(shared_arena):
     settings = ["--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50", "--staff", "coach.py"]
     arena("contest", "create", "bots", "--game", "jungo", "--option", "max_turns=20", *settings)
     arena("contest", "roster", "bots", "grades.csv")
-    arena.report = arena.json("contest", "import", "bots", "all.zip")
+    arena.report = arena.json("contest", "import", "bots", "all.zip", "--jobs", 1)
     arena("contest", "final", "bots", "--deals", 1, "--jobs", 1)
     return arena
 

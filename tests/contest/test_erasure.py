@@ -1,5 +1,7 @@
 import zlib
 
+import pytest
+
 from arena.contest.deadlines import counting_upload
 from arena.contest.marks.final import Size, play_final
 from arena.contest.people.teams import find_team
@@ -8,9 +10,16 @@ from arena.scheduler.runner import RunOptions
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in, use_quitting_staff
 from tests.databases import files_of
+from tests.support import Arena
 
 ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
 TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll")\n'
+
+
+@pytest.fixture(scope="module")
+def shared_arena(tmp_path_factory, quick_sandbox):
+    """Not the package's store, since other tests' students have the same IDs."""
+    return Arena(tmp_path_factory.mktemp("erasure"), quick_sandbox)
 
 
 def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
