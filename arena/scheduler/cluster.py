@@ -158,9 +158,7 @@ class _Run:
                     self.over.wait(_TICK)
                     break
                 except KilledWorker as error:
-                    raise HostError(
-                        "Several workers stopped while they were playing this match."
-                    ) from error
+                    raise HostError("Several workers stopped during the same match.") from error
                 except Exception as error:
                     raise ArenaError(
                         f"The cluster failed to play a match: {error!r}. See the logs of its "

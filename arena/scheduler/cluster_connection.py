@@ -33,7 +33,7 @@ def _version_problem(found: object) -> str:
     if found == (own := version(_PACKAGE)):
         return ""
     has = "no Arena" if isinstance(found, PackageNotFoundError) else f"Arena {found}"
-    return f"It has {has}, but needs {own}. Install '{_PACKAGE}[cluster]=={own}' and restart it."
+    return f"It has {has}, but needs {own}. Install that with the extra `cluster`, and restart it."
 
 
 class _Client(Client):
@@ -162,9 +162,7 @@ class ClusterConnection:
             threads = self.list_workers()
         known = self._problems | new
         self._problems = {worker: known[worker] for worker in threads if worker in known}
-        self._usable = {
-            worker: threads[worker] for worker, why in self._problems.items() if not why
-        }
+        self._usable = {one: threads[one] for one, why in self._problems.items() if not why}
         if not self._usable and threads and len(self._problems) == len(threads):
             raise no_usable_worker(self._problems)
         for worker in new.keys() & self._problems.keys() - self._usable.keys():
