@@ -171,7 +171,7 @@ def test_a_preview_is_played_there_with_the_same_figures(
     assert "the starter" in far and games and stored_games() == games
 
 
-@pytest.mark.parametrize("fixed", [False, True], ids=["same bot", "fixed bot"])
+@pytest.mark.parametrize("fixed", [pytest.param(False, marks=pytest.mark.soak), True])
 def test_a_regrade_is_played_there_with_the_same_figures(arena, cluster, worker, contest, fixed):
     regrade = ["contest", "regrade", "spring", "Otter"]
     fix = [arena.write("fix.py", "def act(view):\n    return view.legal[-1]\n")] * fixed
