@@ -1,4 +1,4 @@
-"""Where Arena keeps its data."""
+"""Where Arena keeps its data, and where the folders that ship with it are."""
 
 import os
 from pathlib import Path
@@ -35,3 +35,14 @@ def folder_in_home(name: str) -> Path:
             "Set ARENA_HOME to a folder that you can write to."
         ) from error
     return home() / name
+
+
+def bundled(folder: str) -> Path:
+    """Such folders are inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    inside = package / f"_{folder}"
+    return inside if inside.is_dir() else package.parent / folder
+
+
+def proto_folder() -> Path:
+    return bundled("proto") / "arena" / "protocol" / "v1"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.core.plugin import Plugin
 from arena.errors import ArenaError, UsageError
-from arena.resources import bundled
+from arena.home import bundled
 
 
 class BrokenGame(ArenaError):

@@ -1,16 +1,19 @@
 """Build a codec from a game's own .proto file. It is faster than JSON, and more work."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from google.protobuf.message import Message
 
 from arena.core.game import Event, Move
+from arena.core.plugin import Codec
 from arena.protocol.fields import Prefixes, field_encoder
 
-__all__ = ["SEQUENCE", "Conversion", "OneofCodec", "Prefixes", "field_encoder"]
+__all__ = ["SEQUENCE", "Conversion", "Prefixes", "field_encoder", "protobuf_codec"]
 
 # The same few thousand moves and events come up again and again.
 _CACHE_SIZE = 8192
@@ -29,20 +32,41 @@ class Conversion:
 SEQUENCE = Conversion(list, tuple)
 
 
-class OneofCodec(Generic[T]):
-    """Pairs each dataclass with the member of `oneof kind` that is named for its `kind`.
+def protobuf_codec(
+    wire: ModuleType,
+    moves: ModuleType,
+    events: ModuleType,
+    conversions: Mapping[str, Conversion],
+    encode_view: Callable[[Any], bytes],
+    decode_view: Callable[[bytes], Any],
+    script: Path | None = None,
+) -> Codec:
+    """`wire` has the messages Move and Event. `moves` and `events` have their dataclasses."""
+    move = _OneofCodec[Move](wire.Move, moves, conversions)
+    event = _OneofCodec[Event](wire.Event, events, conversions)
+    return Codec(
+        encode_view,
+        decode_view,
+        move.encode,
+        move.decode,
+        event.encode,
+        event.decode_if_known,
+        script,
+    )
+
+
+class _OneofCodec(Generic[T]):
+    """Pairs each member of `oneof kind` with the dataclass of that `kind`.
 
     Their fields have the same names, and `None` is sent as an absent field.
     """
 
     def __init__(
-        self,
-        message: type[Message],
-        classes: Iterable[type[T]],
-        conversions: Mapping[str, Conversion],
+        self, message: type[Message], classes: ModuleType, conversions: Mapping[str, Conversion]
     ) -> None:
         self._message = message
-        self._classes: dict[str, Any] = {cls.kind: cls for cls in classes}
+        kinds = message.DESCRIPTOR.fields_by_name
+        self._classes = {kind: getattr(classes, kind.title().replace("_", "")) for kind in kinds}
         self._fields = {
             kind: [(field.name, conversions.get(field.name)) for field in fields(cls)]
             for kind, cls in self._classes.items()

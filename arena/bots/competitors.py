@@ -36,16 +36,16 @@ def name_of(path: Path) -> str:
 
 
 def with_distinct_names(competitors: Sequence[Competitor]) -> list[Competitor]:
-    given = {competitor.name for competitor in competitors}
+    given = {one.name for one in competitors}
     named: dict[str, Competitor] = {}
-    for competitor in competitors:
-        name, suffix = competitor.name, 1
+    for one in competitors:
+        name, suffix = one.name, 1
         while name in named or (suffix > 1 and name in given):
             suffix += 1
-            name = f"{competitor.name}-{suffix}"
-        named[name] = replace(competitor, name=name)
+            name = f"{one.name}-{suffix}"
+        named[name] = replace(one, name=name)
     return list(named.values())
 
 
 def only_samples(competitors: Iterable[Competitor]) -> bool:
-    return all(competitor.is_sample for competitor in competitors)
+    return all(one.is_sample for one in competitors)

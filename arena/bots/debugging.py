@@ -4,10 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.arguments import (
-    SAMPLE,
-    parse_bot_argument,
-)
+from arena.bots.arguments import SAMPLE, parse_bot_argument
 from arena.bots.competitors import name_of
 from arena.bots.entry_point import find_entry_point
 from arena.bots.listing import list_folder

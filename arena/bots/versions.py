@@ -1,7 +1,6 @@
 """Submitted bots and their versions."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from django.db import transaction
@@ -20,22 +19,6 @@ from arena.store import models
 from arena.store.database import open_store
 from arena.store.files import store_files, stored_folder
 from arena.text import as_name
-
-
-@dataclass(frozen=True)
-class StoredVersion:
-    number: int
-    digest: str
-    submitted: datetime
-
-
-@dataclass(frozen=True)
-class StoredBot:
-    game: str
-    name: str
-    owner: str | None
-    withdrawn: bool
-    versions: tuple[StoredVersion, ...]
 
 
 @dataclass(frozen=True)
@@ -111,20 +94,11 @@ def withdraw(game: str, name: str) -> None:
         raise UsageError(f"No bot called {name!r} was submitted for {game}. See `arena bots`.")
 
 
-def list_bots() -> list[StoredBot]:
+def list_bots() -> list[models.Bot]:
     open_store()
+    # Not sorted by the database, whose order depends on its collation.
     bots = models.Bot.objects.prefetch_related("versions")
-    return [
-        StoredBot(
-            bot.game,
-            bot.name,
-            bot.owner or None,
-            bot.withdrawn,
-            tuple(StoredVersion(v.number, v.source_id, v.created) for v in bot.versions.all()),
-        )
-        # Not by the database, whose order depends on its collation.
-        for bot in sorted(bots, key=lambda bot: (bot.game, bot.name))
-    ]
+    return sorted(bots, key=lambda bot: (bot.game, bot.name))
 
 
 def all_submitted(game: str) -> list[Competitor]:

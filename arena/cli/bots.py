@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
+from arena.cli.flags import valued
 from arena.cli.terminal import quoted, show, show_json, show_table
 from arena.errors import Refused
 from arena.text import as_name
@@ -25,9 +26,7 @@ _LOG_LINES = 10
 def new(
     game: flags.Game,
     folder: flags.Folder,
-    language: Annotated[
-        str, Option(metavar="python|javascript", help="The bot's language.")
-    ] = "python",
+    language: str = valued("python|javascript", "The bot's language.", "python"),
 ) -> None:
     """Write a working bot to start from."""
     import sys
@@ -71,10 +70,8 @@ def check(
 def submit(
     game: flags.Game,
     path: Annotated[Path, Argument(metavar="PATH", help="A .py or .js file, a folder or a .zip.")],
-    name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="By default, the file's name.")
-    ] = None,
-    owner: Annotated[str, Option(metavar="NAME", help="Who the bot belongs to.")] = "",
+    name: str | None = valued("NAME", "By default, the file's name.", name="--name"),
+    owner: str = valued("NAME", "Who the bot belongs to.", ""),
     seats: flags.Seats = None,
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
@@ -103,22 +100,25 @@ def bots(as_json: flags.Json = False) -> None:
     """List the submitted bots and their versions."""
     from arena.bots.versions import list_bots
 
-    found = list_bots()
-    if as_json:
-        show_json({"bots": list(map(asdict, found))})
-        return
-    if not found:
-        show("No bot has been submitted. Submit one with `arena submit GAME PATH`.")
-        return
-    rows = [["Game", "Bot", "Version", "Submitted", "Hash", ""]]
-    for bot in found:
+    listed, rows = [], [["Game", "Bot", "Version", "Submitted", "Hash", ""]]
+    for bot in list_bots():
+        stored = list(bot.versions.all())
+        versions = [
+            {"number": v.number, "digest": v.source_id, "submitted": v.created} for v in stored
+        ]
+        known_as = {"game": bot.game, "name": bot.name, "owner": bot.owner or None}
+        listed.append({**known_as, "withdrawn": bot.withdrawn, "versions": versions})
         who = f"{bot.name} ({bot.owner})" if bot.owner else bot.name
-        for version in reversed(bot.versions):
-            when = f"{version.submitted.astimezone():%Y-%m-%d %H:%M}"
-            latest = version is bot.versions[-1]
-            state = "" if not latest else "withdrawn" if bot.withdrawn else "plays"
-            rows.append([bot.game, who, str(version.number), when, version.digest[:8], state])
-    show_table(rows, "<<><<<", folding=1)
+        for version in reversed(stored):
+            when = f"{version.created.astimezone():%Y-%m-%d %H:%M}"
+            state = "" if version is not stored[-1] else "withdrawn" if bot.withdrawn else "plays"
+            rows.append([bot.game, who, str(version.number), when, version.source_id[:8], state])
+    if as_json:
+        show_json({"bots": listed})
+    elif listed:
+        show_table(rows, "<<><<<", folding=1)
+    else:
+        show("No bot has been submitted. Submit one with `arena submit GAME PATH`.")
 
 
 @app.command()

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_json, show_table
 from arena.errors import UsageError
 from arena.text import counted
@@ -23,35 +24,24 @@ app = typer.Typer()
 def configure(
     context: typer.Context,
     name: flags.ContestName,
-    game: Annotated[str | None, Option("--game", metavar="GAME", help="Only for create.")] = None,
-    deadline: Annotated[
-        str | None, Option(metavar="TIME", help='Such as "2027-03-01 17:00", or none.')
-    ] = None,
+    game: str | None = valued("GAME", "Only for create.", name="--game"),
+    deadline: str | None = valued("TIME", 'Such as "2027-03-01 17:00", or none.'),
     time_zone: Annotated[
         str | None,
         Option("--time-zone", "--timezone", metavar="ZONE", help="Such as Asia/Bangkok."),
     ] = None,
-    team_size: Annotated[
-        int | None, Option(metavar="N", min=0, max=1000, help="Largest team; 0 for no limit.")
-    ] = None,
+    team_size: int | None = valued("N", "Largest team; 0 for no limit.", min=0, max=1000),
     real_names: Annotated[
         bool | None,
         Option("--real-names/--aliases", help="The names on public pages.  [default: aliases]"),
     ] = None,
-    staff: Annotated[
-        list[str] | None,
-        Option(
-            metavar="BOT",
-            help="An opponent in the marking games. May be repeated.  [default: greedy]",
-        ),
-    ] = None,
-    thresholds: Annotated[
-        str | None, Option(metavar="LIST", help='Shares and their marks: "0%=50, 30%=100".')
-    ] = None,
-    marking_deals: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=10**6, help="Deals for each mark.  [default: 256]"),
-    ] = None,
+    staff: list[str] | None = valued(
+        "BOT", "An opponent in the marking games. May be repeated.  [default: greedy]"
+    ),
+    thresholds: str | None = valued("LIST", 'Shares and their marks: "0%=50, 30%=100".'),
+    marking_deals: int | None = valued(
+        "N", "Deals for each mark.  [default: 256]", min=1, max=10**6
+    ),
     seats: flags.Seats = None,
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
@@ -63,12 +53,11 @@ def configure(
         SettingsChange,
         change_contest,
         create_contest,
-        find_contest,
     )
     from arena.files import temporary_folder
     from arena.plugins import installed_games
 
-    contest = None if context.info_name == "create" else find_contest(name)
+    contest = None if context.info_name == "create" else flags.find_contest(name)
     if contest and game:
         raise UsageError("A contest's game cannot be changed. Create another contest.")
     if not contest and not game:
@@ -107,9 +96,8 @@ def show_contest(name: flags.ContestName) -> None:
     """Show a contest's settings, and each team's status."""
     from arena.contest.marks.status import mark_of
     from arena.contest.people.teams import active_teams, team_label
-    from arena.contest.settings import find_contest
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     _show_settings(contest)
     rows = [["Team", "Alias", "Version", "Mark", "Status"]]
     for team in active_teams(contest):
@@ -126,10 +114,10 @@ def show_contest(name: flags.ContestName) -> None:
 @app.command()
 def starter(name: flags.ContestName, folder: flags.Folder) -> None:
     """Write the starter bot for students, with this contest's settings and package versions."""
-    from arena.contest.settings import contest_starter, find_contest
+    from arena.contest.settings import contest_starter
     from arena.files import write_files
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     show(f"Wrote {', '.join(map(str, write_files(folder, contest_starter(contest))))}.")
     show(f"Students can test their bot with: arena check {contest.game} {quoted(folder)}")
 
@@ -138,17 +126,16 @@ def starter(name: flags.ContestName, folder: flags.Folder) -> None:
 def roster(
     name: flags.ContestName,
     file: Annotated[Path, Argument(metavar="FILE", help="A class list, as CSV or XLSX.")],
-    add: Annotated[bool, Option("--add", help="Keep students who are not in this file.")] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Show what would change.")] = False,
+    add: bool = switch("--add", "Keep students who are not in this file."),
+    dry_run: bool = switch("--dry-run", "Show what would change."),
     encoding: flags.Encoding = None,
     as_json: flags.Json = False,
 ) -> None:
     """Import a class list, or update it."""
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.people.roster import import_roster
-    from arena.contest.settings import find_contest
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     change = import_roster(contest, open_class_list(file, encoding), add=add, preview=dry_run)
     fields = ("id", "name", "email", "team")
     students = [{key: getattr(person, key) for key in fields} for person in change.students]
@@ -174,14 +161,9 @@ def import_work(
     path: Annotated[
         Path, Argument(metavar="PATH", help="A Canvas or Moodle download, or a folder of bots.")
     ],
-    match: Annotated[
-        list[str] | None, Option(metavar="ENTRY=STUDENT", help="Assign a file to a student.")
-    ] = None,
-    worksheet: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Moodle's grading worksheet, for submission times."),
-    ] = None,
-    late: Annotated[bool, Option("--late", help="Treat all these submissions as late.")] = False,
+    match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student."),
+    worksheet: Path | None = valued("FILE", "Moodle's grading worksheet, for submission times."),
+    late: bool = switch("--late", "Treat all these submissions as late."),
     encoding: flags.Encoding = None,
     jobs: flags.Jobs = None,
     sandbox: flags.Sandbox = "auto",
@@ -191,10 +173,9 @@ def import_work(
 ) -> None:
     """Import submissions: match each to a student, and check it in the sandbox."""
     from arena.contest.lms.class_list import open_class_list
-    from arena.contest.settings import find_contest
     from arena.contest.uploads.importing import ImportOptions, import_submissions
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     pairs = [text.rpartition("=") for text in match or []]
     if not all(entry and student for entry, _, student in pairs):
         raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
@@ -215,14 +196,13 @@ def import_work(
 def delete_student(
     name: flags.ContestName,
     student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
-    yes: Annotated[bool, Option("--yes", help="Confirm. This cannot be undone.")] = False,
+    yes: bool = switch("--yes", "Confirm. This cannot be undone."),
 ) -> None:
     """Delete a student's data, and their team's work if they are its last member."""
     from arena.contest.erasure import erase_student
     from arena.contest.people.teams import as_person, find_students
-    from arena.contest.settings import find_contest
 
-    found, *others = find_students(find_contest(name), student)
+    found, *others = find_students(flags.find_contest(name), student)
     if others:
         raise UsageError(f"{student!r} is a team. Name one student.")
     who = as_person(found).label

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -12,6 +12,7 @@ from arena.errors import UsageError
 if TYPE_CHECKING:
     from arena.referee.settings import MatchSettings
     from arena.scheduler.runner import RunOptions
+    from arena.store.models import Contest
 
 Folder = Annotated[Path, Argument(metavar="FOLDER", help="The folder to write to.")]
 ReplayId = Annotated[str, Argument(metavar="ID", help="NAME:N, for game N of a tournament.")]
@@ -95,6 +96,21 @@ Encoding = Annotated[
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}
 _AMOUNT = r"(\d{1,6}(?:\.\d+)?) *(s|m|h)(?:ec|econd|in|inute|r|our)?s? *"
+
+
+def valued(metavar: str, text: str, default: object = None, name: str = "", **limits: Any) -> Any:
+    """An option of one command. It needs a `name` if its metavar is that name in capitals."""
+    return Option(default, *filter(None, [name]), metavar=metavar, help=text, **limits)
+
+
+def switch(name: str, text: str) -> Any:
+    return Option(False, name, help=text)
+
+
+def find_contest(name: str) -> "Contest":
+    from arena.contest import settings
+
+    return settings.find_contest(name)
 
 
 def run_options(sandbox: str, jobs: int | None = None, cluster: str | None = None) -> "RunOptions":

@@ -19,7 +19,6 @@ from arena.cli import (
     report,
     results,
     serve,
-    store,
     tournaments,
 )
 from arena.cli.terminal import notice
@@ -32,7 +31,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (tournaments, bots, practice, results, report, serve, store, extending, doctor):
+for group in (tournaments, bots, practice, results, report, serve, extending, doctor):
     app.add_typer(group.app)
 
 contests = typer.Typer(

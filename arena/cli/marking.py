@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.flags import valued
 from arena.cli.standings import show_leaderboard
 from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_bytes, show_table
 from arena.errors import UsageError
@@ -26,10 +27,9 @@ Undo = Annotated[bool, Option("--undo", help="Undo this.")]
 @app.command()
 def preview(
     name: flags.ContestName,
-    also: Annotated[
-        list[str] | None,
-        Option(metavar="SAMPLE", help="Such as sample:search:playouts=50; may be repeated."),
-    ] = None,
+    also: list[str] | None = valued(
+        "SAMPLE", "Such as sample:search:playouts=50; may be repeated."
+    ),
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
@@ -39,10 +39,9 @@ def preview(
     """Show what the starter and the quick sample bots would score, to help set thresholds."""
     from arena.contest.marks.marking import score_samples
     from arena.contest.marks.status import STAFF_FAULTED
-    from arena.contest.settings import find_contest
     from arena.contest.thresholds import describe_thresholds
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     notice("Playing the starter and the sample bots against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
     scores = score_samples(contest, flags.run_options(sandbox, jobs, cluster).runner(), also or ())
@@ -71,10 +70,9 @@ def final(
 ) -> None:
     """Play the round robin and each team's marking games. A second run plays only what changed."""
     from arena.contest.marks.final import Size, play_final
-    from arena.contest.settings import find_contest
     from arena.tournaments.leaderboard import leaderboard
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     with ProgressBar() as progress:
         play_final(
             contest,
@@ -158,21 +156,16 @@ def override(
 @app.command()
 def gradebook(
     name: flags.ContestName,
-    fill: Annotated[
-        Path | None, Option(metavar="FILE", help="Your own Canvas or Moodle export, as CSV.")
-    ] = None,
-    column: Annotated[str | None, Option(metavar="HEADING", help="The column to fill in.")] = None,
-    output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write to this file instead of printing.")
-    ] = None,
+    fill: Path | None = valued("FILE", "Your own Canvas or Moodle export, as CSV."),
+    column: str | None = valued("HEADING", "The column to fill in."),
+    output: Path | None = valued("FILE", "Write to this file instead of printing."),
     encoding: flags.Encoding = None,
 ) -> None:
     """Print the marks as CSV, or your own export with one column filled in."""
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
-    from arena.contest.settings import find_contest
 
-    contest = find_contest(name)
+    contest = flags.find_contest(name)
     if column and not fill:
         raise UsageError("--column names a column of the file given with --fill. Use both.")
     if output and (output.is_dir() or not output.parent.is_dir()):
@@ -195,10 +188,9 @@ def feedback(
     folder: Annotated[Path, Argument(metavar="FOLDER", help="A new folder, or earlier feedback.")],
 ) -> None:
     """Write a private page for each student."""
-    from arena.contest.settings import find_contest
     from arena.web.feedback import write_feedback
 
-    students = write_feedback(find_contest(name), folder)
+    students = write_feedback(flags.find_contest(name), folder)
     show(f"Wrote {students} folders in {folder}. Give each student only their own folder.")
 
 
@@ -206,17 +198,15 @@ def feedback(
 def unseal(name: flags.ContestName) -> None:
     """Show the marking games' replays, faults and logs. Later regrades use different deals."""
     from arena.contest.marks.rulings import unseal
-    from arena.contest.settings import find_contest
 
-    unseal(find_contest(name))
+    unseal(flags.find_contest(name))
     show("The marking games can now be seen, and feedback written from now on includes them.")
 
 
 def _team(contest: str, team: str) -> "Team":
     from arena.contest.people.teams import find_team
-    from arena.contest.settings import find_contest
 
-    return find_team(find_contest(contest), team)
+    return find_team(flags.find_contest(contest), team)
 
 
 def _show_mark(team: "Team") -> None:

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.terminal import quoted, show, show_table
 from arena.errors import UsageError
 from arena.text import counted
@@ -62,10 +63,10 @@ def debug(
         list[str],
         Argument(metavar="BOT...", help=f"{_OWN_BOT} Sample bots take the other seats."),
     ],
-    games: Annotated[int, Option(metavar="N", min=1, help="How many games to play.")] = 100,
-    seed: Annotated[int, Option(metavar="N", help="The first game's number.")] = 1,
-    pdb: Annotated[bool, Option("--pdb", help="Open the debugger at an exception.")] = False,
-    profile: Annotated[bool, Option("--profile", help="Show where the time goes.")] = False,
+    games: int = valued("N", "How many games to play.", 100, min=1),
+    seed: int = valued("N", "The first game's number.", 1),
+    pdb: bool = switch("--pdb", "Open the debugger at an exception."),
+    profile: bool = switch("--profile", "Show where the time goes."),
     seats: flags.Seats = None,
     sandbox: Annotated[str, Option(hidden=True)] = "none",
     move_ms: flags.MoveMs = None,
@@ -109,11 +110,8 @@ def debug(
 def capture(
     replay_id: flags.ReplayId,
     bot: Annotated[str, Argument(metavar="BOT", help=f"The bot to test. {_OWN_BOT}")],
-    move: Annotated[
-        int | None,
-        Option(metavar="N", help="As numbered by `arena replay`.  [default: the first fault]"),
-    ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Where to write the test.")] = None,
+    move: int | None = valued("N", "As numbered by `arena replay`.  [default: the first fault]"),
+    out: Path | None = valued("FILE", "Where to write the test."),
 ) -> None:
     """Write a pytest test that gives a bot the view of one move of a stored game."""
     from arena.scaffold.captured_test import capture_test

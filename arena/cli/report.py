@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.terminal import show
 from arena.errors import UsageError
 
@@ -19,13 +20,10 @@ def report(
     folder: Annotated[
         Path, Argument(metavar="FOLDER", help="A new or empty folder, or an earlier report.")
     ],
-    replay: Annotated[
-        list[int] | None,
-        Option(metavar="N", min=1, max=10**12, help="Show this game too. May be repeated."),
-    ] = None,
-    title: Annotated[
-        str | None, Option(metavar="TEXT", help="The pages' heading.  [default: NAME]")
-    ] = None,
+    replay: list[int] | None = valued(
+        "N", "Show this game too. May be repeated.", min=1, max=10**12
+    ),
+    title: str | None = valued("TEXT", "The pages' heading.  [default: NAME]"),
 ) -> None:
     """Write a tournament as public web pages, which need no server."""
     from arena.web.report import write_report
@@ -38,9 +36,7 @@ def report(
 def save_replay(
     replay_id: flags.ReplayId,
     file: Annotated[Path, Argument(metavar="FILE", help="The page to write, such as game.html.")],
-    fault_text: Annotated[
-        bool, Option("--fault-text", help="Include tracebacks, which quote the bots' source.")
-    ] = False,
+    fault_text: bool = switch("--fault-text", "Include tracebacks, which quote the bots' source."),
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
     from arena.tournaments.replays import find_record

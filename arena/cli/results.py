@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.standings import show_csv, show_head_to_head, show_leaderboard
 from arena.cli.terminal import notice, quoted, show, show_json, show_table
 from arena.errors import UsageError
@@ -32,11 +33,9 @@ class Method(StrEnum):
 def ratings(
     name: flags.LatestName = None,
     method: Annotated[Method, Option(help="How TrueSkill is run.")] = Method.CONVERGED,
-    head_to_head: Annotated[
-        bool, Option("--head-to-head", help="Show each pair's results, even with many bots.")
-    ] = False,
+    head_to_head: bool = switch("--head-to-head", "Show each pair's results, even with many bots."),
     as_json: flags.Json = False,
-    as_csv: Annotated[bool, Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
+    as_csv: bool = switch("--csv", "Print CSV, for a spreadsheet."),
 ) -> None:
     """Show a tournament's leaderboard."""
     from arena.tournaments.leaderboard import leaderboard
@@ -55,9 +54,7 @@ def ratings(
 @app.command()
 def replay(
     replay_id: flags.ReplayId,
-    seat: Annotated[
-        int | None, Option(metavar="N", help="Show only what this seat saw. Seats count from 0.")
-    ] = None,
+    seat: int | None = valued("N", "Show only what this seat saw. Seats count from 0."),
     as_json: flags.Json = False,
 ) -> None:
     """Show one game, move by move."""
@@ -116,7 +113,7 @@ def faults(
 def logs(
     name: flags.Name,
     bot: Annotated[str, Argument(metavar="BOT", help="A bot in that tournament.")],
-    game: Annotated[int | None, Option(metavar="N", help="Only the lines of this game.")] = None,
+    game: int | None = valued("N", "Only the lines of this game."),
 ) -> None:
     """Show what a bot printed, tagged by game and move."""
     from arena.tournaments.faults import logs_of

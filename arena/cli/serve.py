@@ -1,11 +1,9 @@
 """The command that runs the site."""
 
-from typing import Annotated
-
 import typer
-from typer import Option
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.terminal import notice
 from arena.errors import UsageError
 
@@ -14,14 +12,12 @@ app = typer.Typer()
 
 @app.command()
 def serve(
-    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="0 for any free port.")] = 8000,
-    host: Annotated[str, Option(metavar="IP", help="The address to listen on.")] = "127.0.0.1",
-    url: Annotated[
-        str | None, Option("--url", metavar="URL", help="The site's public address.")
-    ] = None,
-    reset_organiser: Annotated[
-        bool, Option("--reset-organiser", help="Reset the organiser's password, and print a link.")
-    ] = False,
+    port: int = valued("N", "0 for any free port.", 8000, min=0, max=65535),
+    host: str = valued("IP", "The address to listen on.", "127.0.0.1"),
+    url: str | None = valued("URL", "The site's public address.", name="--url"),
+    reset_organiser: bool = switch(
+        "--reset-organiser", "Reset the organiser's password, and print a link."
+    ),
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",

@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.flags import switch, valued
 from arena.cli.standings import fault_counts, show_head_to_head, show_leaderboard
 from arena.cli.terminal import ProgressBar, duration, notice, quoted, say, show, show_json
 from arena.errors import UsageError
@@ -58,16 +59,10 @@ def tournament(
         str | None, Option("--time", metavar="20m", help="Play as many deals as fit in this time.")
     ] = None,
     tables: flags.Tables = None,
-    fill: Annotated[bool, Option("--fill", help="Give empty seats to sample bots.")] = False,
-    owners_apart: Annotated[
-        bool, Option("--owners-apart", help="Never seat two bots of one owner together.")
-    ] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Only estimate the number of games and the time.")
-    ] = False,
-    name: Annotated[
-        str | None, Option("--name", metavar="NAME", help="The tournament's name.")
-    ] = None,
+    fill: bool = switch("--fill", "Give empty seats to sample bots."),
+    owners_apart: bool = switch("--owners-apart", "Never seat two bots of one owner together."),
+    dry_run: bool = switch("--dry-run", "Only estimate the number of games and the time."),
+    name: str | None = valued("NAME", "The tournament's name.", name="--name"),
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
@@ -120,10 +115,9 @@ def resume(
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
-    add_deals: Annotated[
-        int,
-        Option(metavar="N", min=0, max=flags.MOST_DEALS, help="Add this many deals at each table."),
-    ] = 0,
+    add_deals: int = valued(
+        "N", "Add this many deals at each table.", 0, min=0, max=flags.MOST_DEALS
+    ),
     as_json: flags.Json = False,
 ) -> None:
     """Continue a tournament or a comparison that was stopped, or add deals to it.
@@ -152,20 +146,13 @@ def compare(
     game: flags.Game,
     new: Annotated[str, Argument(metavar="NEW", help=flags.BOT_HELP)],
     old: Annotated[str, Argument(metavar="OLD", help="The bot to compare it with.")],
-    against: Annotated[
-        list[str] | None,
-        Option(metavar="BOT", help="An opponent; may be repeated.  [default: sample bots]"),
-    ] = None,
-    smallest_gain: Annotated[
-        float,
-        Option(
-            metavar="POINTS", min=0.1, max=50, help="The smallest gain that matters, in points."
-        ),
-    ] = 2.0,
-    max_deals: Annotated[
-        int | None,
-        Option(metavar="N", min=1, max=flags.MOST_DEALS, help="Stop after this many deals."),
-    ] = None,
+    against: list[str] | None = valued(
+        "BOT", "An opponent; may be repeated.  [default: sample bots]"
+    ),
+    smallest_gain: float = valued(
+        "POINTS", "The smallest gain that matters, in points.", 2.0, min=0.1, max=50
+    ),
+    max_deals: int | None = valued("N", "Stop after this many deals.", min=1, max=flags.MOST_DEALS),
     seats: flags.Seats = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,

@@ -149,8 +149,8 @@ def optional_time(text: str, contest: models.Contest) -> datetime | None:
 
 def _set_staff(contest: models.Contest, competitors: Sequence[Competitor]) -> None:
     contest.staff_bots.all().delete()
-    for competitor in with_distinct_names(competitors):
-        contest.staff_bots.create(name=competitor.name, source=store_source(competitor.unpacked))
+    for one in with_distinct_names(competitors):
+        contest.staff_bots.create(name=one.name, source=store_source(one.unpacked))
 
 
 def settings_hash(contest: models.Contest) -> str:

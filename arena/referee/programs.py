@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from arena.home import proto_folder
 from arena.plugins import BrokenGame, installed_games, javascript_codec
 from arena.protocol.limits import Limits
 from arena.referee.values import BotFiles, Match
-from arena.resources import proto_folder
 from arena.runtime.languages import JAVASCRIPT, language_of
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice

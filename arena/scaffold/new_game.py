@@ -5,8 +5,8 @@ import re
 from importlib.util import find_spec
 
 from arena.errors import UsageError
+from arena.home import bundled
 from arena.plugins import installed_games
-from arena.resources import bundled
 
 _EXAMPLE_GAME = "highcard"
 

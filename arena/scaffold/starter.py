@@ -5,9 +5,9 @@ from string import Template
 
 from arena.bots.samples import sample_names
 from arena.errors import UsageError
+from arena.home import bundled, proto_folder
 from arena.plugins import samples_folder
 from arena.referee.settings import MatchSettings, make_settings
-from arena.resources import bundled, proto_folder
 from arena.runtime.languages import PYTHON, SUFFIXES, language_named
 
 _TEMPLATES = Path(__file__).with_name("templates")

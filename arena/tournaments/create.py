@@ -58,7 +58,7 @@ def create_tournament(
     if first := policy.next_stage(SoFar(schedule, _no_results)):
         schedule = schedule.with_more_deals(first.deals)
     open_store()
-    sources = [store_source(competitor.unpacked) for competitor in competitors]
+    sources = [store_source(one.unpacked) for one in competitors]
     with transaction.atomic():
         if name is None:
             name = _free_name(stem or settings.game)
@@ -80,12 +80,12 @@ def create_tournament(
             models.Entrant(
                 tournament=tournament,
                 number=number,
-                name=competitor.name,
+                name=one.name,
                 source=source,
-                version=competitor.version,
-                team_id=competitor.team,
+                version=one.version,
+                team_id=one.team,
             )
-            for number, (competitor, source) in enumerate(zip(competitors, sources, strict=True))
+            for number, (one, source) in enumerate(zip(competitors, sources, strict=True))
         )
     return tournament
 

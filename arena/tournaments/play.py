@@ -131,13 +131,13 @@ def _play_matches(
     files = list(map(_files_of, entrants))
 
     def prepare(key: int) -> Match:
-        scheduled = schedule.match(key)
+        match = schedule.match(key)
         bots = [
-            MatchBot(files[bot], schedule.bot_seed(scheduled, bot), bench.benched.get(bot))
-            for bot in scheduled.bots
+            MatchBot(files[bot], schedule.bot_seed(match, bot), bench.benched.get(bot))
+            for bot in match.bots
         ]
-        deals = [schedule.deal(scheduled, index) for index in range(len(scheduled.deals))]
-        return Match(settings, runner.sandbox, tuple(bots), tuple(deals), scheduled.rotation)
+        deals = [schedule.deal(match, index) for index in range(len(match.deals))]
+        return Match(settings, runner.sandbox, tuple(bots), tuple(deals), match.rotation)
 
     missing = range(tournament.matches.count(), schedule.matches)
     unchanged = _unchanged_matches(tournament, schedule)
@@ -146,18 +146,18 @@ def _play_matches(
     to_play = [key for key in missing if key not in unchanged]
     outcomes = play_in_order(to_play, prepare, runner.workers, runner.notify)
     with contextlib.closing(outcomes):
-        for scheduled in map(schedule.match, missing):
-            if scheduled.key in unchanged:
-                hangs = copy_match(tournament, entrants, scheduled)
+        for match in map(schedule.match, missing):
+            if match.key in unchanged:
+                hangs = copy_match(tournament, entrants, match)
             else:
                 outcome = next(outcomes)
-                save_match(tournament, entrants, scheduled, outcome)
+                save_match(tournament, entrants, match, outcome)
                 hangs = [usage.hung for usage in outcome.usage]
-            for bot, hung in zip(scheduled.bots, hangs, strict=True):
+            for bot, hung in zip(match.bots, hangs, strict=True):
                 bench.note(bot, hung)
                 if hung and bot in bench.benched:
                     runner.notify(f"{entrants[bot].name} keeps timing out, so it is benched.")
-            games += len(scheduled.games)
+            games += len(match.games)
             progress(games, schedule.games)
 
 
@@ -177,12 +177,10 @@ def _unchanged_matches(tournament: models.Tournament, schedule: Schedule) -> set
     if not tournament.revises:
         return set()
     earlier = schedule_of(tournament.revises)
-    all_scheduled = map(
-        schedule.match, range(min(tournament.revises.matches.count(), schedule.matches))
-    )
+    matches = map(schedule.match, range(min(tournament.revises.matches.count(), schedule.matches)))
     return {
-        scheduled.key
-        for scheduled in all_scheduled
-        if scheduled == earlier.match(scheduled.key)
-        and schedule.stream(scheduled.table) == earlier.stream(scheduled.table)
+        match.key
+        for match in matches
+        if match == earlier.match(match.key)
+        and schedule.stream(match.table) == earlier.stream(match.table)
     }

@@ -23,7 +23,7 @@ def design_tables(
             f"A table has {seats} seats, and there {'is' if len(competitors) == 1 else 'are'} only "
             f"{counted(len(competitors), 'bot')}. Add more bots, or use --fill to add sample bots."
         )
-    owners = [competitor.owner for competitor in competitors] if keep_owners_apart else None
+    owners = [one.owner for one in competitors] if keep_owners_apart else None
     return choose_tables(len(competitors), seats, budget, owners)
 
 

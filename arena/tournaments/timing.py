@@ -52,7 +52,7 @@ def measure_pace(
     def pilot(number: int, deals: int) -> Match:
         start = starts[number * len(starts) // count]
         seated = [competitors[(start + seat) % len(competitors)] for seat in range(settings.seats)]
-        bots = tuple(MatchBot(competitor.unpacked.files, bytes(16)) for competitor in seated)
+        bots = tuple(MatchBot(one.unpacked.files, bytes(16)) for one in seated)
         return Match(settings, runner.sandbox, bots, fresh_deals(deals), rotation=0)
 
     outcomes = play_all(

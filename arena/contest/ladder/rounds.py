@@ -13,12 +13,7 @@ from arena.contest.competitors import (
     team_competitor,
 )
 from arena.contest.deadlines import is_late
-from arena.contest.ladder.pairing import (
-    ROUND_SECONDS,
-    LadderBot,
-    deals_within,
-    round_deals,
-)
+from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
 from arena.contest.people.teams import published_names
 from arena.contest.settings import settings_hash
 from arena.scheduler.schedule import Schedule
@@ -45,9 +40,7 @@ def ladder_bots(contest: models.Contest) -> list[LadderBot]:
     ]
     staff = contest.staff_bots.count()
     copies = with_distinct_names(staff_for_seats(contest, contest.seats - 1))
-    return bots + [
-        LadderBot(competitor, is_spare=n >= staff) for n, competitor in enumerate(copies)
-    ]
+    return bots + [LadderBot(copy, is_spare=n >= staff) for n, copy in enumerate(copies)]
 
 
 def current_rounds(contest: models.Contest, bots: Sequence[LadderBot]) -> dict[int, list[str]]:

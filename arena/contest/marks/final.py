@@ -12,11 +12,7 @@ from django.utils import timezone
 
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.unpack import unpack_bot
-from arena.contest.competitors import (
-    create_contest_tournament,
-    staff_for_seats,
-    team_competitor,
-)
+from arena.contest.competitors import create_contest_tournament, staff_for_seats, team_competitor
 from arena.contest.deadlines import counting_upload, due
 from arena.contest.marks.marking import mark_teams
 from arena.contest.people.teams import active_teams, members, published_names, team_label
@@ -126,7 +122,7 @@ def _field(contest: models.Contest) -> list[Competitor]:
             f"No team of {contest.name} has a bot that counts. Import the submissions first."
         )
     # By the published name: the order of the roster would give aliases away.
-    field.sort(key=lambda competitor: competitor.name)
+    field.sort(key=lambda one: one.name)
     fillers = staff_for_seats(contest, max(0, contest.seats - len(field)))
     return with_distinct_names(field + fillers)
 
@@ -149,7 +145,7 @@ def _revise(
         return False
     schedule = schedule_of(earlier)
     played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}
-    now = {competitor.team or competitor.name: competitor for competitor in field}
+    now = {one.team or one.name: one for one in field}
     newcomers = [key for key in now if key not in played]
     possible_tables = comb(len(played), contest.seats)
     if (

@@ -4,12 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from arena.contest.lms.class_list import ClassList
-from arena.contest.lms.gradebook_export import (
-    as_number,
-    decimal_mark,
-    find_column,
-    points_possible,
-)
+from arena.contest.lms.gradebook_export import as_number, decimal_mark, find_column, points_possible
 from arena.contest.lms.identity import pair_up
 from arena.contest.marks.status import STAFF_FAULTED, Mark, all_had_same_deals, is_close, mark_of
 from arena.contest.people.teams import active_teams, as_person, members

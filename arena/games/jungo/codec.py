@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from arena.authoring import Codec, Event, Move
-from arena.authoring.protobuf import SEQUENCE, Conversion, OneofCodec, Prefixes, field_encoder
+from arena.authoring.protobuf import SEQUENCE, Conversion, Prefixes, field_encoder, protobuf_codec
 from arena.games.jungo import events, moves
 from arena.games.jungo import jungo_pb2 as wire
 from arena.games.jungo.cards import DECK, Cards, Combination, digits
@@ -79,39 +78,13 @@ def _decode_table(data: bytes) -> Combination | None:
     return Combination(table.count, table.value, _decode_cards(table.cards), table.owner)
 
 
-_MOVES = OneofCodec[Move](
-    wire.Move,
-    (moves.Play, moves.Draw, moves.Pass, moves.JungoLaw, moves.Discard, moves.Keep),
-    {},
-)
-_EVENTS = OneofCodec[Event](
-    wire.Event,
-    (
-        events.Played,
-        events.Drew,
-        events.Kept,
-        events.Discarded,
-        events.Passed,
-        events.Cleared,
-        events.Reshuffled,
-        events.GameEnded,
+_CONVERSIONS = {
+    "card": Conversion(digits, _CARDS.__getitem__),
+    # No event is about no cards, so an empty list stands for hidden ones.
+    "cards": Conversion(
+        lambda cards: list(map(digits, cards)), lambda codes: _decode_cards(codes) or None
     ),
-    {
-        "card": Conversion(digits, _CARDS.__getitem__),
-        # No event is about no cards, so an empty list stands for hidden ones.
-        "cards": Conversion(
-            lambda cards: list(map(digits, cards)), lambda codes: _decode_cards(codes) or None
-        ),
-        "winners": SEQUENCE,
-    },
-)
-
-CODEC = Codec(
-    encode_view=_encode_view,
-    decode_view=_decode_view,
-    encode_move=_MOVES.encode,
-    decode_move=_MOVES.decode,
-    encode_event=_EVENTS.encode,
-    decode_event=_EVENTS.decode_if_known,
-    script=Path(__file__).with_suffix(".js"),
-)
+    "winners": SEQUENCE,
+}
+_SCRIPT = Path(__file__).with_suffix(".js")
+CODEC = protobuf_codec(wire, moves, events, _CONVERSIONS, _encode_view, _decode_view, _SCRIPT)

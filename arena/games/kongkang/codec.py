@@ -3,8 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from arena.authoring import Codec, Event, Move
-from arena.authoring.protobuf import SEQUENCE, Conversion, OneofCodec, Prefixes, field_encoder
+from arena.authoring.protobuf import SEQUENCE, Conversion, Prefixes, field_encoder, protobuf_codec
 from arena.games.kongkang import events, moves
 from arena.games.kongkang import kongkang_pb2 as wire
 from arena.games.kongkang.cards import DISTINCT, Card, Cards, Chain, rank
@@ -91,32 +90,5 @@ _CONVERSIONS = {
     "antes": SEQUENCE,
     "bananas": SEQUENCE,
 }
-_MOVES = OneofCodec[Move](
-    wire.Move, (moves.Draw, moves.Follow, moves.Declare, moves.Play), _CONVERSIONS
-)
-_EVENTS = OneofCodec[Event](
-    wire.Event,
-    (
-        events.RoundStarted,
-        events.Drew,
-        events.Played,
-        events.Followed,
-        events.BananasMoved,
-        events.Peeked,
-        events.Burdened,
-        events.Shed,
-        events.Skipped,
-        events.Showdown,
-    ),
-    _CONVERSIONS,
-)
-
-CODEC = Codec(
-    encode_view=_encode_view,
-    decode_view=_decode_view,
-    encode_move=_MOVES.encode,
-    decode_move=_MOVES.decode,
-    encode_event=_EVENTS.encode,
-    decode_event=_EVENTS.decode_if_known,
-    script=Path(__file__).with_suffix(".js"),
-)
+_SCRIPT = Path(__file__).with_suffix(".js")
+CODEC = protobuf_codec(wire, moves, events, _CONVERSIONS, _encode_view, _decode_view, _SCRIPT)

@@ -1,20 +1,15 @@
 """The tables of the database."""
 
+# ruff: noqa: E402, F401  Django must be set up before a model is defined.
+
 from arena.store.database import configure_django
 
 configure_django()
 
-from arena.store.models.accounts import Account  # noqa: E402
-from arena.store.models.contests import (  # noqa: E402
-    Contest,
-    Marking,
-    StaffBot,
-    Student,
-    Team,
-    Upload,
-)
-from arena.store.models.live import Job, Ladder, RatingPoint, Round  # noqa: E402
-from arena.store.models.tournaments import (  # noqa: E402
+from arena.store.models.accounts import Account
+from arena.store.models.contests import Contest, Marking, StaffBot, Student, Team, Upload
+from arena.store.models.live import Job, Ladder, RatingPoint, Round
+from arena.store.models.tournaments import (
     Bot,
     Entrant,
     Fault,
@@ -25,26 +20,3 @@ from arena.store.models.tournaments import (  # noqa: E402
     Tournament,
     Version,
 )
-
-__all__ = [
-    "Account",
-    "Bot",
-    "Contest",
-    "Entrant",
-    "Fault",
-    "Job",
-    "Ladder",
-    "Leaderboard",
-    "Marking",
-    "Match",
-    "Participation",
-    "RatingPoint",
-    "Round",
-    "Source",
-    "StaffBot",
-    "Student",
-    "Team",
-    "Tournament",
-    "Upload",
-    "Version",
-]

@@ -12,8 +12,8 @@ from markdown_it import MarkdownIt
 from arena.bots.contest_file import FILE_NAME
 from arena.contest.settings import contest_starter
 from arena.contest.thresholds import thresholds_of
+from arena.home import bundled
 from arena.plugins import find_plugin, installed_games
-from arena.resources import bundled
 from arena.runtime.languages import JAVASCRIPT
 from arena.sandbox.node import is_set_up
 from arena.scaffold.starter import starter_files
