@@ -68,3 +68,6 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if {"sandbox", "isolating"} & set(item.fixturenames):
             item.add_marker("sandboxes")
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if any(value in mark.args for mark in item.iter_markers("soak_with") for value in values):
+            item.add_marker("soak")

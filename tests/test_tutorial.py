@@ -24,6 +24,7 @@ def test_the_tutorial_ends_with_a_bot_that_beats_greedy(arena):
                 test = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", command]
                 subprocess.run(test, cwd=arena.folder, check=True)
             else:
+                rest += ["--seed", 1] if command in ("play", "compare") else []
                 # In a process of its own, as `debug` imports the bot.
                 printed[command] = arena(command, *rest, NO_COLOR="1").stdout
     assert "Your move" in printed["play"]

@@ -11,6 +11,7 @@ from tests.support import BOTS, FIRST_MOVE, write_zip
 
 
 @pytest.mark.parametrize("game", ["jungo", "kongkang"])
+@pytest.mark.soak_with("kongkang")
 def test_a_starter_passes_its_test_and_the_printed_command_on_a_laptop(arena, game):
     laptop = {"ARENA_SANDBOX": "none", "ARENA_TRANSPORT": "tcp", "PYTHONIOENCODING": "cp1252"}
     printed = arena("new", game, "my bot", **laptop).stdout
@@ -22,6 +23,7 @@ def test_a_starter_passes_its_test_and_the_printed_command_on_a_laptop(arena, ga
     assert "already exists" in arena("new", game, "my bot", status=2).stderr
 
 
+@pytest.mark.soak_with("docker")
 def test_the_readmes_bot_plays(arena, isolating):
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     arena.write("mybot.py", re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
@@ -31,13 +33,22 @@ def test_the_readmes_bot_plays(arena, isolating):
     assert {row["bot"]: row["faults"] for row in board["standings"]}["mybot"] == {}
 
 
-def test_check_warns_of_state_in_a_global_but_not_of_global_chance(arena):
+def test_check_warns_of_state_in_a_global_but_not_of_global_random(arena):
     [warning] = arena.json("check", "jungo", BOTS / "keeps_a_global.py")["warnings"]
     assert "view.memory" in warning
     report = arena.json("check", "jungo", BOTS / "uses_global_chance.py")
     assert report["warnings"] == [] and report["accepted"]
     assert 0 < report["used"]["memory_mb"] < report["limits"]["memory_mb"]
     assert 0 < report["used"]["startup_ms"] < report["limits"]["startup_ms"]
+
+
+@pytest.mark.parametrize(
+    ("body", "warned"), [("1 / 0", True), ("print('game_over() failed')", False)]
+)
+def test_check_warns_only_if_game_over_really_fails(arena, body, warned):
+    bot = arena.write("bot.py", f"{FIRST_MOVE}def game_over(view, result):\n    {body}\n")
+    warnings = arena.json("check", "jungo", bot, "--option", "max_turns=4")["warnings"]
+    assert ["game_over()" in warning for warning in warnings] == [True] * warned
 
 
 @pytest.mark.parametrize(
@@ -61,6 +72,7 @@ def test_weights_from_another_version_are_refused_with_the_versions_that_bots_ru
     assert arena.json("bots") == {"bots": []}
 
 
+@pytest.mark.soak
 def test_versions_are_kept_and_only_accepted_ones_play(arena):
     def submit(source, name, *flags, status=0):
         path = arena.write("upload.py", source)

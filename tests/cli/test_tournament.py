@@ -6,6 +6,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from arena.tournaments.lookup import find_tournament
 from tests.support import BOTS, FIRST_MOVE, finish
 
 SAMPLES = ["sample:random", "sample:greedy", "sample:planner"]
@@ -124,7 +125,7 @@ def test_faults_and_logs_name_their_game_and_move(shared_arena, spring):
         (["replay", "spring:1", "--seat", 5], "0 to 4"),
     ],
 )
-def test_a_wrong_command_line_is_told_its_cure(shared_arena, spring, arguments, told):
+def test_a_wrong_command_line_is_told_its_fix(shared_arena, spring, arguments, told):
     result = shared_arena(*arguments, status=2)
     assert told in result.stderr and "Playing" not in result.stderr and not result.stdout
 
@@ -142,6 +143,7 @@ def repeatable(shared_arena):
     return run, run("none", 1, ARENA_TRANSPORT="tcp")
 
 
+@pytest.mark.soak_with("docker", "none")
 def test_a_seed_fixes_the_standings_for_any_jobs_sandbox_and_transport(repeatable, sandbox):
     run, over_tcp = repeatable
     board = run(sandbox, 3)
@@ -171,7 +173,8 @@ def test_a_dry_run_announces_the_design_and_stores_nothing(arena):
     assert not arena.home.exists()
 
 
-def test_with_no_sandbox_only_samples_run_and_the_cure_is_given(arena):
+@pytest.mark.soak
+def test_with_no_sandbox_only_samples_run_and_the_fix_is_given(arena):
     bare = {"PATH": str(arena.folder), "DOCKER_HOST": f"unix://{arena.folder}/none"}
     bare["ARENA_SANDBOX"] = "auto"
     demo = arena("demo", **bare)
@@ -195,6 +198,22 @@ def test_compare_finds_the_better_bot_and_shows_where(arena):
     seat = new["bots"].index("planner")
     assert (new["deal"], old["bots"][seat]) == (old["deal"], "greedy")
     assert (new["points"][seat], old["points"][seat]) == (1, 0)
+
+
+def test_a_comparison_that_stopped_between_stages_resumes_to_its_verdict(arena):
+    flags = ["--seed", 1, "--seats", 3, "--jobs", 1, "--option", "max_turns=12"]
+    whole = arena.json("compare", "jungo", *["sample:random"] * 2, *flags, "--max-deals", 260)
+    assert whole["deals"] == 260
+    games = arena("export").stdout
+    with arena.selected():
+        tournament = find_tournament("compare-1")
+        tournament.matches.filter(key__gte=6).delete()
+        tournament.blocks = [256]
+        tournament.save()
+    resumed = arena("resume", "compare-1", "--jobs", 1)
+    assert "Continuing to 260" in resumed.stderr
+    assert f"Gain: {100 * whole['gain']:+.1f}" in resumed.stdout
+    assert arena("export").stdout == games
 
 
 def test_help_imports_neither_django_nor_grpc(arena):

@@ -15,6 +15,7 @@ from tests.web.site.serving import Visitor, links_in, serving
 FIRST = "exports.act = (view) => view.legal[0];"
 
 
+@pytest.mark.soak_with("docker", "none")
 def test_the_starter_plays_a_tournament_with_python_bots(node, arena, sandbox):
     game = "kongkang" if sandbox == "none" else "jungo"
     arena("new", game, "starter", "--language", "javascript")
@@ -29,12 +30,18 @@ def test_the_starter_plays_a_tournament_with_python_bots(node, arena, sandbox):
 
 
 @pytest.mark.parametrize("command", [["check"], ["submit"], ["tournament", "--fill"]])
-def test_a_missing_runtime_is_the_hosts_lack(no_node, arena, command):
+def test_a_missing_runtime_is_the_hosts_problem(no_node, arena, command):
     ended = arena(*command, "jungo", arena.write("a.js", FIRST), status=1)
     assert "Run `arena runtime javascript`" in ended.stderr
     assert "played again" not in ended.stderr
     assert "Playing" not in ended.stderr
     assert not ended.stdout
+
+
+def test_check_warns_if_game_over_fails(node, arena):
+    bot = arena.write("a.js", FIRST + "exports.gameOver = () => null.x;")
+    [warning] = arena.json("check", "jungo", bot, "--option", "max_turns=4")["warnings"]
+    assert "game_over()" in warning
 
 
 @pytest.fixture
@@ -50,7 +57,7 @@ def test_a_damaged_runtime_is_not_blamed_on_the_bot(copied_runtime, arena):
     assert "Cannot find module '@grpc/grpc-js'" in said
 
 
-def test_setting_up_without_node_names_the_cure(no_node, arena):
+def test_setting_up_without_node_names_the_fix(no_node, arena):
     said = arena("runtime", "javascript", status=1, PATH=str(arena.folder)).stderr
     assert "Install Node.js 18 or later" in said
     assert "Only javascript" in arena("runtime", "cobol", status=2).stderr
@@ -81,6 +88,7 @@ def test_an_import_waits_for_the_runtime_and_holds_up_nobody(no_node, runtimes, 
     assert len(arena.json("contest", "import", "c", "all.zip")["accepted"]) == 2
 
 
+@pytest.mark.soak
 def test_the_site_answers_before_and_after_the_set_up(no_node, runtimes, arena):
     arena("contest", "create", "c", "--game", "jungo", "--marking-deals", 1, "--seats", 3)
     arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n11,Al Otter\n"))

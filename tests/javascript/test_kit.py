@@ -170,7 +170,7 @@ def test_a_batch_that_throws_loses_only_the_games_at_fault(tmp_path, quick_sandb
     assert max(sizes) > 2
 
 
-def test_chance_is_repeatable_even_and_apart_by_game(tmp_path, quick_sandbox):
+def test_randomness_is_repeatable_even_and_apart_by_game(tmp_path, quick_sandbox):
     source = """
         exports.act = (view) => view.legal[Math.floor(Math.random() * view.legal.length)];
         exports.game_over = ({ random }) => {

@@ -161,6 +161,7 @@ def test_only_the_environment_needs_pettingzoo():
     assert "pip install 'arena-harness[learn]'" in run.stderr
 
 
+@pytest.mark.soak
 def test_the_guide_trains_a_bot_that_is_accepted_and_has_learnt(arena):
     train, bot = (text for language, text in blocks("learning.md") if language == "python")
     arena.write("train.py", train)

@@ -10,6 +10,7 @@ from tests.support import FIRST_MOVE, wait_until
 from tests.web.site.serving import Visitor, links_in, serving
 
 
+@pytest.mark.soak_with("docker")
 def test_it_plays_in_each_sandbox(duel, arena, isolating):
     bots = ["sample:lowest", "sample:thrifty"]
     board = arena.json(
@@ -50,6 +51,7 @@ def test_from_a_starter_to_a_report(duel, arena):
     assert arena.json("compare", "duel", "sample:thrifty", "mine", *flags)["verdict"] == "better"
 
 
+@pytest.mark.soak
 def test_a_contest_on_the_site_and_its_marks(duel, arena):
     arena("contest", "create", "c", "--game", "duel", "--marking-deals", 2, "--thresholds", "0%=60")
     arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n11,Al Otter\n12,Bo Wren\n"))

@@ -32,7 +32,7 @@ def test_an_unknown_kind_of_event_is_none(name):
 
 @pytest.mark.parametrize("name", PLUGINS)
 def test_an_unknown_kind_of_move_is_an_error(name):
-    with pytest.raises(ValueError, match="no such move"):
+    with pytest.raises(ValueError, match="no such Move"):
         PLUGINS[name].codec.decode_move(FROM_A_LATER_RELEASE)
 
 

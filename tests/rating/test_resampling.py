@@ -15,7 +15,7 @@ def ranges(results):
 
 
 @pytest.mark.parametrize("cards", [0, 3])
-def test_the_closed_form_agrees_with_drawing_boards_and_rating_again(cards):
+def test_the_closed_form_agrees_with_drawing_deal_sets_and_rating_again(cards):
     results = simulate([1, 0.5, 0.2, 0, -1], deals=200, cards=cards)
     random = np.random.RandomState(0)
     means = []
@@ -31,7 +31,7 @@ def test_the_closed_form_agrees_with_drawing_boards_and_rating_again(cards):
     assert lead_errors(deal_sets, wins, converge(wins)) == pytest.approx(expected, rel=0.15)
 
 
-def test_repeating_the_games_of_a_board_shrinks_sigma_but_not_the_ranges():
+def test_repeating_the_games_of_a_deal_set_shrinks_sigma_but_not_the_ranges():
     once = simulate([0.3, 0.2, 0.1, 0], deals=30)
     repeated = take(once, np.repeat(np.arange(120), 100))
     assert rate(repeated).rows[0].sigma < rate(once).rows[0].sigma / 9
@@ -51,12 +51,12 @@ def test_ranges_hold_the_true_rank_in_a_close_field():
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
-def test_one_board_settles_nothing_however_lopsided(seats):
+def test_one_deal_set_settles_nothing_however_lopsided(seats):
     results = simulate(range(seats), deals=1, seats=seats, rng=0)
     assert set(ranges(results).values()) == {(1, seats)}
 
 
-def test_many_lopsided_boards_settle_everything():
+def test_many_lopsided_deal_sets_settle_everything():
     results = simulate([4, 3, 2, 1], deals=20, rng=0)
     assert ranges(results) == {bot: (bot + 1, bot + 1) for bot in range(4)}
 
@@ -73,7 +73,7 @@ def test_bots_that_no_games_link_are_never_told_apart():
     assert ranges(results) == {0: (1, 3), 1: (2, 4), 2: (1, 3), 3: (2, 4)}
 
 
-def test_one_board_between_two_groups_does_not_rank_them():
+def test_one_deal_set_between_two_groups_does_not_rank_them():
     tables = [(0, 1)] * 2000 + [(2, 3)] * 2000 + [(1, 2)]
     results = simulate([9.2, 9, 0.2, 0], deals=1, seats=2, tables=tables)
     assert ranges(results) == {0: (1, 3), 1: (2, 4), 2: (1, 3), 3: (2, 4)}

@@ -56,7 +56,7 @@ def test_identical_bots_are_done_at_the_first_look():
     assert comparison.gain_low < comparison.gain == 0 < comparison.gain_high
 
 
-def test_a_finer_question_needs_more_boards():
+def test_a_finer_question_needs_more_deal_sets():
     assert judge(np.zeros(FIRST_LOOK), smallest_gain=0.005).verdict == "undecided"
 
 
@@ -68,7 +68,7 @@ def test_rare_big_losses_that_cancel_small_wins_give_no_false_verdict():
 
 
 @pytest.mark.parametrize("deal_sets", range(5))
-def test_a_handful_of_boards_decides_nothing(deal_sets):
+def test_a_handful_of_deal_sets_decides_nothing(deal_sets):
     assert judge(np.ones(deal_sets)).verdict == "undecided"
 
 

@@ -25,11 +25,11 @@ def test_a_share_of_nothing_still_has_room_above_it():
     assert 0.03 < row.share_high < 0.06
 
 
-def test_boards_remove_all_the_luck_of_the_cards():
+def test_deal_sets_remove_all_the_luck_of_the_cards():
     assert rate(simulate([0] * 4, deals=50, cards=1, rng=0)).luck_removed == 1
 
 
-def test_boards_remove_no_other_luck_and_strong_opponents_are_not_luck():
+def test_deal_sets_remove_no_other_luck_and_strong_opponents_are_not_luck():
     assert rate(simulate([3, 2, 1, 0, 0], deals=400)).luck_removed < 0.05
 
 
@@ -40,7 +40,7 @@ def test_luck_removed_is_what_fresh_deals_would_add():
     assert rate(results).luck_removed == pytest.approx(expected, abs=0.02)
 
 
-def test_luck_removed_needs_whole_boards_that_vary():
+def test_luck_removed_needs_whole_deal_sets_that_vary():
     assert rate(simulate([0] * 4, deals=5)).luck_removed is None
     assert rate(take(simulate([0] * 4, deals=50), slice(None, None, 2))).luck_removed is None
     assert rate(simulate([3, 2, 1, 0], deals=50, rng=0)).luck_removed is None

@@ -72,6 +72,18 @@ def test_its_bots_play_on_and_its_accounts_sign_in(kept):
         assert student.get("/contests/1/teams/1").status_code == 200
 
 
+@pytest.mark.parametrize("kept", RELEASES[:1], indirect=True)
+def test_the_first_releases_uploads_get_their_states(kept):
+    with contextlib.closing(sqlite3.connect(kept.home / "arena.sqlite3")) as database:
+        with database:
+            database.execute(
+                "UPDATE store_upload SET waiting_in = 'x', source_id = NULL WHERE id = 3"
+            )
+        kept("bots")
+        states = database.execute("SELECT state FROM store_upload ORDER BY id").fetchall()
+    assert states == [("accepted",), ("refused",), ("waiting",)]
+
+
 def test_the_models_need_no_new_migration(arena):
     arena("bots")
     with arena.selected():

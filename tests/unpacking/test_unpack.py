@@ -187,7 +187,7 @@ damage = st.lists(st.tuples(st.integers(0, 600), st.integers(0, 255)), max_size=
 
 @settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(st.dictionaries(paths.filter(bool), st.binary(max_size=9), max_size=3), damage)
-def test_any_archive_is_staged_within_its_area_or_refused(files, changes):
+def test_any_archive_is_unpacked_within_its_folder_or_refused(files, changes):
     with tempfile.TemporaryDirectory() as name:
         top = Path(name)
         scratch = top / "1/2/3/area"

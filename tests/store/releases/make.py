@@ -25,6 +25,7 @@ QUESTIONS = [
     "replay autumn:5 --seat 1 --json",
     "faults spring --json",
     "logs spring mine",
+    "resume compare-1 --json",
     "contest gradebook class",
 ]
 
@@ -39,6 +40,8 @@ def fill(arena):
     samples = [f"sample:{name}" for name in ("random", "greedy", "planner")]
     flags = "--deals", 3, "--option", "specials=plain", "--name", "autumn"
     arena("tournament", "kongkang", *samples, *flags)
+
+    arena("compare", "jungo", *samples[1:], "--seats", 3, "--max-deals", 2)
 
     flags = "--game", "jungo", "--seats", 3, "--marking-deals", 2, "--thresholds", "0%=50"
     arena("contest", "create", "class", *flags)
