@@ -1,15 +1,15 @@
 """contest.toml: a contest's settings and package versions, which come with its starter bot."""
 
 import sys
-import tomllib
 from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from packaging.version import InvalidVersion, Version
 
-from arena.bots.listing import list_file, read_text
+from arena.bots.listing import list_file, read_toml
 from arena.core.options import Value
 from arena.errors import Refused, UsageError
 from arena.referee.settings import MatchSettings, make_settings
@@ -77,7 +77,7 @@ def find_contest_file(*folders: Path) -> ContestFile:
     for path in (folder / FILE_NAME for folder in folders):
         if path.is_file():
             try:
-                return _parse(read_text(list_file(path), _MOST_BYTES))
+                return _parse(read_toml(list_file(path), _MOST_BYTES))
             except (ValueError, RecursionError, UsageError) as error:
                 why = str(error).rstrip(".")
                 raise Refused(
@@ -86,8 +86,7 @@ def find_contest_file(*folders: Path) -> ContestFile:
     return ContestFile()
 
 
-def _parse(text: str) -> ContestFile:
-    written = {key.lower(): value for key, value in tomllib.loads(text).items()}
+def _parse(written: dict[str, Any]) -> ContestFile:
     if unknown := written.keys() - vars(ContestFile()).keys():
         raise ValueError(f"there is no setting {min(unknown)!r}")
     contest_file = ContestFile(**written)

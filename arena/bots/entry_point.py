@@ -2,13 +2,12 @@
 
 import re
 import shlex
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from arena.bots.listing import ListedFile, read_start, read_text
+from arena.bots.listing import ListedFile, read_start, read_text, read_toml
 from arena.errors import Refused
 from arena.runtime.languages import JAVASCRIPT, PYTHON, SUFFIXES, language_named, language_of
 
@@ -22,8 +21,6 @@ _DEFINES_ACT = {
         re.MULTILINE,
     ),
 }
-# What a word processor or a web page makes of spaces and quotes.
-_PASTED = str.maketrans("\xa0\u201c\u201d", ' ""')
 _NOTEBOOK = (
     "{} is a notebook. Copy its code into a file called bot.py, or export it with "
     "`jupyter nbconvert --to script`, and submit that file."
@@ -127,10 +124,9 @@ def _read_manifest(file: ListedFile) -> dict[str, Any]:
     if file.size > _MANIFEST_BYTES:
         raise Refused(f"{MANIFEST} is larger than 16 KB. It needs only a line or two.")
     try:
-        written = tomllib.loads(read_text(file).translate(_PASTED))
+        settings = read_toml(file, _MANIFEST_BYTES)
     except (ValueError, RecursionError) as error:
         raise Refused(f'{MANIFEST}: {error}. Write lines such as: entry = "main.py"') from error
-    settings = {key.lower(): value for key, value in written.items()}
     if unknown := settings.keys() - {"language", "entry", "command"}:
         raise Refused(
             f"{MANIFEST}: there is no key {min(unknown)!r}. Use language, entry or command."

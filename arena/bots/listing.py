@@ -5,13 +5,14 @@ import io
 import os
 import re
 import stat
+import tomllib
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from arena.errors import Refused
 from arena.home import DATABASE_NAME
@@ -31,6 +32,8 @@ _IGNORED = re.compile(
 )
 # A folder that holds one of these is a virtual environment, or Arena's own data.
 _MARKS_IGNORED_FOLDER = {"pyvenv.cfg", "conda-meta", DATABASE_NAME}
+# What a word processor or a web page makes of spaces and quotes.
+_PASTED = str.maketrans("\xa0\u201c\u201d", ' ""')
 _TOO_MANY = f"There are more than {ENTRIES:,} files and folders. Submit only the bot's own files."
 
 
@@ -172,3 +175,9 @@ def read_start(file: ListedFile, size: int) -> bytes:
 def read_text(file: ListedFile, most: int = MEGABYTE) -> str:
     data = read_start(file, most)
     return io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
+
+
+def read_toml(file: ListedFile, most: int) -> dict[str, Any]:
+    """With its top-level keys in lower case. Raises ValueError or RecursionError."""
+    text = unicodedata.normalize("NFC", read_text(file, most)).translate(_PASTED)
+    return {key.lower(): value for key, value in tomllib.loads(text).items()}

@@ -48,9 +48,9 @@ class Trial:
             return ""
         if not self.log_is_the_reason:
             return self.fault.text
-        lines = "\n".join(self.log.strip().splitlines()[-12:])[-1500:].splitlines()
-        summary = f"{self.fault.text} Its last output: {lines[-1].strip()}"
-        return "\n".join([summary, *lines] if len(lines) > 1 else [summary])
+        *before, last = "\n".join(self.log.strip().splitlines()[-12:])[-1500:].splitlines()
+        summary = f"{self.fault.text} Its last output was: {last.strip()}"
+        return "\n".join([summary, "Before that, it printed:", *before]) if before else summary
 
 
 def fresh_deals(count: int) -> tuple[Deal, ...]:

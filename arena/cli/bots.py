@@ -79,7 +79,7 @@ def submit(
     option: flags.GameOptions = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Check a bot and, if it passes, store it as a new version."""
+    """Check a bot, and store it. If it passes, it becomes a new version."""
     from arena.bots.competitors import name_of
     from arena.bots.versions import submit_bot
 

@@ -113,7 +113,7 @@ def show_contest(name: flags.ContestName) -> None:
 
 @app.command()
 def starter(name: flags.ContestName, folder: flags.Folder) -> None:
-    """Write the starter bot for students, with this contest's settings and package versions."""
+    """Write the starter bot for students. It has this contest's settings and package versions."""
     from arena.contest.settings import contest_starter
     from arena.files import write_files
 
@@ -171,7 +171,7 @@ def import_work(
     memory_mb: flags.ContestsOwn = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Import submissions: match each to a student, and check it in the sandbox."""
+    """Import submissions. Each is matched to a student, and checked in the sandbox."""
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.uploads.importing import ImportOptions, import_submissions
 
@@ -198,7 +198,7 @@ def delete_student(
     student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
     yes: bool = switch("--yes", "Confirm. This cannot be undone."),
 ) -> None:
-    """Delete a student's data, and their team's work if they are its last member."""
+    """Delete a student's data. If they are its last member, their team's work is deleted too."""
     from arena.contest.erasure import erase_student
     from arena.contest.people.teams import as_person, find_students
 

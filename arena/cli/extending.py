@@ -32,7 +32,7 @@ def runtime(language: Annotated[str, Argument(metavar="LANGUAGE", help="javascri
 
 @app.command()
 def protocol(folder: flags.Folder) -> None:
-    """Write the .proto files and their guide, for a bot in any language."""
+    """Write the .proto files, for a bot in any language. Their guide comes with them."""
     from arena.files import write_files
     from arena.scaffold.starter import protocol_files
 
@@ -45,7 +45,7 @@ def new_game(
     name: Annotated[str, Argument(metavar="NAME", help="The new game's name.")],
     folder: flags.Folder,
 ) -> None:
-    """Write a package with a small working game, as a start for your own."""
+    """Write a small working game to start from."""
     from arena.files import write_files
     from arena.scaffold.new_game import game_package_files
 
@@ -57,7 +57,7 @@ def new_game(
 
 @app.command()
 def move_to_postgres() -> None:
-    """Copy the SQLite store into the empty database that ARENA_DATABASE_URL names."""
+    """Copy the store to PostgreSQL. ARENA_DATABASE_URL must name an empty database."""
     from arena.store import database, moving
 
     # The site has tables of its own.

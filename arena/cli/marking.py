@@ -36,7 +36,7 @@ def preview(
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
-    """Show what the starter and the quick sample bots would score, to help set thresholds."""
+    """Show what the starter and sample bots would score. This helps you to set thresholds."""
     from arena.contest.marks.marking import score_samples
     from arena.contest.marks.status import STAFF_FAULTED
     from arena.contest.thresholds import describe_thresholds
@@ -127,7 +127,7 @@ def extend(
 def disqualify(
     name: flags.ContestName, team: TeamName, reason: Reason = "", undo: Undo = False
 ) -> None:
-    """Give a team 0, and leave it out when the final is next played."""
+    """Give a team 0. It is left out the next time that the final is played."""
     from arena.contest.marks import rulings
 
     rulings.disqualify(found := _team(name, team), None if undo else reason)
@@ -161,7 +161,7 @@ def gradebook(
     output: Path | None = valued("FILE", "Write to this file instead of printing."),
     encoding: flags.Encoding = None,
 ) -> None:
-    """Print the marks as CSV, or your own export with one column filled in."""
+    """Print the marks as CSV. With --fill, they are put into your own export."""
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
 

@@ -73,7 +73,7 @@ def debug(
     memory_mb: Annotated[int | None, Option(hidden=True)] = None,
     option: flags.GameOptions = None,
 ) -> None:
-    """Play your bots in this process, so that breakpoint() works. It has no sandbox or limits."""
+    """Debug your bots, with no sandbox. They run in this process, so breakpoint() works."""
     import contextlib
     import cProfile
     import pstats
@@ -113,7 +113,7 @@ def capture(
     move: int | None = valued("N", "As numbered by `arena replay`.  [default: the first fault]"),
     out: Path | None = valued("FILE", "Where to write the test."),
 ) -> None:
-    """Write a pytest test that gives a bot the view of one move of a stored game."""
+    """Turn a move of a stored game into a pytest test. The bot gets that move's view."""
     from arena.scaffold.captured_test import capture_test
 
     test = capture_test(replay_id, bot, move, out)

@@ -25,7 +25,7 @@ def report(
     ),
     title: str | None = valued("TEXT", "The pages' heading.  [default: NAME]"),
 ) -> None:
-    """Write a tournament as public web pages, which need no server."""
+    """Write a tournament as public web pages. They need no server."""
     from arena.web.report import write_report
 
     write_report(name, folder, title, replay or ())

@@ -24,7 +24,7 @@ def serve(
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
-    """Run the site, with the worker that checks uploads and plays the ladder."""
+    """Run the contest website. It also checks uploads and plays the ladder."""
     from arena.plugins import installed_games
     from arena.referee.settings import make_settings
     from arena.web.site import server

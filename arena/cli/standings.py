@@ -26,7 +26,7 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
     heading = ["#", "Range", "Bot", "Rating", "mu", "sigma", "Share", "95%", "Games"]
     show_table([heading, *map(_cells, board.standings)], "<<<>>>>>>", folding=2)
     show()
-    say("Range: the bot's possible ranks, with 95% confidence. Share: its share of the points.")
+    say("Range: possible ranks, with 95% confidence. Share: of all the points.")
     if any(row.tied_with_next for row in board.standings):
         say("~ These results cannot separate this bot from the next one.")
     if board.luck_removed is not None:
@@ -70,7 +70,7 @@ def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:
         say(f"`arena ratings {quoted(board.name)} --head-to-head` shows how each pair did.")
         return
     show()
-    say("Head to head: how often the row's bot beat the column's, in % of games without a tie.")
+    say("Head to head: % of games in which the row's bot beat the column's, without ties.")
     for start in range(0, len(rows), _MOST_IN_A_GRID):
         columns = rows[start : start + _MOST_IN_A_GRID]
         grid = [["", "", *(str(start + number) for number in range(1, len(columns) + 1))]]

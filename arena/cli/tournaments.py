@@ -72,7 +72,7 @@ def tournament(
     option: flags.GameOptions = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Play a round robin, with every deal played from every seat, and rate the bots."""
+    """Play a round robin, and rate the bots. Every deal is played from every seat."""
     if deals and time_budget:
         raise UsageError("--deals and --time both set the length of a tournament. Use only one.")
     finish_at = (
@@ -120,7 +120,7 @@ def resume(
     ),
     as_json: flags.Json = False,
 ) -> None:
-    """Continue a tournament or a comparison that was stopped, or add deals to it.
+    """Continue a tournament, or add deals to it. This works for a comparison too.
 
     It keeps its bots and settings. --sandbox is used only if its own sandbox no longer works.
     """

@@ -200,3 +200,13 @@ def test_any_archive_is_unpacked_within_its_folder_or_refused(files, changes):
             assert unpacked.command or (unpacked.folder / unpacked.entry).is_file()
         written = {path for path in top.rglob("*") if path.is_file()} - {top / "a.zip"}
         assert all(path.parent != scratch and path.is_relative_to(scratch) for path in written)
+
+
+@pytest.mark.parametrize(
+    ("entry", "encoding"),
+    [("man\u0303ana.py", "utf-8"), *(("mañana.py", e) for e in ("utf-8-sig", "utf-16"))],
+)
+def test_an_entry_with_an_accent_is_found_however_bot_toml_was_saved(unpack_zip, entry, encoding):
+    manifest = f"entry\xa0= \u201c{entry}\u201d\r\n".encode(encoding)
+    files = {"bot.toml": manifest, "mañana.py": FIRST_MOVE, "other.py": FIRST_MOVE}
+    assert unpack_zip(files).files.entry == "mañana.py"
