@@ -6,8 +6,8 @@ PROTOS := proto/arena/protocol/v1
 GAME_PROTOS := $(filter-out referee,$(basename $(notdir $(wildcard $(PROTOS)/*.proto))))
 PROTO_OUT ?= .
 # Files run in their own order, which starts the slowest early.
-PYTEST := $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
-ON_POSTGRES ?= tests/store tests/web/site tests/contest/test_erasure.py
+PYTEST := $(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
+ON_POSTGRES ?= tests/store tests/web/site/test_access.py tests/contest/test_erasure.py
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
 

@@ -61,11 +61,15 @@ def pytest_sessionfinish():
     drop_databases()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     if not SERVER:
         config.hook.pytest_deselected(items=list(filter(_needs_postgres, items)))
         items[:] = [item for item in items if not _needs_postgres(item)]
     for item in items:
+        # Tests that share a costly fixture run in one process.
+        shares_reports = item.path.parent.name == "web"
+        item.add_marker(pytest.mark.xdist_group("web" if shares_reports else item.module.__name__))
         if {"sandbox", "isolating"} & set(item.fixturenames):
             item.add_marker("sandboxes")
         values = item.callspec.params.values() if hasattr(item, "callspec") else ()

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 DOCS = Path(__file__).parents[1] / "docs"
 
 
@@ -13,6 +15,7 @@ def blocks(page):
     return re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.soak
 def test_the_tutorial_ends_with_a_bot_that_beats_greedy(arena):
     printed = {}
     for language, text in blocks("tutorial.md"):

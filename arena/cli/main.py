@@ -4,7 +4,6 @@ Each command imports what it needs when it runs, so that `--help` loads neither 
 """
 
 import io
-import os
 import sys
 
 import typer
@@ -46,8 +45,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     try:
         app()
     except ArenaError as error:

@@ -1,4 +1,4 @@
-"""Rated games grouped by board. Boards are independent of each other; their games are not."""
+"""Rated games grouped by deal set. Deal sets are independent of each other; their games are not."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,10 +15,10 @@ Ints = NDArray[np.int64]
 
 @dataclass(frozen=True)
 class DealSets:
-    """Columns are in order of bot number, not of seat, so a bot keeps one through a board."""
+    """Columns are in order of bot number, not of seat, so a bot keeps one through a deal set."""
 
     bot_count: int
-    # A row per board.
+    # A row per deal set.
     tables: Ints
     bots: Ints
     sizes: Ints
@@ -55,7 +55,7 @@ class DealSets:
         return totals
 
     def duels(self) -> Iterator[tuple[int, int, Floats]]:
-        """Each ordered pair of columns, and how often in each board the first beat the second."""
+        """Each ordered pair of columns, and how often the first beat the second, by deal set."""
         for upper, lower in permutations(range(self.bots.shape[1]), 2):
             won = self.places[:, upper] < self.places[:, lower]
             yield upper, lower, self.by_deal_set(won.astype(np.float64))

@@ -1,4 +1,4 @@
-"""Which differences of skill would survive if the boards were drawn again."""
+"""Which differences of skill would survive if the deal sets were drawn again."""
 
 from itertools import product
 from statistics import NormalDist
@@ -23,9 +23,9 @@ def clearly_above(deal_sets: DealSets, wins: Ints, fit: Fit) -> NDArray[np.bool_
 
 
 def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
-    """The standard deviation of each difference of two means, over resamplings of the boards.
+    """The standard deviation of each difference of two means, over resamplings of the deal sets.
 
-    Drawing a board once more moves the means by `response` times that board's pushes. So the
+    Drawing a deal set once more moves the means by `response` times that deal set's pushes. So the
     bootstrap's variance has a closed form, which needs neither refits nor random numbers.
     """
     response = np.linalg.inv(joint_precision(wins * fit.stiffness)).astype(np.float64)
@@ -41,7 +41,7 @@ def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
         pushes[:, lower] -= won * fit.push[pair]
         leverage += won * fit.stiffness[pair] * slack[pair]
 
-    # The fit bends to a board that has few others to check it, which hides that board's luck.
+    # The fit bends to a deal set that has few others to check it, which hides that deal set's luck.
     # As far as that is so, take its games to be as noisy as the model says.
     hidden = np.zeros(wins.shape)
     for _, _, won, pair in duels:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 class Results:
     """One row per game, in schedule order, and one column per seat.
 
-    The games of a board share a number in `deal_sets`, and boards that were played by the same set
-    of bots share one in `tables`.
+    The games of a deal set share a number in `deal_sets`, and deal sets that were played by the
+    same bots share one in `tables`.
     """
 
     # Bots are numbered from 0 up to this. Some may have no games yet.

@@ -34,19 +34,19 @@ class GainEstimate:
 
 
 def next_look(deal_sets: int, cap: int = MAX_DEALS) -> int | None:
-    """How many boards to have played in all before judging again. `None` once at the cap."""
+    """How many deal sets to have played in all before judging again. `None` once at the cap."""
     return min(FIRST_LOOK << _looks_before(deal_sets + 1), cap) if deal_sets < cap else None
 
 
 def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> GainEstimate:
-    """Judge every board so far, given the new bot's share of points less the old one's on each.
+    """Judge every deal set so far, given the new bot's share of points less the old one's on each.
 
     The error rates hold when this is called only at the counts that `next_look` gives.
     """
     if not len(differences):
         return GainEstimate("undecided", 0.0, -1.0, 1.0)
     rate = _RATE_PER_LOOK / 2 ** max(0, _looks_before(len(differences)) + 1 - _PLANNED_LOOKS)
-    # Bots that seldom differ show too little variance. Imagine one board at each extreme.
+    # Bots that seldom differ show too little variance. Add one deal set at each extreme.
     padded = np.append(differences, [-1, 1])
     margin = NormalDist().inv_cdf(1 - rate / 2) * padded.std(ddof=1) / len(padded) ** 0.5
     gain = float(np.mean(differences))

@@ -8,13 +8,13 @@ from arena.rating.converged import Floats
 from arena.rating.deal_sets import DealSets
 
 _Z95 = NormalDist().inv_cdf(0.975)
-# As in Agresti and Coull's interval: this many boards won whole, and as many lost whole.
+# As in Agresti and Coull's interval: this many deal sets won whole, and as many lost whole.
 _PSEUDO_OBSERVATIONS = 2
 _LEAST_DEGREES_OF_FREEDOM = 10
 
 
 def share_intervals(deal_sets: DealSets, shares: Floats) -> tuple[Floats, Floats]:
-    """Each bot's 95% interval. Imagined boards keep it wide where the real ones are few."""
+    """Each bot's 95% interval. Pseudo-observations keep it wide where deal sets are few."""
     points = deal_sets.by_deal_set(deal_sets.points)
     sizes = deal_sets.sizes[:, None].astype(np.float64)
     seats = max(points.shape[1], 1)
@@ -28,7 +28,7 @@ def share_intervals(deal_sets: DealSets, shares: Floats) -> tuple[Floats, Floats
 
 
 def luck_removed(deal_sets: DealSets) -> float | None:
-    """One less the variance of a bot's points over a whole board, over that of fresh deals."""
+    """One less the variance of a bot's points over a whole deal set, over that of fresh deals."""
     seats = deal_sets.bots.shape[1]
     whole = deal_sets.sizes == seats
     _, table, counts = np.unique(deal_sets.tables[whole], return_inverse=True, return_counts=True)

@@ -48,7 +48,7 @@ class Standings:
     rows: tuple[Standing, ...]
     # By bot number: the games in which the row's bot was placed above the column's.
     head_to_head: tuple[tuple[int, ...], ...]
-    # The share of the variance of a bot's points that whole boards removed, against as many
+    # The share of the variance of a bot's points that whole deal sets removed, against as many
     # fresh deals. `None` when there is too little to go on.
     luck_removed: float | None
 

@@ -23,6 +23,9 @@ _SYSTEM = [
     *(Path("/usr/local", name) for name in ("bin", "lib")),
     *(Path("/", name) for name in ("bin", "lib", "lib64", "etc/alternatives", "etc/ld.so.cache")),
 ]
+# Not all of Python's prefix, which may be a project or a home folder. Asked for only here, because
+# sysconfig is not safe to call from several threads.
+_PYTHON_LIBRARIES = Path(sysconfig.get_path("stdlib")).resolve().parent
 # See running.py. As process 1 it ignores the program's signals, and its exit kills the rest.
 _SUPERVISOR = """
 trap '' INT
@@ -63,13 +66,11 @@ def make_layout(
         # -S: a virtual environment is not entered, and its packages come through the search path.
         python = [str(interpreter), "-S"]
         folders += site_folders()
-        # Not all of Python's prefix, which may be a project or a home folder.
-        standard_library = Path(sysconfig.get_path("stdlib")).resolve()
         shared = set(filter(Path.exists, _SYSTEM)) - system_links().keys()
         needed |= {
             *shared,
             interpreter,
-            standard_library.parent,
+            _PYTHON_LIBRARIES,
             *folders[1:],
             *program.interpreter,
         }

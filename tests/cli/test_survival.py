@@ -211,6 +211,7 @@ def test_a_stopped_run_keeps_its_bots_and_settings_and_has_one_runner(arena, unb
     assert whole_result(arena) == unbroken
 
 
+@pytest.mark.soak
 def test_commands_that_race_to_make_the_store_all_succeed(arena):
     runs = [arena.start("submit", "jungo", arena.write(f"{n}.py")) for n in range(3)]
     for run in runs:
@@ -307,6 +308,7 @@ def test_a_loaded_machine_costs_no_well_behaved_bot_a_game(arena):
     assert [row["faults"] for row in board["standings"]] == [{}] * 3
 
 
+@pytest.mark.soak
 def test_a_bot_that_hangs_in_every_match_is_benched(arena):
     bots = [BOTS / "spins.py", "sample:greedy", "sample:random", "sample:greedy"]
     result = arena("tournament", "jungo", *bots, "--deals", 1, "--name", "cup", "--jobs", 4)

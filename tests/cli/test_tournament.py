@@ -200,6 +200,7 @@ def test_compare_finds_the_better_bot_and_shows_where(arena):
     assert (new["points"][seat], old["points"][seat]) == (1, 0)
 
 
+@pytest.mark.soak
 def test_a_comparison_that_stopped_between_stages_resumes_to_its_verdict(arena):
     flags = ["--seed", 1, "--seats", 3, "--jobs", 1, "--option", "max_turns=12"]
     whole = arena.json("compare", "jungo", *["sample:random"] * 2, *flags, "--max-deals", 260)

@@ -85,6 +85,7 @@ def test_what_is_missing_is_reported_with_its_fix(arena, empty_cluster, monkeypa
     assert "arena-harness[cluster]" in refusal(address)
 
 
+@pytest.mark.soak
 def test_killing_a_worker_changes_no_game(arena, empty_cluster):
     cluster, model = empty_cluster, bytes(range(251)) * 40_000
     write(arena.folder / "snoop/data/model", model)
@@ -172,6 +173,7 @@ def test_a_preview_is_played_there_with_the_same_figures(
 
 
 @pytest.mark.parametrize("fixed", [pytest.param(False, marks=pytest.mark.soak), True])
+@pytest.mark.soak
 def test_a_regrade_is_played_there_with_the_same_figures(arena, cluster, worker, contest, fixed):
     regrade = ["contest", "regrade", "spring", "Otter"]
     fix = [arena.write("fix.py", "def act(view):\n    return view.legal[-1]\n")] * fixed

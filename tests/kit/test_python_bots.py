@@ -195,7 +195,7 @@ def test_modules_and_data_beside_the_bot_are_found(tmp_path, sandbox):
         ("def play(view): pass", "bot.py has no function called act"),
         (
             "name = input('Name? ')",
-            "bot.py line 1: RuntimeError: A bot has cannot read the keyboard",
+            "bot.py line 1: RuntimeError: A bot cannot read the keyboard",
         ),
         ("exit()", "bot.py line 1: SystemExit(?s:.*)must not call exit"),
         ("import not_installed", r"bot.py line 1: ModuleNotFound(?s:.*)Python 3.*numpy \d"),
