@@ -128,6 +128,7 @@ def test_search_goes_by_the_clock_or_else_by_its_playouts(name, move_ms, params,
 
 @pytest.mark.parametrize("name", PLUGINS)
 @pytest.mark.soak_with("kongkang")
+@pytest.mark.soak
 def test_a_fixed_amount_of_search_repeats_move_for_move_in_a_sandbox(name, shared_arena):
     def replays(run):
         bots = "sample:search:playouts=4", "sample:greedy", "sample:planner"

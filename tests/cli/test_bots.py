@@ -12,6 +12,7 @@ from tests.support import BOTS, FIRST_MOVE, write_zip
 
 @pytest.mark.parametrize("game", ["jungo", "kongkang"])
 @pytest.mark.soak_with("kongkang")
+@pytest.mark.soak
 def test_a_starter_passes_its_test_and_the_printed_command_on_a_laptop(arena, game):
     laptop = {"ARENA_SANDBOX": "none", "ARENA_TRANSPORT": "tcp", "PYTHONIOENCODING": "cp1252"}
     printed = arena("new", game, "my bot", **laptop).stdout

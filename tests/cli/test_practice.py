@@ -111,6 +111,7 @@ def test_bots_in_one_process_keep_their_own_modules_and_hooks(arena, capsys, mon
 
 @pytest.mark.parametrize("game", installed_games())
 @pytest.mark.soak_with("kongkang")
+@pytest.mark.soak
 def test_a_captured_case_rebuilds_the_view_and_memory_of_the_tournament(arena, game):
     arena.write("my bot/bot.py", REMEMBERS)
     arena.write("my bot/data.txt", "and its data")

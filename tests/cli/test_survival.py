@@ -153,6 +153,7 @@ def _is_kit(process):
     return "arena.runtime.python" in words[:6] and "python" in words[0]
 
 
+@pytest.mark.soak
 def test_a_run_killed_at_three_moments_equals_an_unbroken_one(arena, unbroken):
     kill_repeatedly(arena, SHORT_RUN, matches=3, kills=3)
     assert whole_result(arena) == unbroken
@@ -191,6 +192,7 @@ def test_a_killed_worker_costs_nothing(arena, unbroken):
     assert whole_result(arena) == unbroken
 
 
+@pytest.mark.soak
 def test_a_stopped_run_keeps_its_bots_and_settings_and_has_one_runner(arena, unbroken):
     mine = shutil.copy(BOTS / "exits.py", arena.folder)
     command = [mine if word == BOTS / "exits.py" else word for word in SHORT_RUN]

@@ -151,6 +151,7 @@ def test_a_seed_fixes_the_standings_for_any_jobs_sandbox_and_transport(repeatabl
     assert row_of(board, "uses")["faults"] == {}
 
 
+@pytest.mark.soak
 def test_deals_can_be_added_and_unseeded_deals_are_secret(arena):
     bot = arena.write("mine/bot.py")
     flags = ["--deals", 1, "--seats", 3, "--fill"]
@@ -164,6 +165,7 @@ def test_deals_can_be_added_and_unseeded_deals_are_secret(arena):
     assert len(deals) == 2 and {len(deal) for deal in deals} == {32}
 
 
+@pytest.mark.soak
 def test_a_dry_run_announces_the_design_and_stores_nothing(arena):
     bots = [arena.write(f"{n}.py", FIRST_MOVE) for n in range(7)]
     result = arena("tournament", "jungo", *bots, "--tables", 2, "--deals", 9, "--dry-run", "--json")

@@ -119,6 +119,7 @@ def test_killing_a_worker_changes_no_game(arena, empty_cluster):
     assert arena("export", "far").stdout.replace("far:", "near:") == arena("export", "near").stdout
 
 
+@pytest.mark.soak
 def test_a_missing_runtime_is_not_tried_again(arena, cluster, worker):
     script = arena.write("otter.js", "export function act(view) { return view.legal[0]; }")
     said = arena(*SAMPLES[:4], script, *SMALL, "--cluster", cluster.address, status=1).stderr
@@ -157,6 +158,7 @@ def stored_games():
 
 
 @pytest.mark.parametrize("samples", [False, pytest.param(True, marks=pytest.mark.soak)])
+@pytest.mark.soak
 def test_a_preview_is_played_there_with_the_same_figures(
     arena, cluster, worker, contest, samples, monkeypatch
 ):
@@ -201,6 +203,7 @@ def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worke
     wait_until(lambda: not bots_of(worker))
 
 
+@pytest.mark.soak
 def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worker):
     flags = ["--cluster", cluster.address, "--jobs", 1]
     command = arena.start(*ASLEEP, "--name", "cup", *flags)

@@ -16,6 +16,7 @@ FIRST = "exports.act = (view) => view.legal[0];"
 
 
 @pytest.mark.soak_with("docker", "none")
+@pytest.mark.soak
 def test_the_starter_plays_a_tournament_with_python_bots(node, arena, sandbox):
     game = "kongkang" if sandbox == "none" else "jungo"
     arena("new", game, "starter", "--language", "javascript")
@@ -70,6 +71,7 @@ def test_the_lock_file_pins_every_package_and_names_no_registry():
     assert all("integrity" in each and "resolved" not in each for each in packages.values())
 
 
+@pytest.mark.soak
 def test_an_import_waits_for_the_runtime_and_holds_up_nobody(no_node, runtimes, arena, monkeypatch):
     arena("contest", "create", "c", "--game", "jungo")
     arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n11,Al Otter\n12,Bo Wren\n"))

@@ -11,6 +11,7 @@ from tests.web.site.serving import Visitor, links_in, serving
 
 
 @pytest.mark.soak_with("docker")
+@pytest.mark.soak
 def test_it_plays_in_each_sandbox(duel, arena, isolating):
     bots = ["sample:lowest", "sample:thrifty"]
     board = arena.json(

@@ -11,6 +11,7 @@ GAMES = {"jungo", "kongkang"}
 
 @pytest.mark.soak_with("kongkang")
 @pytest.mark.parametrize("removed", sorted(GAMES))
+@pytest.mark.soak
 def test_arena_works_without_one(arena, tmp_path, removed):
     (kept,), copy = GAMES - {removed}, tmp_path / "copy"
     for folder in ("arena", "docs", "proto", "sample_bots"):

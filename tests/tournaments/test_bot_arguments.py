@@ -40,6 +40,7 @@ def test_parameters_are_told_from_samples_and_paths():
         assert split(text) == (text, {})
 
 
+@pytest.mark.soak
 def test_one_bot_enters_several_times_and_keeps_its_parameters_when_resumed(arena):
     arena.write("tells.py", TELLS)
     bots = ["tells.py", "tells.py:pick=-1,rate=0.5", "tells.py:pick=99,word=hi"]

@@ -28,6 +28,7 @@ def site(played):
         server.shutdown()
 
 
+@pytest.mark.soak
 def test_every_page_fits_a_phone_and_shows_names_as_text(page, played):
     page.set_viewport_size({"width": 340, "height": 700})
     for name in PAGES:
