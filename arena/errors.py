@@ -2,7 +2,11 @@
 
 
 class ArenaError(Exception):
-    """Its message names the cause and the fix."""
+    """Its message names the cause and the fix. A `hint` is shown only on the command line."""
+
+    def __init__(self, message: str = "", *, hint: str = "") -> None:
+        super().__init__(message)
+        self.hint = hint
 
 
 class UsageError(ArenaError):

@@ -47,6 +47,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{plural}"
 
 
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """A long list is cut short, so that it does not bury the next message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
 def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
     """CSV in which no text is a formula."""
     out = io.StringIO()

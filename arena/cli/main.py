@@ -48,7 +48,7 @@ def main() -> None:
     try:
         app()
     except ArenaError as error:
-        notice(f"Error: {error}")
+        notice(f"Error: {error} {error.hint}".rstrip())
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         notice(f"Error: the operating system reported: {error}")

@@ -15,8 +15,9 @@ from arena.bots.versions import store_source
 from arena.contest.people.teams import republish_names
 from arena.contest.thresholds import parse_thresholds
 from arena.contest.times import find_zone, parse_time
-from arena.errors import UsageError
+from arena.errors import ArenaError, UsageError
 from arena.files import temporary_folder
+from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
 from arena.referee.settings import MatchSettings, make_settings
 from arena.scaffold.starter import starter_files
@@ -62,6 +63,14 @@ def find_contest(name: str) -> models.Contest:
 
 def match_settings(contest: models.Contest) -> MatchSettings:
     return MatchSettings(contest.game, contest.seats, contest.options, Limits(**contest.limits))
+
+
+def rules_version(contest: models.Contest) -> int | None:
+    """The installed one. Marks can be read even if the game is no longer installed."""
+    try:
+        return find_plugin(contest.game).game.rules_version
+    except ArenaError:
+        return None
 
 
 def contest_starter(contest: models.Contest) -> dict[str, str]:

@@ -15,7 +15,7 @@ from arena.contest.competitors import (
 from arena.contest.deadlines import is_late
 from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
 from arena.contest.people.teams import published_names
-from arena.contest.settings import settings_hash
+from arena.contest.settings import rules_version
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.tournaments.create import make_secret
@@ -44,10 +44,16 @@ def ladder_bots(contest: models.Contest) -> list[LadderBot]:
 
 
 def current_rounds(contest: models.Contest, bots: Sequence[LadderBot]) -> dict[int, list[str]]:
-    """The keys of each finished round that still counts, as none of its bots has been replaced."""
-    keys = {bot.key for bot in bots}
-    rounds = contest.rounds.filter(finished=True, settings_hash=settings_hash(contest))
-    return {pk: own for pk, own in rounds.values_list("tournament", "players") if keys >= {*own}}
+    """The keys of each finished round whose bots and game settings are still the current ones."""
+    keys, rules = {bot.key for bot in bots}, rules_version(contest) or 0
+    rounds = contest.rounds.filter(finished=True, tournament__rules_version=rules)
+    columns = "tournament", "players", "tournament__options", "tournament__limits"
+    return {
+        pk: own
+        for pk, own, *settings in rounds.values_list(*columns)
+        if keys >= {*own}
+        and [len(own), *settings] == [contest.seats, contest.options, contest.limits]
+    }
 
 
 @transaction.atomic
@@ -57,7 +63,6 @@ def begin_round(contest: models.Contest, table: Sequence[LadderBot]) -> models.R
     return contest.rounds.create(
         tournament=create_contest_tournament(contest, competitors, schedule, deals, "ladder"),
         players=[bot.key for bot in table],
-        settings_hash=settings_hash(contest),
     )
 
 

@@ -100,7 +100,9 @@ class Upload(models.Model):
     marked_late = models.BooleanField(default=False)
     # Put in by the teacher, to count whatever the deadline.
     by_teacher = models.BooleanField(default=False)
-    # Recognises the same entry of a download when it is imported again.
+    # The site told its team that it was too late to count.
+    for_practice = models.BooleanField(default=False)
+    # Recognises the same files when they are uploaded or imported again.
     origin = models.TextField(default="")
     # Only an accepted one has a source.
     source = models.ForeignKey(Source, models.PROTECT, null=True)
@@ -123,6 +125,20 @@ class Upload(models.Model):
     @property
     def is_waiting(self) -> bool:
         return self.state == self.State.WAITING
+
+
+class LogEntry(models.Model):
+    """A ruling, or a change of settings. It names no student, so that one can be deleted."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="log")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="log")
+    time = models.DateTimeField(auto_now_add=True)
+    who = models.TextField()
+    what = models.TextField()
+    why = models.TextField(default="")
+
+    class Meta:
+        ordering: ClassVar = ["id"]
 
 
 class Marking(models.Model):

@@ -14,9 +14,8 @@ class Round(models.Model):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="rounds")
     tournament = models.OneToOneField(Tournament, models.CASCADE)
     practice_of = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="practices")
-    # For the ladder: each entrant's key, and a hash of the contest's settings.
+    # For the ladder: each entrant's key.
     players = models.JSONField(default=list)
-    settings_hash = models.TextField(default="", db_column="basis")
     finished = models.BooleanField(default=False, db_index=True)
 
     class Meta:
