@@ -1,19 +1,48 @@
 """Work with files and folders in the ways that several packages need."""
 
 import contextlib
+import errno
 import hashlib
+import os
+import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from arena.errors import UsageError
+from arena.errors import HostError, UsageError
 from arena.text import as_name
+
+SCRATCH_PREFIX = "arena-scratch-"
+_NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextlib.contextmanager
 def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="arena-", dir=parent) as scratch:
-        yield Path(scratch)
+    """If this process is killed, the next call with the same `parent` removes the folder."""
+    from filelock import FileLock  # Slow to import.
+
+    parent = parent or Path(tempfile.gettempdir())
+    # `files` is made after its lock is taken, so a free lock means that its owner has gone.
+    for files in parent.glob(f"{SCRATCH_PREFIX}*/files"):
+        with contextlib.suppress(OSError):
+            if _is_ours(files.parent):
+                FileLock(files.with_name("lock")).acquire(timeout=0).lock.release()
+                shutil.rmtree(files.parent)
+    with (
+        tempfile.TemporaryDirectory(
+            prefix=SCRATCH_PREFIX, dir=parent, ignore_cleanup_errors=True
+        ) as name,
+        contextlib.ExitStack() as held,
+    ):
+        with contextlib.suppress(OSError, NotImplementedError):  # Some network drives cannot lock.
+            held.enter_context(FileLock(Path(name, "lock")))
+        (files := Path(name, "files")).mkdir(mode=0o700)
+        held.callback(shutil.rmtree, files, ignore_errors=True)
+        yield files
+
+
+def _is_ours(folder: Path) -> bool:
+    return not folder.is_symlink() and (os.name == "nt" or folder.stat().st_uid == os.geteuid())
 
 
 def require_path(path: Path) -> None:
@@ -47,18 +76,94 @@ def hash_folder(folder: Path) -> str:
 
 
 def write_files(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
-    """Never overwrites a file."""
-    paths = {folder / name: content for name, content in files.items()}
+    """Like `replace_files`, but never overwrites a file."""
+    paths = [folder / name for name in files]
     for path in paths:
         if path.exists():
             raise UsageError(f"{path} already exists. Choose a new folder.")
+    replace_files(folder, files)
+    return paths
+
+
+def replace_file(path: Path, content: str | bytes) -> None:
+    """Write the whole file, or leave it as it was. A link to it stays a link."""
+    with writing(path):
+        if path.exists() and not path.is_file():  # Such as /dev/stdout.
+            path.write_bytes(_as_bytes(content))
+        else:
+            real = Path(os.path.realpath(path))
+            _replace(real.parent, {real.name: content}, ())
+
+
+def replace_files(
+    folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str] = ()
+) -> None:
+    """Write all of `files` and delete all of `remove`, or leave the folder as it was."""
+    with writing(folder):
+        _replace(Path(os.path.realpath(folder)), files, remove)
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names `path` in the error, for a block that writes it whole or not at all."""
     try:
-        for path in paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
+        yield
     except OSError as error:
-        raise UsageError(
-            f"{folder} cannot be created: {error.strerror}. Choose another."
-        ) from error
-    for path, content in paths.items():
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(paths)
+        failed = f"{path} cannot be written: {error.strerror or error}. Nothing in it was changed."
+        if error.errno in _NO_SPACE:
+            raise HostError(f"{failed} Free some space, and try again.") from error
+        raise UsageError(f"{failed} Choose another place.") from error
+
+
+def _replace(folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str]) -> None:
+    """Everything is written on the same disk first. Then only renames are left, which are undone
+    if one fails. The folder itself stays, because it may be a mount or somebody's working folder.
+    """
+    base = next(path for path in (folder, *folder.parents) if path.exists())
+    with temporary_folder(base) as scratch, contextlib.ExitStack() as undo:
+        (new := scratch / "new").mkdir()
+        for name, content in files.items():
+            _write_replacement(new / folder.relative_to(base) / name, content, folder / name)
+        for number, path in enumerate(folder / name for name in remove):
+            if os.path.lexists(path):
+                undo.callback(path.rename(scratch / f"removed-{number}").rename, path)
+        for number, (source, target) in enumerate(list(_renames(new, base))):
+            if target.is_file() and source.is_file():
+                _link_or_copy(target, old := scratch / f"replaced-{number}")
+                source.replace(target)
+                undo.callback(old.replace, target)
+            else:
+                undo.callback(source.rename(target).rename, source)
+        undo.pop_all()
+
+
+def _write_replacement(path: Path, content: str | bytes, old: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(_as_bytes(content))
+        if old.is_file():
+            old.open("ab").close()  # A rename would replace even a file that is read-only.
+            file.flush()
+            os.fsync(file.fileno())
+            with contextlib.suppress(OSError):  # A memory stick has no permissions.
+                shutil.copymode(old, path)
+
+
+def _renames(new: Path, old: Path) -> Iterator[tuple[Path, Path]]:
+    """In the order of their names. A folder that does not exist yet takes one rename."""
+    for path in sorted(new.iterdir()):
+        if path.is_dir() and (old / path.name).is_dir():
+            yield from _renames(path, old / path.name)
+        else:
+            yield path, old / path.name
+
+
+def _link_or_copy(file: Path, copy: Path) -> None:
+    try:
+        copy.hardlink_to(file)
+    except OSError:
+        shutil.copy(file, copy)
+
+
+def _as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content

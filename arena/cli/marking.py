@@ -164,6 +164,7 @@ def gradebook(
     """Print the marks as CSV. With --fill, they are put into your own export."""
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
+    from arena.files import replace_file
 
     contest = flags.find_contest(name)
     if column and not fill:
@@ -177,7 +178,7 @@ def gradebook(
     for note in book.notes:
         notice(note)
     if output:
-        output.write_bytes(book.content)
+        replace_file(output, book.content)
     else:
         show_bytes(book.content)
 

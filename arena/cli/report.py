@@ -39,6 +39,7 @@ def save_replay(
     fault_text: bool = switch("--fault-text", "Include tracebacks, which quote the bots' source."),
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
+    from arena.files import replace_file
     from arena.tournaments.replays import find_record
     from arena.web.viewer import single_file_replay
 
@@ -46,5 +47,5 @@ def save_replay(
         raise UsageError(f"{file} is not a valid name for a page. Use a name that ends in .html.")
     if not file.parent.is_dir():
         raise UsageError(f"There is no folder {file.parent}. Create it, or choose another.")
-    file.write_text(single_file_replay(find_record(replay_id), fault_text), encoding="utf-8")
+    replace_file(file, single_file_replay(find_record(replay_id), fault_text))
     show(f"Open {file.resolve().as_uri()}")

@@ -2,10 +2,11 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from arena.errors import UsageError
+from arena.files import SCRATCH_PREFIX, replace_files
 
 # With the kind of report after it. Lists the files that it wrote, and so may replace.
 _MANIFEST = ".arena-"
@@ -21,18 +22,12 @@ def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report
             raise UsageError(f"{path} is outside {folder}. Choose a new folder.")
         if name not in earlier and os.path.lexists(path):
             raise UsageError(f"{path} is not part of the earlier report. Move it, and try again.")
-    folder.mkdir(parents=True, exist_ok=True)
-    # Listed first, so that a run that is cut short can be run again.
-    _write_manifest(manifest, earlier | files.keys())
-    for name in earlier:
-        (folder / name).unlink(missing_ok=True)
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    # Its name puts the list in place first, so that a run that is killed can be run again.
+    listing = {manifest.name: "".join(f"{name}\n" for name in sorted(files))}
+    replace_files(folder, {**listing, **files}, remove=earlier - files.keys())
     for emptied in {(folder / name).parent for name in earlier - files.keys()}:
         with contextlib.suppress(OSError):
             emptied.rmdir()
-    _write_manifest(manifest, files)
 
 
 def _earlier_files(manifest: Path) -> set[str]:
@@ -41,10 +36,6 @@ def _earlier_files(manifest: Path) -> set[str]:
         return set(manifest.read_text("utf-8", "replace").split())
     if file := next((path for path in (folder, *folder.parents) if path.is_file()), None):
         raise UsageError(f"{file} is a file. Choose a new or empty folder for the report.")
-    if folder.exists() and any(folder.iterdir()):
+    if any(not path.name.startswith(SCRATCH_PREFIX) for path in folder.glob("*")):
         raise UsageError(f"{folder} contains other files. Choose a new or empty folder.")
     return set()
-
-
-def _write_manifest(manifest: Path, names: Iterable[str]) -> None:
-    manifest.write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
