@@ -22,10 +22,15 @@ def _encode_moves(encode: Callable[[Move], bytes], moves: Sequence[Move]) -> lis
 
 
 def penalise(result: Result, faulted: Collection[int]) -> Result:
-    """Place faulted seats below every clean one, and give their points to nobody."""
+    """Place faulted seats below every clean one, and give their points to nobody.
+
+    With two seats, the other wins: or else a bot that is losing could fault to deny it the point.
+    """
     if not faulted:
         return result
     clean = [place for seat, place in enumerate(result.places) if seat not in faulted]
+    if len(result.places) == 2 and clean:
+        return Result.from_scores([seat not in faulted for seat in range(2)], result.reason)
     return Result(
         tuple(
             1 + (len(clean) if seat in faulted else sum(other < place for other in clean))

@@ -150,6 +150,7 @@ def test_where_every_bot_fails_nobody_gains(quick_sandbox):
 @pytest.mark.parametrize(
     ("places", "faulted", "new_places", "new_points"),
     [
+        ((1, 2), {0, 1}, (1, 1), (0, 0)),
         ((1, 2, 2, 2), {0}, (4, 1, 1, 1), (0, 0, 0, 0)),
         ((1, 1, 3, 4), {1}, (1, 4, 2, 3), (0.5, 0, 0, 0)),
         ((2, 1, 3, 4), {0, 3}, (3, 1, 2, 3), (0, 1, 0, 0)),
@@ -160,3 +161,8 @@ def test_a_faulted_seat_is_last_and_its_points_go_to_nobody(
 ):
     played = Result.from_scores([-place for place in places], "reason")
     assert penalise(played, faulted) == Result(new_places, new_points, "reason")
+
+
+@pytest.mark.parametrize("scores", [(1, 0), (0, 0), (0, 1)])
+def test_with_two_seats_the_other_bot_gets_the_point(scores):
+    assert penalise(Result.from_scores(scores, "reason"), {0}) == Result((2, 1), (0, 1), "reason")
