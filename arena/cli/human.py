@@ -1,10 +1,11 @@
 """A person's seat at the table, in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields
 from typing import Any
 
-from arena.cli.terminal import show, show_table
+from arena.cli.placings import show_placings, with_stand_ins
+from arena.cli.terminal import show
 from arena.core.game import State
 from arena.referee.values import PlayedGame
 
@@ -44,21 +45,17 @@ class HumanPlayer:
             show(_HELP)
 
     def show_result(self, state: State, game: PlayedGame) -> None:
-        self._tell(state)
+        self._tell(state, faulted := [found.seat for found in game.faults])
         for found in game.faults:
             show(
                 f"\n{self._names[found.seat]} faulted ({found.fault.kind}) at move {found.move}, "
                 f"and a stand-in finished the game: {found.fault.text.splitlines()[0]}"
             )
-        show()
-        result = game.result
-        placed = sorted(zip(result.places, self._names, result.points, strict=True))
-        rows = [[str(place), name, f"{points:.2g}"] for place, name, points in placed]
-        show_table([["Place", "Player", "Points"], *rows], "<<>", folding=1)
+        show_placings("Player", self._names, game.result.places, game.result.points, faulted)
 
-    def _tell(self, state: State) -> None:
+    def _tell(self, state: State, faulted: Collection[int] = ()) -> None:
         for event in state.events[self._told :]:
-            show(event.seen_by(self._seat).describe(self._names))
+            show(event.seen_by(self._seat).describe(with_stand_ins(self._names, faulted)))
         self._told = len(state.events)
 
 

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
+from arena.cli.placings import show_placings, with_stand_ins
 from arena.cli.standings import show_csv, show_head_to_head, show_leaderboard
 from arena.cli.terminal import notice, quoted, show, show_json, show_table
 from arena.errors import UsageError
@@ -153,19 +154,17 @@ def _show_replay(record: "Record", steps: list["Step"], seat: int | None) -> Non
             if fault.move == number
         ]
         events: list[Any] = [e if seat is None else e.seen_by(seat) for e in step.events]
-        lines += [event.describe(names) for event in events]
+        players = with_stand_ins(names, {f.seat for f in record.faults if f.move <= number})
+        lines += [event.describe(players) for event in events]
         before = steps[max(number - 1, 0)]
         lines += [
-            f"    {names[n]} holds {_hand(step, n)}"
+            f"    {players[n]} holds {_hand(step, n)}"
             for n in visible
             if step.views[n].hand != before.views[n].hand
         ]
         for index, line in enumerate(lines):
             show(f"{number if number and not index else '':>4}  {line}")
-    show()
-    results = sorted(zip(record.places, names, record.points, strict=True))
-    rows = [[str(place), name, f"{points:.2g}"] for place, name, points in results]
-    show_table([["Place", "Bot", "Points"], *rows], "<<>", folding=1)
+    show_placings("Bot", names, record.places, record.points, [f.seat for f in record.faults])
 
 
 def _hand(step: "Step", seat: int) -> str:

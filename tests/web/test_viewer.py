@@ -192,6 +192,17 @@ def test_a_fault_is_marked_from_its_move_and_its_text_stays_text(page, show):
     expect(page.locator("#moves code")).to_have_count(0)
 
 
+def test_a_win_after_a_fault_is_the_stand_ins(page, show):
+    record = record_of("jungo", 3)
+    winner = record.places.index(1)
+    show(replace(record, faults=[GameFault(winner, 9, "error", "")]), "#move=9999")
+    bot = record.bots[winner]
+    expect(page.locator("#caption")).to_contain_text(
+        f"{bot}'s stand-in wins. {bot} had a fault, so it is placed last"
+    )
+    assert "stand-in" not in "".join(page.locator("#moves li").all_text_contents()[:9])
+
+
 def test_a_saved_replay_needs_no_other_file(page, played, tmp_path):
     lost = played.json("faults", "kongkang")["faults"][0]["games"][0]["replay"]
     file, requests = tmp_path / "game.html", []

@@ -26,6 +26,7 @@
   let nextMove, nextAddress;
 
   const sees = (seat) => watcher === EVERYONE || watcher === seat;
+  const hasFaulted = (seat, at) => faults.some((fault) => fault.seat === seat && fault.move <= at);
 
   function sceneAt(at) {
     const frame = frames[watcher][at];
@@ -56,12 +57,15 @@
       .map(({ seat, kind }) =>
         element("span", "fault", name(bots[seat]), ` had a fault (${kind}). A stand-in plays for it. `),
       );
-    return [...failures, ...parts.map((part, n) => (n % 2 ? name(bots[part]) : part))];
+    const player = (seat) => [name(bots[seat]), hasFaulted(seat, at) ? "'s stand-in" : ""];
+    const penalties = (at === last ? faults : []).map(({ seat }) =>
+      element("span", "fault", " ", name(bots[seat]), " had a fault, so it is placed last and gets no points."),
+    );
+    return [...failures, ...parts.flatMap((part, n) => (n % 2 ? player(Number(part)) : part)), ...penalties];
   }
 
   function drawSeat(scene, seat) {
     const { facts, cards } = game.seat(scene, seat);
-    const fault = faults.find((each) => each.seat === seat && each.move <= move);
     const won = move === last && replay.points[seat] > 0;
     const title = element("h2", "", name(bots[seat]));
     title.title = `Seat ${seat}: ${bots[seat]}`;
@@ -69,7 +73,7 @@
       "header",
       "",
       title,
-      fault && element("span", "tag bad", "stand-in"),
+      hasFaulted(seat, move) && element("span", "tag bad", "stand-in"),
       won && element("span", "tag good", "won"),
       element("span", "facts", facts),
     );
@@ -85,7 +89,7 @@
         replay.points[seat] > 0 ? "winner" : "",
         element("b", "", replay.places[seat]),
         name(bots[seat]),
-        faults.some((fault) => fault.seat === seat) && element("span", "tag bad", "fault"),
+        hasFaulted(seat, last) && element("span", "tag bad", "fault"),
       ),
     );
     return element("section", "result", element("h2", "", "Result"), element("ul", "", lines));
