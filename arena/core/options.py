@@ -1,5 +1,6 @@
 """A game's options: how they are declared, checked and read."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -27,9 +28,10 @@ class Option:
                 return _TRUTH[text]
             wanted = "true or false"
         elif isinstance(self.allowed, range):
-            if text.isdecimal() and len(text) < 20 and int(text) in self.allowed:
+            if re.fullmatch(r"[-+]?\d{1,19}", text) and int(text) in self.allowed:
                 return int(text)
             wanted = f"a whole number from {self.allowed[0]} to {self.allowed[-1]}"
+            wanted += f", in steps of {abs(self.allowed.step)}" * (abs(self.allowed.step) > 1)
         else:
             if text in self.allowed:
                 return text
@@ -38,23 +40,25 @@ class Option:
 
 
 class Options(Mapping[str, Any]):
-    """The value of every option, as `options["name"]` or `options.name`."""
+    """The value of every option, as `options["name"]` or `options.name`.
+
+    An option called `keys` or `items` hides that method, so use `vars(options)` for a dictionary.
+    """
 
     def __init__(self, values: Mapping[str, Value]) -> None:
         vars(self).update(values)
 
     @classmethod
     def choose(cls, declared: Sequence[Option], given: Mapping[str, Value]) -> "Options":
-        known = {option.name: option for option in declared}
+        known = {_spelling(option.name): option for option in declared}
         values = {option.name: option.default for option in declared}
-        for typed_name, value in given.items():
-            name = typed_name.strip().lower().replace("-", "_")
-            if name not in known:
-                choices = ", ".join(known) or "none"
+        for typed_name, value in _as_dict(given).items():
+            if not (option := known.get(_spelling(typed_name))):
+                choices = ", ".join(values) or "none"
                 raise UsageError(
                     f"There is no option {typed_name!r}. This game's options are: {choices}."
                 )
-            values[name] = known[name].parse(value)
+            values[option.name] = option.parse(value)
         return cls(values)
 
     def __getitem__(self, name: str) -> Any:
@@ -72,5 +76,16 @@ class Options(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(vars(self))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mapping) and vars(self) == _as_dict(other)
+
     def __repr__(self) -> str:
         return repr(vars(self))
+
+
+def _spelling(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def _as_dict(values: Mapping[str, Value]) -> dict[str, Value]:
+    return {name: values[name] for name in values}

@@ -24,7 +24,7 @@ def welcome(game: Game, options: Options, settings: MatchSettings, bot: MatchBot
     message = wire.Welcome(
         game=game.name,
         rules_version=game.rules_version,
-        options=encode_settings(options),
+        options=encode_settings(vars(options)),
         seats=settings.seats,
         limits=wire.Limits(**asdict(settings.limits)),
         random_seed=bot.random_seed,

@@ -50,4 +50,4 @@ def make_settings(
     limits = replace(
         limits, move_ms=move_ms or limits.move_ms, memory_mb=memory_mb or limits.memory_mb
     )
-    return MatchSettings(rules.name, seats, dict(rules.choose_options(options)), limits)
+    return MatchSettings(rules.name, seats, vars(rules.choose_options(options)), limits)
