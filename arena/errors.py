@@ -8,6 +8,9 @@ class ArenaError(Exception):
         super().__init__(message)
         self.hint = hint
 
+    def with_hint(self) -> str:
+        return f"{self} {self.hint}".rstrip()
+
 
 class UsageError(ArenaError):
     """The command or the form asks for something that cannot be done."""

@@ -8,6 +8,8 @@ from arena.errors import HostError
 DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
 URL_VARIABLE = "ARENA_DATABASE_URL"
+# They always exist, so that one backup command works for every store.
+_BACKED_UP = ("bots", "inbox", "site")
 
 
 def home() -> Path:
@@ -28,7 +30,8 @@ def folder_in_home(name: str) -> Path:
     try:
         # Private: it holds the secrets that deals come from, and everybody's source.
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home() / name).mkdir(exist_ok=True)
+        for folder in (*_BACKED_UP, name):
+            (home() / folder).mkdir(exist_ok=True)
     except OSError as error:
         raise HostError(
             f"Arena cannot store its data in {home()}: {error.strerror}. "

@@ -32,28 +32,43 @@ def find_plugin(game: str) -> Plugin:
     games = installed_games()
     if game.lower() not in games:
         raise UsageError(f"There is no game {game!r}. Choose one of: {', '.join(games)}.")
-    return _checked(game.lower(), games[game.lower()])
+    found = _checked(game.lower(), games[game.lower()])
+    if isinstance(found, BrokenGame):
+        raise BrokenGame(str(found), hint=found.hint)
+    return found
+
+
+def broken_games() -> dict[str, BrokenGame]:
+    found = {name: _checked(name, reference) for name, reference in installed_games().items()}
+    return {name: error for name, error in found.items() if isinstance(error, BrokenGame)}
+
+
+def working_games() -> list[str]:
+    """For whatever offers or goes through every game: a broken one must not stop the others."""
+    broken = broken_games()
+    return [name for name in installed_games() if name not in broken]
 
 
 @cache
-def _checked(name: str, reference: str) -> Plugin:
+def _checked(name: str, reference: str) -> Plugin | BrokenGame:
+    """The error is returned, so that it is cached too."""
     broken, module = f"The game {name} cannot be used", reference.partition(":")[0]
     try:
         plugin = load_plugin(reference)
-    except Exception as error:
-        raise BrokenGame(
-            f"{broken}: {type(error).__name__}: {error}\n"
-            f'Fix or uninstall its package. `python -c "import {module}"` shows where it fails.'
-        ) from error
+    except (Exception, SystemExit) as error:
+        return BrokenGame(
+            f"{broken}: {type(error).__name__}: {error}\nFix or uninstall its package.",
+            hint=f'`python -c "import {module}"` shows where it fails.',
+        )
     if not isinstance(plugin, Plugin) or plugin.game.name != name:
-        raise BrokenGame(f"{broken}: {reference} must be a Plugin whose game has that name.")
+        return BrokenGame(f"{broken}: {reference} must be a Plugin whose game has that name.")
     if plugin.samples and not any(plugin.samples.glob("*/bot.py")):
-        raise BrokenGame(
+        return BrokenGame(
             f"{broken}: {plugin.samples} has no NAME/bot.py. Add one, or leave out `samples`."
         )
     for path in (plugin.guide, plugin.viewer, plugin.viewer and plugin.viewer.with_suffix(".css")):
         if path and not path.is_file():
-            raise BrokenGame(f"{broken}: {path} is missing. Add it to the package.")
+            return BrokenGame(f"{broken}: {path} is missing. Add it to the package.")
     return plugin
 
 

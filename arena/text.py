@@ -37,9 +37,9 @@ def detect_encoding(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def as_name(text: str) -> str:
+def as_name(text: str, most: int | None = NAME_LENGTH) -> str:
     """One printable line, spelled the same on every system."""
-    return printable(" ".join(unicodedata.normalize("NFC", text).split()))[:NAME_LENGTH]
+    return printable(" ".join(unicodedata.normalize("NFC", text).split()))[:most]
 
 
 def counted(number: int, noun: str) -> str:

@@ -12,11 +12,12 @@ from arena.bots.trial import Trial, try_bot
 from arena.bots.unpack import UnpackedBot, unpack_bot
 from arena.errors import Refused, UsageError
 from arena.files import require_path, temporary_folder
+from arena.home import store_exists
 from arena.referee.settings import MatchSettings
 from arena.referee.values import BotFiles
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from arena.store.database import open_store
+from arena.store.database import open_existing_store, open_store
 from arena.store.files import store_files, stored_folder
 from arena.text import as_name
 
@@ -89,12 +90,14 @@ def accept(game: str, name: str, owner: str, unpacked: UnpackedBot) -> tuple[int
 
 
 def withdraw(game: str, name: str) -> None:
-    open_store()
+    open_existing_store(f"bot {name!r}", "See `arena bots`.")
     if not models.Bot.objects.filter(game=game, name=as_name(name)).update(withdrawn=True):
         raise UsageError(f"No bot called {name!r} was submitted for {game}. See `arena bots`.")
 
 
 def list_bots() -> list[models.Bot]:
+    if not store_exists():
+        return []
     open_store()
     # Not sorted by the database, whose order depends on its collation.
     bots = models.Bot.objects.prefetch_related("versions")
@@ -103,6 +106,8 @@ def list_bots() -> list[models.Bot]:
 
 def all_submitted(game: str) -> list[Competitor]:
     """The latest version of each bot that is not withdrawn."""
+    if not store_exists():
+        return []
     open_store()
     versions = _versions(game).filter(bot__withdrawn=False).order_by("number")
     latest = {version.bot.name: version for version in versions}

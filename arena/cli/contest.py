@@ -218,10 +218,9 @@ def example(
 ) -> None:
     """Write a made-up class's Canvas files, to practise on."""
     from arena.files import write_files
-    from arena.plugins import installed_games
     from arena.scaffold.example_class import example_files
 
-    game = game or next(iter(installed_games()))
+    game = game or flags.working_games()[0]
     gradebook, download = write_files(folder, example_files(game))
     show(f"Wrote {gradebook} and {download}. Next:")
     show(f"  arena contest create example --game {game}")

@@ -21,14 +21,14 @@ def doctor(as_json: flags.Json = False) -> None:
     from dataclasses import asdict
 
     from arena.home import home
-    from arena.plugins import installed_games
+    from arena.plugins import broken_games, installed_games
     from arena.runtime.python.packages import describe_runtime
     from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, fix, probe
     from arena.sandbox.probe import find_enforced
 
     found: dict[str, dict[str, object]] = {}
     lines = [f"Store: {home()}", f"Games: {', '.join(installed_games())}", describe_runtime()]
-    broken = _broken_games()
+    broken = {game: error.with_hint() for game, error in broken_games().items()}
     lines += broken.values()
     for name in NAMES:
         choice = SandboxChoice(name, (home(),))
@@ -36,8 +36,8 @@ def doctor(as_json: flags.Json = False) -> None:
             probe(choice)
             enforced = find_enforced(choice.open())
         except HostError as error:
-            found[name] = {"works": False, "problem": str(error), "cure": fix(name)}
-            lines += ["", f"{name}: does not work", f"  {error}", f"  Fix: {fix(name)}"]
+            found[name] = {"works": False, "problem": error.with_hint(), "cure": fix(name)}
+            lines += ["", f"{name}: does not work", f"  {error.with_hint()}", f"  Fix: {fix(name)}"]
             continue
         found[name] = {"works": True, **asdict(enforced)}
         held = [limit for limit, holds in enforced.limits.items() if holds]
@@ -63,25 +63,13 @@ def doctor(as_json: flags.Json = False) -> None:
     sys.exit(0 if auto else 1)
 
 
-def _broken_games() -> dict[str, str]:
-    from arena.plugins import BrokenGame, find_plugin, installed_games
-
-    problems = {}
-    for game in installed_games():
-        try:
-            find_plugin(game)
-        except BrokenGame as error:
-            problems[game] = str(error)
-    return problems
-
-
 def _try_javascript(sandbox: "SandboxChoice") -> dict[str, object]:
     from arena.sandbox.node import MissingRuntime, working_node
 
     try:
         return {"works": True, "node": working_node(sandbox).version}
     except MissingRuntime as error:
-        return {"works": False, "problem": str(error)}
+        return {"works": False, "problem": error.with_hint()}
 
 
 def _fix_for_missing_limits(sandbox: str) -> str:

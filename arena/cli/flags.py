@@ -109,8 +109,21 @@ def switch(name: str, text: str) -> Any:
 
 def find_contest(name: str) -> "Contest":
     from arena.contest import settings
+    from arena.store.database import open_existing_store
 
+    open_existing_store(f"contest {name!r}", "Create one with `arena contest create`.")
     return settings.find_contest(name)
+
+
+def working_games() -> list[str]:
+    """At least one. Says which games are left out."""
+    from arena import plugins
+
+    for error in plugins.broken_games().values():
+        notice(f"Warning: {error.with_hint()}")
+    if not (games := plugins.working_games()):
+        raise plugins.BrokenGame("No game works. Install a game, or reinstall Arena.")
+    return games
 
 
 def run_options(sandbox: str, jobs: int | None = None, cluster: str | None = None) -> "RunOptions":

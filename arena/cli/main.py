@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `--help` loads neither 
 """
 
 import io
+import signal
 import sys
 
 import typer
@@ -45,10 +46,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Unwind as for Ctrl-C, so that sandboxes, temporary files and semaphores are cleaned up.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app()
     except ArenaError as error:
-        notice(f"Error: {error} {error.hint}".rstrip())
+        notice(f"Error: {error.with_hint()}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         notice(f"Error: the operating system reported: {error}")
@@ -60,3 +63,5 @@ def main() -> None:
             raise
         notice(f"Error: {database.describe_failure(error)}")
         sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -25,7 +25,6 @@ def serve(
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
     """Run the contest website. It also checks uploads and plays the ladder."""
-    from arena.plugins import installed_games
     from arena.referee.settings import make_settings
     from arena.web.site import server
 
@@ -38,7 +37,7 @@ def serve(
         notice("Warning: with no sandbox, anybody who can upload can take over this machine.")
     if url and not url.startswith("https:"):
         notice("Warning: without HTTPS, passwords are sent over the network unencrypted.")
-    cores = runner.jobs_for(make_settings(next(iter(installed_games()))))
+    cores = runner.jobs_for(make_settings(flags.working_games()[0]))
     server.serve(
         address,
         runner.sandbox.name,

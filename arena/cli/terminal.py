@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -14,6 +15,7 @@ from typing import Literal
 from arena.text import printable
 
 WIDTH = 80
+_LEAST_FOLDED = 8
 _PLAIN_PROGRESS_SECONDS = 10
 
 
@@ -47,11 +49,15 @@ def duration(seconds: float) -> str:
 
 def say(text: str, indent: str = "") -> None:
     """Like `show`, for a paragraph that is wrapped."""
-    show(textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=2 * indent))
+    width = min(WIDTH, _terminal_width())
+    show(textwrap.fill(text, width, initial_indent=indent, subsequent_indent=2 * indent))
 
 
 def show_table(rows: Sequence[Sequence[str]], align: str, folding: int) -> None:
-    """`align` has < or > for each column. Only column `folding` is wrapped to fit in WIDTH."""
+    """`align` has < or > for each column. Only column `folding` is wrapped to fit.
+
+    Columns that a terminal has no room for follow in another table, beside `folding` again.
+    """
     from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
@@ -62,17 +68,34 @@ def show_table(rows: Sequence[Sequence[str]], align: str, folding: int) -> None:
         [printable(cell).encode(encoding, "backslashreplace").decode(encoding) for cell in row]
         for row in rows
     ]
-    table = Table.grid(padding=(0, 2))
-    for number, side in enumerate(align):
-        justify: Literal["left", "right"] = "left" if side == "<" else "right"
-        table.add_column(justify=justify, no_wrap=number != folding, overflow="fold")
-    for row in cells:
-        table.add_row(*map(Text, row))
-    # Wider than WIDTH if that is the only way to show every column whole.
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    least = sum(widths) - max(widths[folding] - 8, 0) + 2 * (len(widths) - 1)
-    for line in Console(width=max(WIDTH, least)).render_lines(table):
-        print("".join(part.text for part in line).rstrip())
+    widths[folding] = min(widths[folding], _LEAST_FOLDED)
+
+    def least(columns: list[int]) -> int:
+        return sum(widths[number] + 2 for number in columns) - 2
+
+    repeated, room = list(range(folding + 1)), _terminal_width()
+    parts = [repeated.copy()]
+    for number in range(folding + 1, len(align)):
+        if parts[-1] != repeated and least([*parts[-1], number]) > room:
+            parts.append(repeated.copy())
+        parts[-1].append(number)
+    for columns in parts:
+        if columns is not parts[0]:
+            print()
+        table = Table.grid(padding=(0, 2))
+        for number in columns:
+            justify: Literal["left", "right"] = "left" if align[number] == "<" else "right"
+            table.add_column(justify=justify, no_wrap=number != folding, overflow="fold")
+        for row in cells:
+            table.add_row(*(Text(row[number]) for number in columns))
+        width = max(min(WIDTH, room), least(columns))
+        for line in Console(width=width, height=1).render_lines(table):
+            print("".join(part.text for part in line).rstrip())
+
+
+def _terminal_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
 
 
 class ProgressBar(contextlib.ExitStack):

@@ -29,13 +29,12 @@ def demo(
     jobs: flags.Jobs = None,
 ) -> None:
     """Play a round robin of the sample bots in every game."""
-    from arena.plugins import installed_games
     from arena.tournaments.leaderboard import leaderboard
     from arena.tournaments.round_robin import demo_round_robin, play_round_robin
 
     # Chosen once, so that any advice about sandboxes is printed once.
     sandbox = flags.run_options(sandbox).runner(only_samples=True).sandbox.name
-    for game in installed_games():
+    for game in flags.working_games():
         asked = demo_round_robin(flags.match_settings(game, None, None, move_ms, memory_mb))
         with ProgressBar() as progress:
             name = play_round_robin(asked, flags.run_options(sandbox, jobs), progress.games)

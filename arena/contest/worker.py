@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from django.db.models import QuerySet
+
 from arena.contest import jobs
 from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
 from arena.contest.ladder.rounds import (
@@ -27,6 +29,7 @@ from arena.contest.ladder.standings import rate_ladder
 from arena.contest.uploads.waiting import check_waiting, waiting_uploads
 from arena.errors import ArenaError
 from arena.home import home
+from arena.plugins import working_games
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.dispatch import WorkersGone
 from arena.scheduler.runner import Runner
@@ -66,7 +69,12 @@ class Worker:
 
     def _check(self) -> bool:
         with self._choosing:
-            upload = waiting_uploads().exclude(team__in=self._teams_in_check).order_by("id").first()
+            upload = (
+                _playable(waiting_uploads())
+                .exclude(team__in=self._teams_in_check)
+                .order_by("id")
+                .first()
+            )
             if not upload:
                 return False
             self._teams_in_check.add(upload.team_id)
@@ -140,9 +148,9 @@ class Worker:
         if slow_lane and (interrupted := unfinished.first()):
             return interrupted
         # A crowd of students is waiting for answers, and the games can wait for them.
-        if waiting_uploads().count() > 2 * self._lanes:
+        if _playable(waiting_uploads()).count() > 2 * self._lanes:
             return None
-        practices = models.Upload.objects.filter(wants_practice=True).order_by("id")
+        practices = _playable(models.Upload.objects.filter(wants_practice=True)).order_by("id")
         if not slow_lane:
             practices = practices.filter(game_seconds__lte=SLOW_GAME_SECONDS)
         practice = practices.first()
@@ -156,7 +164,7 @@ class Worker:
         if models.Job.objects.filter(finished=False).exists():
             return None
         busy = {key for one in self._playing.values() for key in one.players}
-        contests = list(models.Contest.objects.order_by("id"))
+        contests = list(models.Contest.objects.filter(game__in=working_games()).order_by("id"))
         for _ in contests:
             self._contests_turn += 1
             contest = contests[self._contests_turn % len(contests)]
@@ -165,6 +173,11 @@ class Worker:
             if table := choose_table(bots, rounds, contest.seats, busy, slow_lane):
                 return begin_round(contest, table)
         return None
+
+
+def _playable(uploads: QuerySet[models.Upload]) -> QuerySet[models.Upload]:
+    """Those of a broken game wait until it is fixed, and hold up no other contest."""
+    return uploads.filter(team__contest__game__in=working_games())
 
 
 @contextlib.contextmanager

@@ -16,8 +16,8 @@ from django.db.backends.utils import CursorWrapper
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
-from arena.errors import HostError
-from arena.home import URL_VARIABLE, database_url, folder_in_home, home
+from arena.errors import HostError, UsageError
+from arena.home import URL_VARIABLE, database_url, folder_in_home, home, store_exists
 from arena.store.engines import chosen_database
 
 _WAIT_SECONDS = 10
@@ -34,6 +34,16 @@ def open_store() -> None:
     configure_django()
     connect_as(DEFAULT_DB_ALIAS, chosen_database())
     _migrate_once(home(), database_url())
+
+
+def open_existing_store(wanted: str, hint: str) -> None:
+    """For finding something. In the wrong folder, that must not leave a new store behind."""
+    if not store_exists():
+        raise UsageError(
+            f"There is no {wanted} in {home()} yet.",
+            hint=f"{hint} If you have one already, go to its folder, or set ARENA_HOME.",
+        )
+    open_store()
 
 
 def connect_as(alias: str, database: dict[str, Any]) -> None:
@@ -107,18 +117,25 @@ def migrate(database: BaseDatabaseWrapper) -> None:
         with database.cursor() as cursor:
             cursor.execute("PRAGMA journal_mode=WAL")
     executor = MigrationExecutor(database)
+    if _needs_migrating(executor):
+        executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+def _needs_migrating(executor: MigrationExecutor) -> bool:
     loader = executor.loader
     unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
     if any(app == "store" for app, _ in unknown):
         raise HostError(f"A newer version of Arena has used {home()}. Upgrade Arena.")
-    if executor.migration_plan(loader.graph.leaf_nodes()):
-        executor.migrate(loader.graph.leaf_nodes())
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
 
 
 @cache
 def _migrate_once(folder: Path, url: str) -> None:
-    with lock("migrations"):
-        try:
-            migrate(connections[DEFAULT_DB_ALIAS])
-        except DatabaseError as error:
-            raise HostError(describe_failure(error)) from error
+    database = connections[DEFAULT_DB_ALIAS]
+    try:
+        # PostgreSQL can be read from any folder, and taking a lock would create a store there.
+        if folder.exists() or not url or _needs_migrating(MigrationExecutor(database)):
+            with lock("migrations"):
+                migrate(database)
+    except DatabaseError as error:
+        raise HostError(describe_failure(error)) from error

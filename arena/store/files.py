@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 from arena.files import temporary_folder
-from arena.home import folder_in_home
+from arena.home import folder_in_home, home
 
 
 def stored_folder(digest: str) -> Path:
-    return folder_in_home("bots") / digest
+    return home() / "bots" / digest
 
 
 def store_files(folder: Path, digest: str) -> None:

@@ -13,6 +13,7 @@ from arena.bots.competitors import Competitor
 from arena.bots.versions import store_source
 from arena.core.deal import derive
 from arena.errors import UsageError
+from arena.home import store_exists
 from arena.plugins import find_plugin
 from arena.referee.settings import MatchSettings
 from arena.scheduler.schedule import Schedule
@@ -35,13 +36,15 @@ def check_name(name: str) -> None:
         raise UsageError(
             f"A tournament cannot be called {name!r}. Use up to 80 printable characters."
         )
+    if not store_exists():
+        return
     open_store()
     if models.Contest.objects.filter(name=name).exists():
         raise UsageError(f"A contest called {name} already exists. Choose another name.")
     if models.Tournament.objects.filter(name=name).exists():
         raise UsageError(
-            f"A tournament called {name} already exists. Choose another --name, "
-            f"or continue it with `arena resume {shlex.quote(name)}`."
+            f"A tournament called {name} already exists. Choose another name.",
+            hint=f"Give it with --name, or continue with `arena resume {shlex.quote(name)}`.",
         )
 
 

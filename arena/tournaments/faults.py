@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.errors import UsageError
 from arena.store import models
 from arena.store.matches import read_log
-from arena.text import as_name
+from arena.text import NAME_LENGTH, as_name, listed
 from arena.tournaments.lookup import find_tournament, match_of_game, open_matches, schedule_of
 
 
@@ -30,9 +30,17 @@ class BotFault:
 
 def _entrants(tournament: models.Tournament, bot: str | None) -> list[models.Entrant]:
     entrants = list(tournament.entrants.all())
-    chosen = [entrant for entrant in entrants if bot is None or entrant.name == as_name(bot)]
+    if bot is None:
+        return entrants
+    # A long name is cut, and numbered if another is then the same. So a whole name may fit several.
+    chosen = [entrant for entrant in entrants if entrant.name == as_name(bot, most=None)]
+    if not chosen and len(cut := as_name(bot)) == NAME_LENGTH:
+        chosen = [entrant for entrant in entrants if entrant.name.startswith(cut)]
+    if len(chosen) > 1:
+        names = listed([entrant.name for entrant in chosen])
+        raise UsageError(f"Several bots' names start like {bot!r}. Choose one of: {names}.")
     if not chosen:
-        names = ", ".join(entrant.name for entrant in entrants)
+        names = listed([entrant.name for entrant in entrants], most=30)
         raise UsageError(f"{tournament.name} has no bot {bot!r}. Its bots are: {names}.")
     return chosen
 

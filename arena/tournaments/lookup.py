@@ -9,16 +9,18 @@ from arena.protocol.limits import Limits
 from arena.referee.settings import MatchSettings
 from arena.scheduler.schedule import Schedule, ScheduledMatch
 from arena.store import models
-from arena.store.database import open_store
+from arena.store.database import open_existing_store
 from arena.text import as_name
 
 if TYPE_CHECKING:
     from arena.scheduler.bench import Bench
 
+_PLAY_ONE = "Run `arena demo` or `arena tournament`."
+
 
 def find_tournament(name: str | None) -> models.Tournament:
     """With no name, the latest. A contest's name stands for its final."""
-    open_store()
+    open_existing_store("tournament", _PLAY_ONE)
     newest_first = models.Tournament.objects.order_by("-id")
     listed = newest_first.filter(marking=None, round=None)
     if name is None:
@@ -27,14 +29,16 @@ def find_tournament(name: str | None) -> models.Tournament:
         contest = models.Contest.objects.filter(name=as_name(name)).first()
         found = contest.final if contest else newest_first.filter(name=as_name(name)).first()
         if contest and not found:
-            raise UsageError(f"The final of {name} has not been played. Run `arena contest final`.")
+            raise UsageError(
+                f"The final of {name} has not been played.", hint="Run `arena contest final`."
+            )
     if found:
         return found
     if names := ", ".join(listed.values_list("name", flat=True)[:10]):
         raise UsageError(f"There is no tournament {name!r}. The most recent are: {names}.")
     raise UsageError(
-        f"There is no tournament in {home()} yet. Run `arena demo` or `arena tournament`, "
-        "or set ARENA_HOME to another store."
+        f"There is no tournament in {home()} yet.",
+        hint=f"{_PLAY_ONE} Or set ARENA_HOME to another store.",
     )
 
 

@@ -105,17 +105,18 @@ def _resumable(tournament: models.Tournament, runner: Runner) -> Iterator[None]:
     where = ["--cluster", runner.cluster] if runner.cluster else []
     resume = shlex.join(["arena", "resume", tournament.name, *where])
     command = "the same command again" if tournament.contest_id else f"`{resume}`"
-    again = f"Nothing is lost. To continue, run {command}."
+    safe, hint = "Nothing is lost.", f"To continue, run {command}."
     try:
         yield
     except DatabaseError as error:
-        raise HostError(f"{describe_failure(error)}\n{again}") from error
-    except WorkersGone as error:
-        raise WorkersGone(f"{error}\n{again}") from error
-    except (HostError, OSError) as error:
-        raise HostError(f"{error}\n{again}") from error
-    except KeyboardInterrupt:
-        runner.notify(f"Stopped. {again}")
+        raise HostError(f"{describe_failure(error)}\n{safe}", hint=hint) from error
+    except HostError as error:
+        kind = WorkersGone if isinstance(error, WorkersGone) else HostError
+        raise kind(f"{error}\n{safe}", hint=f"{error.hint} {hint}".lstrip()) from error
+    except OSError as error:
+        raise HostError(f"{error}\n{safe}", hint=hint) from error
+    except (KeyboardInterrupt, SystemExit):
+        runner.notify(f"Stopped. {safe} {hint}")
         raise
     finally:
         if not runner.cluster:
@@ -154,8 +155,9 @@ def _play_matches(
                 save_match(tournament, entrants, match, outcome)
                 hangs = [usage.hung for usage in outcome.usage]
             for bot, hung in zip(match.bots, hangs, strict=True):
+                was_benched = bot in bench.benched
                 bench.note(bot, hung)
-                if hung and bot in bench.benched:
+                if bot in bench.benched and not was_benched:
                     runner.notify(f"{entrants[bot].name} keeps timing out, so it is benched.")
             games += len(match.games)
             progress(games, schedule.games)

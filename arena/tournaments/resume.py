@@ -29,8 +29,10 @@ def _runner(tournament: models.Tournament, where: RunOptions, may_change_sandbox
         return replace(where, sandbox=tournament.sandbox or "auto").runner()
     except HostError as error:
         if may_change_sandbox:
-            where.notify(str(error))
+            where.notify(error.with_hint())
             return where.runner()
         if where.cluster is not None:
             raise
-        raise HostError(f"{error} Or continue in another sandbox, with --sandbox.") from error
+        raise HostError(
+            error.with_hint(), hint="Or continue in another sandbox, with --sandbox."
+        ) from error

@@ -138,7 +138,7 @@ def _plan(asked: RoundRobin, where: RunOptions, scratch: Path) -> _Plan:
         settings = replace(settings, seats=seats_for(game, len(field)))
     if (empty := settings.seats - len(field)) > 0 and (asked.fill or asked.ask_to_fill(empty)):
         field += samples_to_fill(game, empty, scratch)
-    design = design_tables(field, settings.seats, asked.tables, asked.owners_apart)
+    design = design_tables(field, settings.seats, asked.tables, asked.owners_apart, can_fill=True)
     runner = where.runner(only_samples=only_samples(field))
     where.notify(f"{counted(len(field), 'bot')}. {describe_design(design, not asked.tables)}")
     return _Plan(settings, with_distinct_names(field), design, runner)

@@ -16,12 +16,17 @@ _DEALS = 16, 256
 
 
 def design_tables(
-    competitors: Sequence[Competitor], seats: int, budget: int | None, keep_owners_apart: bool
+    competitors: Sequence[Competitor],
+    seats: int,
+    budget: int | None,
+    keep_owners_apart: bool,
+    can_fill: bool = False,
 ) -> Design:
     if len(competitors) < seats:
         raise UsageError(
             f"A table has {seats} seats, and there {'is' if len(competitors) == 1 else 'are'} only "
-            f"{counted(len(competitors), 'bot')}. Add more bots, or use --fill to add sample bots."
+            f"{counted(len(competitors), 'bot')}. Add more bots.",
+            hint="Or use --fill to add sample bots." if can_fill else "",
         )
     owners = [one.owner for one in competitors] if keep_owners_apart else None
     return choose_tables(len(competitors), seats, budget, owners)
@@ -31,7 +36,7 @@ def describe_design(design: Design, chosen_for_user: bool) -> str:
     tables = counted(len(design.tables), "table")
     if design.complete:
         return f"A full round robin: {tables}."
-    how = " (--tables sets another number)" if chosen_for_user else ""
+    how = " (you can set another number of tables)" if chosen_for_user else ""
     if design.unmet_pairs:
         return (
             f"{tables} are too few for every pair of bots to meet. "

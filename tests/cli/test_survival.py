@@ -106,9 +106,11 @@ def as_root():
         pytest.skip("This needs root.")
 
 
+@pytest.mark.soak_with("kill")
 @in_sandboxes(
     "ending",
     ("bubblewrap", "ctrl-c"),
+    ("bubblewrap", "kill"),
     ("none", "kill -9"),
     ("docker bubblewrap", "kill -9 of the workers too"),
 )
@@ -138,14 +140,38 @@ def test_no_ending_leaves_anything_running(arena, sandbox, ending, request):
     processes = wait_until(all_started)
     if ending == "kill -9":
         run.kill()
+    elif ending == "kill":
+        run.terminate()
     else:
         os.killpg(run.pid, signal.SIGINT if ending == "ctrl-c" else signal.SIGKILL)
-    result = finish(run, status=130 if ending == "ctrl-c" else -9)
-    assert ("arena resume jungo-1" in result.stderr) == (ending == "ctrl-c")
+    result = finish(run, status={"ctrl-c": 130, "kill": 143}.get(ending, -9))
+    assert ("arena resume jungo-1" in result.stderr) == (ending in ("ctrl-c", "kill"))
+    assert "Warning" not in result.stderr
     assert arena.json("ratings")["games"] == 0
     wait_until(lambda: all(map(is_gone, processes)), seconds=60)
     if sandbox == "docker":
         wait_until(lambda: not containers())
+
+
+def test_sigterm_leaves_no_semaphore_and_no_temporary_file(tmp_path):
+    # Where processes are spawned, as on macOS, a cluster's threads hold named semaphores.
+    script = """
+import multiprocessing.pool, signal
+from arena.cli.main import app, main
+from arena.files import temporary_folder
+
+@app.command()
+def wait():
+    multiprocessing.set_start_method("spawn")
+    with multiprocessing.pool.ThreadPool(1), temporary_folder():
+        signal.raise_signal(signal.SIGTERM)
+main()
+"""
+    environment = {**os.environ, "TMPDIR": str(tmp_path)}
+    run = subprocess.run(
+        [sys.executable, "-c", script, "wait"], env=environment, capture_output=True
+    )
+    assert (run.returncode, run.stderr, list(tmp_path.iterdir())) == (143, b"", [])
 
 
 def _is_kit(process):

@@ -1,11 +1,17 @@
+import contextlib
 import csv
 import io
 import json
+import os
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
+from arena.cli.standings import show_head_to_head, show_leaderboard
+from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
 from tests.support import BOTS, FIRST_MOVE, finish
 
@@ -223,3 +229,75 @@ def test_help_imports_neither_django_nor_grpc(arena):
     imported = finish(arena.start("--help", PYTHONPROFILEIMPORTTIME="1")).stderr
     assert " typer\n" in imported
     assert not re.search(r" (django|grpc|numpy)\n", imported)
+
+
+def test_a_replay_says_that_a_stand_in_won(shared_arena, spring):
+    games = map(json.loads, shared_arena("export", "spring").stdout.splitlines())
+    game = next(game for game in games if not any(game["points"]))
+    told = shared_arena("replay", game["id"]).stdout
+    assert "raises's stand-in wins." in told and "raises wins" not in told
+    assert "raises had a fault, so it is placed last" in told
+
+
+@pytest.mark.parametrize("columns", [36, 60])
+def test_a_narrow_terminal_gets_every_number_whole(shared_arena, spring, columns, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    screen, terminal = os.openpty()
+    with os.fdopen(terminal, "w") as out, contextlib.redirect_stdout(out), shared_arena.selected():
+        show_leaderboard(leaderboard("spring"))
+        show_head_to_head(leaderboard("spring"))
+    shown = b""
+    with os.fdopen(screen, "rb", 0) as pipe, contextlib.suppress(OSError):
+        while more := pipe.read(4096):
+            shown += more
+    assert max(map(cell_len, shown.decode().splitlines())) <= columns
+    figures = re.findall(r"\S*\d\.\d\S*", shared_arena("ratings", "spring").stdout)
+    assert figures and set(figures) <= set(shown.decode().split())
+
+
+def test_bots_whose_long_names_start_alike_have_their_own_logs(arena):
+    start = "x" * 80
+    bots = [arena.write(f"{start}{end}.py", f"print('I am {end}')\n{FIRST_MOVE}") for end in "ab"]
+    flags = ["--name", "t", "--deals", 1, "--seats", 3, "--fill", "--jobs", 1]
+    rows = arena.json("tournament", "jungo", *bots, *flags)["standings"]
+    names = [row["bot"] for row in rows if row["bot"].startswith("x")]
+    logs = {frozenset(re.findall("I am (.)", arena("logs", "t", name).stdout)) for name in names}
+    assert logs == {frozenset("a"), frozenset("b")}
+    assert "Choose one of" in arena("logs", "t", f"{start}b", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("bots", 0),
+        ("ratings", 2),
+        ("faults", 2),
+        ("export", 2),
+        ("logs t otter", 2),
+        ("replay t:1", 2),
+        ("resume t", 2),
+        ("report t pages", 2),
+        ("save-replay t:1 game.html", 2),
+        ("capture t:1 bot.py", 2),
+        ("withdraw jungo otter", 2),
+        ("tournament jungo --dry-run --name t", 2),
+        ("contest show c", 2),
+        ("contest gradebook c", 2),
+        ("contest feedback c pages", 2),
+        ("contest starter c starter", 2),
+    ],
+)
+def test_looking_in_the_wrong_folder_creates_nothing(arena, command, status):
+    arena(*command.split(), status=status)
+    assert list(arena.folder.iterdir()) == []
+
+
+def test_the_documented_backup_works_for_a_store_that_never_ran_the_site(
+    shared_arena, spring, arena
+):
+    manual = (Path(__file__).parents[2] / "docs" / "store.md").read_text("utf-8")
+    (arena.folder / "arena-data").symlink_to(shared_arena.home)
+    (arena.folder / "backup").mkdir()
+    copy = re.search("^cp .*", manual, re.MULTILINE)[0]
+    subprocess.run(copy.split(), cwd=arena.folder, check=True)
+    assert list((arena.folder / "backup" / "bots").iterdir())

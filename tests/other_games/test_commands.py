@@ -6,8 +6,8 @@ import io
 import pytest
 
 from tests.javascript.conftest import node, runtimes  # noqa: F401
-from tests.support import FIRST_MOVE, wait_until
-from tests.web.site.serving import Visitor, links_in, serving
+from tests.support import FIRST_MOVE, finish, wait_until
+from tests.web.site.serving import SHORT_LADDER, Visitor, links_in, serving
 
 
 @pytest.mark.soak_with("docker")
@@ -117,3 +117,40 @@ def test_a_starter_never_asks_a_registry_for_a_game(duel, arena):
 def test_a_new_game_needs_a_name_of_its_own(arena, name):
     assert name in arena("new-game", name, "game", status=2).stderr
     assert not (arena.folder / "game").exists()
+
+
+def test_options_with_awkward_names_and_values_reach_the_bot(edited, arena):
+    awkward = 'Option("keys", 0, range(-3, 3)), Option("items", False), '
+    edited("__init__.py", "options=(", f"options=({awkward}")
+    source = "def act(view):\n    return view.options.keys == -2 and view.legal[0]"
+    assert arena.json("check", "duel", arena.write("bot.py", source), "--option", "keys=-2")[
+        "accepted"
+    ]
+
+
+@pytest.mark.parametrize("mistake", ["import missing", "raise SystemExit"])
+def test_a_broken_game_is_left_out(edited, arena, mistake):
+    edited("rules.py", "HAND_SIZE = 3", mistake)
+    made = arena("contest", "example", "class")
+    assert "--game jungo" in made.stdout and "duel cannot be used" in made.stderr
+
+
+@pytest.mark.soak
+def test_the_site_and_the_demo_run_without_a_broken_game(edited, arena, tmp_path):
+    edited("rules.py", "HAND_SIZE = 3", "HAND_SIZE = 3")
+    for game in ("duel", "jungo"):
+        arena("contest", "create", game, "--game", game)
+        arena("contest", "roster", game, arena.write("class.csv", f"ID,Name\n{game}1,Al Otter\n"))
+    (tmp_path / "target" / "duel" / "rules.py").write_text("import missing")
+    with serving(arena, worker=SHORT_LADDER) as site:
+        teacher = Visitor(site.url).welcomed(site.organisers_link)
+        home = teacher.get("/").text
+        assert '<option value="jungo">' in home and '<option value="duel">' not in home
+        assert "duel cannot be used" in teacher.get("/contests/1/rules").text
+        for number in (1, 2):
+            link = links_in(teacher.post(f"/contests/{number}/links"))[0]
+            student, team = Visitor(site.url).welcomed(link), f"/contests/{number}/teams/{number}"
+            student.upload(team, FIRST_MOVE)
+        wait_until(lambda: ">accepted<" in student.get(team).text)
+    demo = finish(arena.start("demo"))
+    assert "demo-kongkang-1" in demo.stdout and "duel cannot be used" in demo.stderr

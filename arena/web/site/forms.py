@@ -8,7 +8,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from arena.errors import ArenaError, Refused
-from arena.plugins import installed_games
+from arena.plugins import working_games
 
 
 def _text(label: str, hint: str = "", *, required: bool = False, most: int = 200) -> forms.Field:
@@ -82,7 +82,7 @@ class ChangePassword(Form):
 
 class NewContest(Form):
     name = _text("Name", required=True, most=50)
-    game = forms.ChoiceField(choices=lambda: [(game, game) for game in installed_games()])
+    game = forms.ChoiceField(choices=lambda: [(game, game) for game in working_games()])
 
 
 class ContestSettings(Form):

@@ -13,7 +13,7 @@ from arena.bots.contest_file import FILE_NAME
 from arena.contest.settings import contest_starter
 from arena.contest.thresholds import thresholds_of
 from arena.home import bundled
-from arena.plugins import find_plugin, installed_games
+from arena.plugins import find_plugin, working_games
 from arena.runtime.languages import JAVASCRIPT
 from arena.sandbox.node import is_set_up
 from arena.scaffold.starter import starter_files
@@ -52,7 +52,7 @@ def starter(visitor: Visitor) -> HttpResponseBase:
 
 
 def asset(visitor: Visitor, name: str, game: str | None = None) -> HttpResponseBase:
-    files = asset_files(game) if game is None or game in installed_games() else {}
+    files = asset_files(game) if game is None or game in working_games() else {}
     if not (path := files.get(f"game/{name}" if game else name)):
         raise Http404
     kind = f"{mimetypes.types_map[path.suffix]}; charset=utf-8"
