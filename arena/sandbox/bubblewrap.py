@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 
 from arena.errors import HostError
-from arena.protocol.limits import MEGABYTE, Limits
+from arena.protocol.limits import Limits
 from arena.sandbox import kernel
 from arena.sandbox.base import Program
 from arena.sandbox.cgroup import Cgroup
-from arena.sandbox.layout import BOT_FOLDER, Layout, make_layout, system_links
+from arena.sandbox.layout import Layout, make_layout, system_links
 from arena.sandbox.running import Running, RunningChild
+from arena.sandbox.working_copy import ORIGINAL
 
 # Makes the process wait until it is being measured, so that none of its children is missed.
 _GATE = ["/bin/sh", "-c", 'read -r line && exec "$@"', "gate"]
@@ -38,7 +39,7 @@ class Bubblewrap:
     def start(self, program: Program) -> Running:
         user = _unused_user() if self._as_root else None
         layout = make_layout(program, self._hidden, user=user, count_processes=user != _NOBODY)
-        command = [*_GATE, self._program, *self._arguments(layout, program.limits)]
+        command = [*_GATE, self._program, *self._arguments(layout)]
         pipes = []
         if self._filter:
             reading, writing = os.pipe()
@@ -49,7 +50,7 @@ class Bubblewrap:
         options = {"env": layout.environment, "cwd": "/", "start_new_session": True}
         try:
             running = RunningChild(
-                command + layout.command, program.limits, pass_fds=pipes, **options
+                command + layout.command, layout.limits, pass_fds=pipes, **options
             )
         finally:
             for reading in pipes:
@@ -58,7 +59,7 @@ class Bubblewrap:
         process = running.process
         running.could_kill_supervisor = lambda: not self._as_root and (process.poll() or 0) >= 0
         try:
-            _use_best_meters(running, program.limits)
+            _use_best_meters(running, layout.limits)
             process.stdin.write(b"\n")
             running.wait_for_start()
         except BaseException:
@@ -66,7 +67,7 @@ class Bubblewrap:
             raise
         return running
 
-    def _arguments(self, layout: Layout, limits: Limits) -> list[str]:
+    def _arguments(self, layout: Layout) -> list[str]:
         arguments = ["--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
         arguments += [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts", "cgroup-try")]
         if self._as_root:
@@ -75,8 +76,7 @@ class Bubblewrap:
         else:
             arguments += ["--unshare-user"]
         arguments += ["--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
-        arguments += ["--perms", "1777", "--size", str(limits.disk_mb * MEGABYTE)]
-        arguments += ["--tmpfs", "/tmp"]
+        arguments += ["--perms", "1777", "--size", str(layout.tmp_bytes), "--tmpfs", "/tmp"]
         for link, target in system_links().items():
             arguments += ["--symlink", str(target), str(link)]
         # By default, bwrap may make these with a mode that the bot's user cannot enter.
@@ -86,7 +86,7 @@ class Bubblewrap:
             arguments += ["--ro-bind", str(source), str(inside)]
         for mask in layout.masks:
             arguments += ["--tmpfs", str(mask), "--remount-ro", str(mask)]
-        return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(BOT_FOLDER)]
+        return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(ORIGINAL)]
 
     def sweep(self) -> None:
         Cgroup.sweep()

@@ -20,8 +20,9 @@ from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.base import Program
 from arena.sandbox.cgroup import Cgroup, cpu_shares
-from arena.sandbox.layout import BOT_FOLDER, make_layout, system_links
+from arena.sandbox.layout import Layout, make_layout, system_links
 from arena.sandbox.running import Running
+from arena.sandbox.working_copy import ORIGINAL
 
 IMAGE_VARIABLE = "ARENA_DOCKER_IMAGE"
 # Its value is the id of the process that made the container.
@@ -58,11 +59,18 @@ class Docker:
             self._image = self._own_image or self._empty_image()
 
     def start(self, program: Program) -> Running:
+        layout = make_layout(
+            program,
+            self._hidden,
+            user=_NOBODY,
+            count_processes=False,
+            host_runtime=not self._own_image,
+        )
         with _engine_errors(), contextlib.ExitStack() as undo:
-            container = self._create(program)
+            container = self._create(layout)
             undo.callback(self._remove, container)
             connection = self._attach(container, undo)
-            running = Running(program.limits, connection.sendall)
+            running = Running(layout.limits, connection.sendall)
             running.read_in_background(_read, connection, running)
             undo.callback(_close_input, connection, running)
             self._api.start(container)
@@ -86,15 +94,8 @@ class Docker:
         connection.settimeout(None)
         return connection
 
-    def _create(self, program: Program) -> str:
-        limits = program.limits
-        layout = make_layout(
-            program,
-            self._hidden,
-            user=_NOBODY,
-            count_processes=False,
-            host_runtime=not self._own_image,
-        )
+    def _create(self, layout: Layout) -> str:
+        limits = layout.limits
         host_config = self._api.create_host_config(
             auto_remove=True,
             network_mode="none",
@@ -105,7 +106,7 @@ class Docker:
                 for inside, source in layout.mounts.items()
             ],
             tmpfs={
-                "/tmp": f"exec,mode=1777,size={limits.disk_mb}m",
+                "/tmp": f"exec,mode=1777,size={layout.tmp_bytes}",
                 **dict.fromkeys(["/dev/mqueue", *map(str, layout.masks)], "ro"),
             },
             # Only for the supervisor. It stays root so that the bot cannot kill it.
@@ -124,7 +125,7 @@ class Docker:
             entrypoint=layout.command,
             user="0",
             environment=layout.environment,
-            working_dir=str(BOT_FOLDER),
+            working_dir=str(ORIGINAL),
             hostname="arena",
             # With no `detach`, the engine closes standard input when our connection ends.
             stdin_open=True,

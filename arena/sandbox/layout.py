@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from arena.protocol.limits import MEGABYTE, Limits
 from arena.sandbox.base import SOCKET_FOLDER, Program
 from arena.sandbox.python import (
     ENVIRONMENT,
@@ -14,8 +15,8 @@ from arena.sandbox.python import (
     site_folders,
     with_python,
 )
+from arena.sandbox.working_copy import ORIGINAL, plan_copy
 
-BOT_FOLDER = Path("/bot")
 _PACKAGES = Path("/opt/arena")
 # Not the whole of /usr: people keep projects and settings in /usr/src and /usr/local/etc.
 _SYSTEM = [
@@ -42,6 +43,9 @@ class Layout:
     masks: list[Path]
     environment: dict[str, str]
     command: list[str]
+    # The program's own, with room for the copy of its folder.
+    limits: Limits
+    tmp_bytes: int
 
 
 def system_links() -> dict[Path, Path]:
@@ -86,7 +90,7 @@ def make_layout(
         for inside, source in mounts.items()
         if folder.is_dir() and folder.is_relative_to(source)
     ]
-    mounts[BOT_FOLDER] = program.folder.resolve()
+    mounts[ORIGINAL] = program.folder.resolve()
     if program.socket:
         mounts[SOCKET_FOLDER] = program.socket.parent
 
@@ -104,5 +108,8 @@ def make_layout(
         **ENVIRONMENT,
         **program.environment,
     }
-    command += ["--", *with_python(program, python)]
-    return Layout(mounts, masks, environment, command)
+    copy, limits = plan_copy(program.folder), program.limits
+    command += ["--", *copy.command, *with_python(program, python)]
+    limits = replace(limits, memory_mb=limits.memory_mb + copy.size // MEGABYTE)
+    tmp_bytes = limits.disk_mb * MEGABYTE + copy.size
+    return Layout(mounts, masks, environment, command, limits, tmp_bytes)

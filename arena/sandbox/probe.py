@@ -23,7 +23,7 @@ socket.socket(socket.AF_UNIX).connect(sys.argv[1])
 _ATTEMPTS = {
     "network": "import socket, sys; socket.create_connection(('127.0.0.1', int(sys.argv[1])), 5)",
     "reading files": "import sys; open(sys.argv[2]).read()",
-    "writing files": "open('left-behind', 'w')",
+    "writing files": "import sys; open(sys.argv[2], 'a')",
     "disk": "import tempfile; tempfile.TemporaryFile().write(bytes(6 * 2**20))",
     "memory": "import time; held = b'x' * (96 * 2**20); time.sleep(2)",
     "processes": """

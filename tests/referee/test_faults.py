@@ -47,7 +47,8 @@ def test_a_bot_over_a_limit_is_removed_from_the_match(sandbox, tmp_path, bot, li
 
 
 @pytest.mark.parametrize(
-    ("bot", "told"), [("starts_many_processes", "limit on processes"), ("fills_the_disk", "/tmp")]
+    ("bot", "told"),
+    [("starts_many_processes", "limit on processes"), ("fills_the_disk", "limit on disk space")],
 )
 def test_processes_and_disk_are_denied_at_their_limits(isolating, tmp_path, bot, told):
     outcome = play(isolating, bot, write(tmp_path / "good.py"))

@@ -67,14 +67,34 @@ def test_only_a_plain_process_reaches_the_users_files_and_processes(sandbox, rep
     assert found == ([True] * 5 + [has_proc] if sandbox == "none" else [False] * 6)
 
 
-def test_it_can_write_only_in_its_own_tmp(isolating, report):
+def test_it_can_write_only_in_its_own_tmp_and_folder(isolating, report):
     code = """
         mounts = [line.split()[1] for line in open("/proc/mounts")]
         places = {"/", ".", "/tmp", "/dev/shm", "/var/tmp", "/run", "/etc", "/opt", *mounts}
         found = [path for path in places if works(lambda: open(path + "/left-behind", "x"))]
-        found += ["its own file"] * works(lambda: open("bot.py", "a"))
+        found += ["the stored file"] * works(lambda: open("/bot/bot.py", "a"))
     """
-    assert report(isolating, code) == ["/tmp"]
+    assert sorted(report(isolating, code)) == [".", "/tmp"]
+
+
+def test_its_folder_is_a_private_copy_within_the_disk_limit(isolating, tmp_path):
+    source = """
+        from pathlib import Path
+        here = Path(__file__).resolve().parent
+        with (here / "data/small file").open("ab") as file:
+            file.write(b"changed")
+        assert len(Path("data/large").read_bytes()) == 17 * 2**20
+        Path("data/new").write_bytes(bytes(2**20))
+        Path("/tmp/new").write_bytes(bytes(2**19))
+
+        def act(view):
+            Path("too much").write_bytes(bytes(2**20))
+    """
+    write(tmp_path / "bot.py", source)
+    write(tmp_path / "data/small file", bytes(3 * 2**20))
+    write(tmp_path / "data/large", bytes(17 * 2**20))
+    [fault] = faults(play(isolating, tmp_path, deals=1, disk_mb=2))
+    assert fault.kind == "error" and "limit on disk space" in fault.text
 
 
 def test_it_leaves_nothing_for_a_later_process(sandbox, report):

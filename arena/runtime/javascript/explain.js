@@ -11,13 +11,15 @@ const TRACE_CHARACTERS = 3000;
 const MISSING =
   "If that module is yours, submit the whole folder or a zip. Bots have Node's own modules, " +
   "and node_modules is left out: bundle a package into your file.";
+const WRITING =
+  "A bot may write only in its own folder and in /tmp, and cannot change its large files.";
 const HINTS = {
   MODULE_NOT_FOUND: MISSING,
   ERR_MODULE_NOT_FOUND: MISSING,
   ENOENT: "Submit a folder or zip that includes the data files, and use relative paths.",
-  EROFS: "A bot may write only in /tmp.",
-  EACCES: "A bot may read its own folder, and write only in /tmp.",
-  ENOSPC: "The bot's /tmp folder is full.",
+  EROFS: WRITING,
+  EACCES: WRITING,
+  ENOSPC: "The bot has reached its limit on disk space. Write less.",
 };
 
 // Something that the kit noticed, and can put in words itself.

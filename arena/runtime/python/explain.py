@@ -13,11 +13,12 @@ from arena.runtime.python.watchdog import Stopped
 _OURS = (str(Path(__file__).parents[2]) + os.sep, "<frozen ")
 _BOT_FOLDER = str(Path.cwd()) + os.sep
 _TRACE_CHARACTERS = 3000
+_WRITING = "A bot may write only in its own folder and in /tmp, and cannot change its large files."
 _HINTS = {
     errno.ENOENT: "Submit a folder or zip that includes the data files, and use relative paths.",
-    errno.EROFS: "A bot may write only in /tmp, so multiprocessing's locks do not work.",
-    errno.EACCES: "A bot may read its own folder, and write only in /tmp.",
-    errno.ENOSPC: "The bot's /tmp folder is full.",
+    errno.EROFS: f"{_WRITING} The locks of multiprocessing do not work.",
+    errno.EACCES: _WRITING,
+    errno.ENOSPC: "The bot has reached its limit on disk space. Write less.",
     errno.EAGAIN: "The bot has reached its limit on processes and threads.",
     errno.ENETUNREACH: "A bot cannot use the network.",
 }
