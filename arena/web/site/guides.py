@@ -1,45 +1,56 @@
 """The rules, the bot author's guide, and the site's own files."""
 
 import mimetypes
-import re
-from functools import cache
-from pathlib import Path
 
 from django.http import Http404, HttpResponse, HttpResponseBase
-from django.utils.safestring import SafeString
-from markdown_it import MarkdownIt
 
 from arena.bots.contest_file import FILE_NAME
+from arena.contest.deadlines import due
 from arena.contest.settings import contest_starter
 from arena.contest.thresholds import thresholds_of
 from arena.home import bundled
-from arena.plugins import find_plugin, working_games
+from arena.plugins import find_plugin, installed_games, working_games
 from arena.runtime.languages import JAVASCRIPT
 from arena.sandbox.node import is_set_up
 from arena.scaffold.starter import starter_files
 from arena.web.rendering import asset_files
 from arena.web.site.access import Visitor
+from arena.web.site.manual import Guide, guide_html
 from arena.web.site.pages import download_zip, page
+
+_ON_THE_RULES_PAGE = ("bots", JAVASCRIPT)
+# Each has a page of its own.
+_FURTHER = ("tutorial", "debugging", "search", "learning", "protocol")
 
 
 def rules(visitor: Visitor) -> HttpResponseBase:
-    contest, guide = visitor.contest, find_plugin(visitor.contest.game).guide
-    javascript, docs = is_set_up(), bundled("docs")
-    guides = [guide, docs / "bots.md", docs / "javascript.md" if javascript else None]
-    html = [_html(path) for path in guides if path]
+    contest, asked = visitor.contest, visitor.request.GET.get("guide")
+    guides = _guides(contest.game, visitor.url("rules"))
+    here = visitor.url("rules") + f"?guide={asked}" * bool(asked)
+    if not (shown := [(one, guide_html(one, guides)) for one in guides if one.page == here]):
+        raise Http404
+    team = visitor.student and visitor.student.team
     return page(
-        visitor, "rules", thresholds=thresholds_of(contest), javascript=javascript, guides=html
+        visitor,
+        "rules",
+        guides=shown,
+        further=[one for one in guides if one.name in _FURTHER and one.page != here],
+        is_further=bool(asked),
+        thresholds=thresholds_of(contest),
+        options=list(contest.options.items()),
+        due=due(team) if team else contest.deadline,
+        javascript=is_set_up(),
+        is_built_in=installed_games()[contest.game].startswith("arena."),
     )
 
 
-@cache
-def _html(path: Path) -> SafeString:
-    # Links lead to other files of the repository, which the site does not have.
-    text = re.sub(r"\[([^\]]+)\]\([^)]+\)", r"\1", path.read_text("utf-8"))
-    text = text.partition("\n## Changing the rules")[0]
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    return SafeString(
-        html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
+def _guides(game: str, url: str) -> tuple[Guide, ...]:
+    own, docs = find_plugin(game).guide, bundled("docs")
+    names = [name for name in _ON_THE_RULES_PAGE if name != JAVASCRIPT or is_set_up()]
+    return (
+        *([Guide(f"game-{game}", own, url)] if own else []),
+        *(Guide(name, docs / f"{name}.md", url) for name in names),
+        *(Guide(name, docs / f"{name}.md", f"{url}?guide={name}") for name in _FURTHER),
     )
 
 
