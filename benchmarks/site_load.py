@@ -23,10 +23,11 @@ from django.db import transaction
 
 from arena.bots.samples import sample_competitor
 from arena.bots.versions import store_source
+from arena.contest.changes import import_class_list
 from arena.contest.ladder.pairing import LadderBot
 from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.people.roster import import_roster
+from arena.contest.questions import Author
 from arena.contest.settings import SettingsChange, create_contest
 from arena.files import temporary_folder
 from arena.kit.local import sample_folder
@@ -47,7 +48,7 @@ PATIENCE_SECONDS = 900
 def make_class(students: int, games: int) -> models.Contest:
     contest = create_contest("class", GAME, SettingsChange())
     names = "".join(f"{number},Student {number}\n" for number in range(1000, 1000 + students))
-    import_roster(contest, read_class_list(f"ID,Name\n{names}".encode()))
+    import_class_list(contest, read_class_list(f"ID,Name\n{names}".encode()), Author("benchmark"))
     with temporary_folder() as scratch:
         old, new = (
             store_source(sample_competitor(GAME, n, scratch).unpacked) for n in ("random", "greedy")

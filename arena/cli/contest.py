@@ -9,10 +9,12 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
+from arena.cli.asking import Answers, Why, Yes, asking, author_for
 from arena.cli.flags import switch, valued
+from arena.cli.standings import show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_json, show_table
 from arena.errors import UsageError
-from arena.text import counted
+from arena.text import counted, listed
 
 if TYPE_CHECKING:
     from arena.contest.uploads.importing import ImportReport, Line
@@ -47,13 +49,12 @@ def configure(
     memory_mb: flags.MemoryMb = None,
     option: flags.GameOptions = None,
     seed: flags.RefusedSeed = None,
+    reason: Why = "",
+    yes: Yes = False,
 ) -> None:
     from arena.bots.finding import find_competitor
-    from arena.contest.settings import (
-        SettingsChange,
-        change_contest,
-        create_contest,
-    )
+    from arena.contest.changes import change_settings, start_contest
+    from arena.contest.settings import SettingsChange
     from arena.files import temporary_folder
     from arena.plugins import installed_games
 
@@ -78,11 +79,12 @@ def configure(
             staff=[find_competitor(game, bot, scratch) for bot in staff or []],
         )
         if contest:
-            for note in change_contest(contest, change):
+            for note in asking(partial(change_settings, contest, change), reason, yes):
                 notice(note)
         else:
-            contest = create_contest(name, game, change)
+            contest = asking(partial(start_contest, name, game, change), reason, yes)
     _show_settings(contest)
+    show_out_of_date(contest)
     if not contest.students.exists():
         notice(f"Next: arena contest roster {quoted(name)} FILE")
 
@@ -94,21 +96,20 @@ app.command("set", help="Change a contest's settings.")(configure)
 @app.command("show")
 def show_contest(name: flags.ContestName) -> None:
     """Show a contest's settings, and each team's status."""
-    from arena.contest.marks.status import mark_of
-    from arena.contest.people.teams import active_teams, team_label
+    from arena.contest.marks.status import class_status
 
     contest = flags.find_contest(name)
     _show_settings(contest)
-    rows = [["Team", "Alias", "Version", "Mark", "Status"]]
-    for team in active_teams(contest):
-        mark = mark_of(team)
-        version, value = mark.upload and mark.upload.number, mark.mark
-        status = mark.status + ", extension" * bool(team.extension)
-        shown = "" if value is None else f"{value:g}"
-        rows.append([team_label(team), team.alias, str(version or ""), shown, status])
+    rows = [["Team", "Alias", "Version", "Mark", "Rank", "Status"]]
+    for status in class_status(contest):
+        team, version = status.team, status.upload.number if status.upload else ""
+        mark = "" if status.mark is None else f"{status.mark:g}"
+        kind = status.kind + ", extension" * bool(team.extension)
+        rows.append([status.label, team.alias, str(version), mark, str(status.rank or ""), kind])
     if rows[1:]:
         show()
-        show_table(rows, "<<>><", folding=0)
+        show_table(rows, "<<>>><", folding=0)
+    show_out_of_date(contest)
 
 
 @app.command()
@@ -130,13 +131,18 @@ def roster(
     dry_run: bool = switch("--dry-run", "Show what would change."),
     encoding: flags.Encoding = None,
     as_json: flags.Json = False,
+    reason: Why = "",
+    yes: Yes = False,
+    answer: Answers = None,
 ) -> None:
     """Import a class list, or update it."""
+    from arena.contest.changes import import_class_list
     from arena.contest.lms.class_list import open_class_list
-    from arena.contest.people.roster import import_roster
 
-    contest = flags.find_contest(name)
-    change = import_roster(contest, open_class_list(file, encoding), add=add, preview=dry_run)
+    contest, class_list = flags.find_contest(name), open_class_list(file, encoding)
+    run = partial(import_class_list, contest, class_list, add=add, preview=dry_run)
+    change, effects = asking(run, reason, yes, answer)
+    change.notes += effects * dry_run
     fields = ("id", "name", "email", "team")
     students = [{key: getattr(person, key) for key in fields} for person in change.students]
     for note in change.notes:
@@ -148,11 +154,33 @@ def roster(
     show_table([["ID", "Name", "Email", "Team"], *rows], "<<<<", folding=1)
     show(f"\n{counted(len(students), 'student')}, {len(change.joined)} of them new.")
     if change.left:
-        say(f"No longer in the class (their work is kept): {', '.join(change.left)}")
+        say(f"No longer in the class (their work is kept): {listed(change.left, 50)}")
     for line in change.changed:
         show(f"Changed: {line}")
     if dry_run:
         show("Nothing was stored.")
+
+
+@app.command()
+def merge_students(
+    name: flags.ContestName,
+    keep: Annotated[str, Argument(metavar="KEEP", help="The ID or email of the record to keep.")],
+    other: Annotated[str, Argument(metavar="OTHER", help="The same student's other record.")],
+    reason: Why = "",
+    yes: Yes = False,
+    answer: Answers = None,
+) -> None:
+    """Merge two records of one student, with their uploads and their account."""
+    from arena.contest import changes
+    from arena.contest.people.teams import as_person, find_student
+
+    contest = flags.find_contest(name)
+    kept, gone = find_student(contest, keep), find_student(contest, other)
+    kept = asking(partial(changes.merge_students, contest, kept.pk, gone.pk), reason, yes, answer)
+    person = as_person(kept)
+    signs_in = f", who signs in as {kept.account.username}" if kept.account else ""
+    show(f"Merged into {person.label} ({person.id or person.email or 'no ID'}){signs_in}.")
+    show_out_of_date(contest)
 
 
 @app.command("import")
@@ -170,8 +198,10 @@ def import_work(
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
     as_json: flags.Json = False,
+    yes: Yes = False,
 ) -> None:
     """Import submissions. Each is matched to a student, and checked in the sandbox."""
+    from arena.contest.changes import confirm_import
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.uploads.importing import ImportOptions, import_submissions
 
@@ -181,6 +211,7 @@ def import_work(
         raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
     sheet = open_class_list(worksheet, encoding) if worksheet else None
     hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
+    asking(partial(confirm_import, contest), yes=yes)
     runner = flags.run_options(sandbox, jobs).runner()
     with ProgressBar() as progress:
         report = import_submissions(contest, path, hints, runner, partial(progress, "bots checked"))
@@ -190,6 +221,7 @@ def import_work(
         show_json(asdict(report))
     else:
         _show_report(report)
+    show_out_of_date(contest)
 
 
 @app.command()
@@ -197,18 +229,18 @@ def delete_student(
     name: flags.ContestName,
     student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
     yes: bool = switch("--yes", "Confirm. This cannot be undone."),
+    reason: Why = "",
 ) -> None:
     """Delete a student's data. If they are its last member, their team's work is deleted too."""
     from arena.contest.erasure import erase_student
-    from arena.contest.people.teams import as_person, find_students
+    from arena.contest.people.teams import as_person, find_student
 
-    found, *others = find_students(flags.find_contest(name), student)
-    if others:
-        raise UsageError(f"{student!r} is a team. Name one student.")
+    found = find_student(flags.find_contest(name), student)
     who = as_person(found).label
     if not yes:
         raise UsageError(f"Deleting {who} cannot be undone. Add --yes to confirm.")
-    work = "with their uploads, marks and logs" if erase_student(found) else "but kept their team"
+    was_alone = erase_student(found, author_for(reason))
+    work = "with their uploads, marks and logs" if was_alone else "but kept their team"
     show(f"Deleted {who}, {work}. Backups and earlier reports are not changed.")
 
 
@@ -229,23 +261,9 @@ def example(
 
 
 def _show_settings(contest: "Contest") -> None:
-    from arena.contest.thresholds import describe_thresholds
-    from arena.contest.times import show_time
+    from arena.contest.settings import describe_settings
 
-    options = ", ".join(f"{key}={value}" for key, value in contest.options.items())
-    limits = "{move_ms} ms a move, {memory_mb} MB".format_map(contest.limits)
-    staff = ", ".join(bot.name for bot in contest.staff_bots.all())
-    rows = [
-        ["Contest", contest.name],
-        ["Game", f"{contest.game}, {contest.seats} seats, {options}"],
-        ["Limits", limits],
-        ["Deadline", show_time(contest.deadline, contest.time_zone)],
-        ["Team size", str(contest.team_size or "any")],
-        ["Published", "real names" if contest.real_names else "aliases"],
-        ["Marking", f"{counted(contest.marking_deals, 'deal')} against {staff}"],
-        ["Thresholds", describe_thresholds(contest) + " (the default)" * (not contest.thresholds)],
-    ]
-    show_table(rows, "<<", folding=1)
+    show_table([("Contest", contest.name), *describe_settings(contest).items()], "<<", folding=1)
 
 
 def _show_report(report: "ImportReport") -> None:

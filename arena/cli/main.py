@@ -18,6 +18,7 @@ from arena.cli import (
     practice,
     report,
     results,
+    rulings,
     serve,
     tournaments,
 )
@@ -37,7 +38,7 @@ for group in (tournaments, bots, practice, results, report, serve, extending, do
 contests = typer.Typer(
     help="Run a class contest, from class list to gradebook.", no_args_is_help=True
 )
-for group in (contest, marking):
+for group in (contest, marking, rulings):
     contests.add_typer(group.app)
 app.add_typer(contests, name="contest")
 

@@ -1,27 +1,21 @@
 """Commands that play a contest's final, and give its marks."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
+from arena.cli.asking import Why, Yes, asking, author_for
 from arena.cli.flags import valued
-from arena.cli.standings import show_leaderboard
-from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_bytes, show_table
+from arena.cli.rulings import TeamName, find_team, show_status
+from arena.cli.standings import show_leaderboard, show_out_of_date
+from arena.cli.terminal import ProgressBar, notice, quoted, show, show_bytes, show_table
 from arena.errors import UsageError
 
-if TYPE_CHECKING:
-    from arena.store.models import Team
-
 app = typer.Typer()
-
-TeamName = Annotated[
-    str, Argument(metavar="TEAM", help="A team, an alias, or a member's id, email or full name.")
-]
-Reason = Annotated[str, Option(metavar="TEXT", help="The team sees this with their mark.")]
-Undo = Annotated[bool, Option("--undo", help="Undo this.")]
 
 
 @app.command()
@@ -38,7 +32,7 @@ def preview(
 ) -> None:
     """Show what the starter and sample bots would score. This helps you to set thresholds."""
     from arena.contest.marks.marking import score_samples
-    from arena.contest.marks.status import STAFF_FAULTED
+    from arena.contest.marks.scores import STAFF_FAULTED
     from arena.contest.thresholds import describe_thresholds
 
     contest = flags.find_contest(name)
@@ -97,60 +91,18 @@ def regrade(
     sandbox: flags.Sandbox = "auto",
     move_ms: flags.ContestsOwn = None,
     memory_mb: flags.ContestsOwn = None,
+    reason: Why = "",
+    yes: Yes = False,
 ) -> None:
     """Play the games of one team again."""
     from arena.contest.marks import final
 
-    found = _team(name, team)
+    found = find_team(name, team)
+    asking(partial(final.confirm_regrade, found), yes=yes)
     runner = flags.run_options(sandbox, jobs, cluster).runner(with_trials=bool(bot))
     with ProgressBar() as progress:
-        final.regrade(found, bot, runner, progress)
-    _show_mark(found)
-
-
-@app.command()
-def extend(
-    name: flags.ContestName,
-    team: TeamName,
-    until: Annotated[str, Argument(metavar="TIME", help='Such as "2027-03-08 17:00", or none.')],
-) -> None:
-    """Give a team an extension."""
-    from arena.contest.marks import rulings
-    from arena.contest.times import show_time
-
-    rulings.extend(found := _team(name, team), until)
-    show(f"Extension: {show_time(found.extension, found.contest.time_zone)}.")
-    _show_mark(found)
-
-
-@app.command()
-def disqualify(
-    name: flags.ContestName, team: TeamName, reason: Reason = "", undo: Undo = False
-) -> None:
-    """Give a team 0. It is left out the next time that the final is played."""
-    from arena.contest.marks import rulings
-
-    rulings.disqualify(found := _team(name, team), None if undo else reason)
-    _show_mark(found)
-    if found.contest.final:
-        notice("The leaderboard and the report change when the final is next played.")
-
-
-@app.command()
-def override(
-    name: flags.ContestName,
-    team: TeamName,
-    mark: Annotated[float | None, Argument(metavar="[MARK]")] = None,
-    reason: Reason = "",
-    undo: Undo = False,
-) -> None:
-    """Set a team's mark yourself."""
-    from arena.contest.marks import rulings
-
-    if undo == (mark is not None):
-        raise UsageError("Give a MARK with a --reason, or use --undo.")
-    rulings.override(found := _team(name, team), mark, reason)
-    _show_mark(found)
+        final.regrade(found, bot, author_for(reason), runner, progress)
+    show_status(found)
 
 
 @app.command()
@@ -191,33 +143,15 @@ def feedback(
     """Write a private page for each student."""
     from arena.web.feedback import write_feedback
 
-    students = write_feedback(flags.find_contest(name), folder)
+    students = write_feedback(contest := flags.find_contest(name), folder)
     show(f"Wrote {students} folders in {folder}. Give each student only their own folder.")
+    show_out_of_date(contest)
 
 
 @app.command()
-def unseal(name: flags.ContestName) -> None:
+def unseal(name: flags.ContestName, reason: Why = "") -> None:
     """Show the marking games' replays, faults and logs. Later regrades use different deals."""
     from arena.contest.marks.rulings import unseal
 
-    unseal(flags.find_contest(name))
+    unseal(flags.find_contest(name), author_for(reason))
     show("The marking games can now be seen, and feedback written from now on includes them.")
-
-
-def _team(contest: str, team: str) -> "Team":
-    from arena.contest.people.teams import find_team
-
-    return find_team(flags.find_contest(contest), team)
-
-
-def _show_mark(team: "Team") -> None:
-    from arena.contest.marks.status import is_close, mark_of
-    from arena.contest.people.teams import team_label
-
-    mark = mark_of(team)
-    if mark.mark is None:
-        say(f"{team_label(team)} has no mark yet. Run `arena contest final` or `regrade`.")
-    else:
-        share = f", {mark.score.row.share:.1%} of the points" if mark.score else ""
-        close = ", close to a threshold" * is_close(mark)
-        say(f"{team_label(team)}: {mark.mark:g} ({mark.status}{share}{close}).")

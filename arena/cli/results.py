@@ -11,7 +11,7 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.flags import switch, valued
 from arena.cli.placings import show_placings, with_stand_ins
-from arena.cli.standings import show_csv, show_head_to_head, show_leaderboard
+from arena.cli.standings import show_csv, show_final_notice, show_head_to_head, show_leaderboard
 from arena.cli.terminal import notice, quoted, show, show_json, show_table
 from arena.errors import UsageError
 from arena.text import counted
@@ -44,6 +44,7 @@ def ratings(
     if as_json and as_csv:
         raise UsageError("Use --json or --csv, not both.")
     board = leaderboard(name, method.value)
+    show_final_notice(board.name)
     if as_csv:
         show_csv(board)
         return

@@ -3,10 +3,11 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from arena.cli.terminal import quoted, say, show, show_bytes, show_json, show_table
+from arena.cli.terminal import notice, quoted, say, show, show_bytes, show_json, show_table
 from arena.text import counted
 
 if TYPE_CHECKING:
+    from arena.store.models import Contest
     from arena.tournaments.leaderboard import Leaderboard, Row
 
 _MOST_IN_A_GRID = 12
@@ -41,6 +42,29 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
             f"Unfinished: {board.scheduled_games:,} games are scheduled. "
             f"`arena resume {quoted(board.name)}` plays the rest."
         )
+
+
+def show_out_of_date(contest: "Contest") -> None:
+    from arena.contest.marks.effects import has_marks
+    from arena.contest.marks.freshness import what_is_out_of_date
+    from arena.contest.marks.status import class_status
+
+    statuses = class_status(contest, with_ranks=False) if has_marks(contest) else []
+    if lines := what_is_out_of_date(contest, statuses):
+        notice("\n".join([*lines, f"To update, run: arena contest final {quoted(contest.name)}"]))
+
+
+def show_final_notice(name: str) -> None:
+    """If the tournament is a contest's final that was replaced, or is out of date."""
+    from arena.tournaments.lookup import find_tournament
+
+    tournament = find_tournament(name)
+    if contest := tournament.contest:
+        from arena.contest.marks.freshness import final_notice
+
+        if text := final_notice(tournament):
+            update = f" To update it, run: arena contest final {quoted(contest.name)}"
+            notice(text + update * (contest.final == tournament))
 
 
 def _cells(row: "Row") -> list[str]:

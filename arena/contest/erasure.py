@@ -6,14 +6,16 @@ import zlib
 from django.db import transaction
 from django.db.models import ProtectedError
 
+from arena.contest.log import record
 from arena.contest.people.teams import republish_names
+from arena.contest.questions import Author
 from arena.contest.uploads.inbox import discard
 from arena.store import models
 from arena.store.database import purge_deleted
 from arena.store.files import stored_folder
 
 
-def erase_student(student: models.Student) -> bool:
+def erase_student(student: models.Student, author: Author) -> bool:
     """With the last member goes the team's work too, and then this is true.
 
     Their games stay in other teams' results, under no name and with no source, log or traceback.
@@ -29,6 +31,7 @@ def erase_student(student: models.Student) -> bool:
         digests = _erase_team(team) if alone else set()
         unused = [digest for digest in digests if _erase_source(digest)]
         republish_names(contest)
+        record(contest, author, f"Deleted the data of a student of {team.alias}.")
         # An import's report names students.
         contest.jobs.filter(finished=True).delete()
     for digest in unused:

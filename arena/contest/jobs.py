@@ -9,8 +9,9 @@ from django.db import transaction
 from arena.contest.lms.class_list import open_class_list
 from arena.contest.marks import final
 from arena.contest.marks.marking import score_samples
+from arena.contest.questions import Author
 from arena.contest.uploads.importing import ImportOptions, import_submissions
-from arena.contest.uploads.inbox import discard, inbox_path
+from arena.contest.uploads.inbox import discard, fingerprint, inbox_path
 from arena.errors import ArenaError, UsageError
 from arena.scheduler.runner import Runner
 from arena.store import models
@@ -22,13 +23,20 @@ _FILES = ("download", "worksheet", "fix")
 
 def queue_job(contest: models.Contest, kind: str, **arguments: Any) -> None:
     with transaction.atomic():
-        if contest.jobs.filter(finished=False).exists():
+        if running := contest.jobs.filter(finished=False).first():
+            is_repeat = (running.kind, _contents(running.arguments)) == (kind, _contents(arguments))
             _discard_files(arguments)
+            if is_repeat:
+                return
             raise UsageError(
                 "Another task is already running for this contest. Wait for it to finish."
             )
         contest.jobs.all().delete()
         contest.jobs.create(kind=kind, arguments=arguments)
+
+
+def _contents(arguments: dict[str, Any]) -> dict[str, Any]:
+    return arguments | {key: fingerprint(arguments[key]) for key in _FILES if arguments.get(key)}
 
 
 def run_job(job: models.Job, runner: Runner) -> None:
@@ -58,7 +66,8 @@ def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> obje
     contest, given = job.contest, job.arguments
     files = {key: inbox_path(given[key]) for key in _FILES if given.get(key)}
     if job.kind == "import":
-        worksheet = open_class_list(files["worksheet"]) if "worksheet" in files else None
+        sheet = files.get("worksheet")
+        worksheet = open_class_list(sheet, given.get("encoding") or None) if sheet else None
         hints = ImportOptions(given["matches"], worksheet, given["late"])
         return asdict(
             import_submissions(
@@ -69,7 +78,9 @@ def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> obje
         scores = score_samples(contest, runner, given.get("also", ()))
         return [(name, f"{one.row.share:.1%}", one.mark) for name, one in scores.items()]
     if job.kind == "regrade":
-        final.regrade(contest.teams.get(pk=given["team"]), files.get("fix"), runner, progress)
+        team = contest.teams.get(pk=given["team"])
+        author = Author(given.get("who", "the organiser"), given.get("why", ""))
+        final.regrade(team, files.get("fix"), author, runner, progress)
     else:
         final.play_final(contest, final.Size(given["deals"], given["tables"]), runner, progress)
     # Now, so that no page has to wait for it.

@@ -13,8 +13,8 @@ from arena.bots.contest_file import contest_files
 from arena.bots.samples import samples_to_fill
 from arena.bots.versions import store_source
 from arena.contest.people.teams import republish_names
-from arena.contest.thresholds import parse_thresholds
-from arena.contest.times import find_zone, parse_time
+from arena.contest.thresholds import describe_thresholds, parse_thresholds
+from arena.contest.times import find_zone, parse_time, show_time, zone_name
 from arena.errors import ArenaError, UsageError
 from arena.files import temporary_folder
 from arena.plugins import find_plugin
@@ -23,7 +23,7 @@ from arena.referee.settings import MatchSettings, make_settings
 from arena.scaffold.starter import starter_files
 from arena.store import models
 from arena.store.database import open_store
-from arena.text import as_name
+from arena.text import as_name, counted
 from arena.tournaments.create import check_name, make_secret
 
 _NAME_LENGTH = 50
@@ -36,6 +36,8 @@ class SettingsChange:
 
     seats: int | None = None
     options: Mapping[str, str] = field(default_factory=dict)
+    # The options that are not in `options` go back to their defaults.
+    reset_options: bool = False
     move_ms: int | None = None
     memory_mb: int | None = None
     time_zone: str | None = None
@@ -101,14 +103,13 @@ def create_contest(name: str, game: str, change: SettingsChange) -> models.Conte
 
 
 @transaction.atomic
-def change_contest(contest: models.Contest, change: SettingsChange) -> list[str]:
-    """Returns what the teacher should do because of the change."""
+def change_contest(contest: models.Contest, change: SettingsChange) -> None:
+    """`changes.change_settings` also asks about the marks, and writes the log."""
     contest.refresh_from_db()
-    before = settings_hash(contest)
     settings = make_settings(
         contest.game,
         change.seats or contest.seats,
-        {**contest.options, **change.options},
+        {**({} if change.reset_options else contest.options), **change.options},
         change.move_ms or contest.limits["move_ms"],
         change.memory_mb or contest.limits["memory_mb"],
     )
@@ -122,9 +123,9 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> list[str]
     if change.deadline:
         contest.deadline = optional_time(change.deadline, contest)
     if change.opens:
-        contest.opens = optional_time(change.opens, contest)
-        if contest.opens and contest.deadline and contest.opens >= contest.deadline:
-            raise UsageError("Uploads must open before the deadline.")
+        contest.opens = optional_time(change.opens, contest, day_starts=True)
+    if contest.opens and contest.deadline and contest.opens >= contest.deadline:
+        raise UsageError("Uploads must open before the deadline.")
     for name in ("team_size", "uploads_per_day"):
         if (limit := getattr(change, name)) is not None:
             setattr(contest, name, limit or None)
@@ -142,18 +143,32 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> list[str]
         )
     contest.save()
     republish_names(contest)
-    notes, marked = [], contest.markings.filter(settings_hash=before).exclude(team=None).exists()
-    if marked and settings_hash(contest) != before:
-        notes.append("The marks were calculated with other settings. Play the final again.")
-    elif marked and change.thresholds:
-        notes.append("Play the final again: marks near a new threshold need more games.")
-    if change.team_size and contest.students.exists():
-        notes.append("The team size applies the next time that you import the class list.")
-    return notes
 
 
-def optional_time(text: str, contest: models.Contest) -> datetime | None:
-    return None if text.strip().lower() == "none" else parse_time(text, contest.time_zone)
+def describe_settings(contest: models.Contest) -> dict[str, str]:
+    """Every setting, by its name."""
+    zone, limits = contest.time_zone, contest.limits
+    staff = [f"{bot.name} ({bot.source_id[:8]})" for bot in contest.staff_bots.all()]
+    return {
+        "Game": f"{contest.game}, {counted(contest.seats, 'seat')}",
+        "Game options": ", ".join(f"{k}={v}" for k, v in contest.options.items()) or "none",
+        "Limits": f"{limits['move_ms']} ms a move, {limits['memory_mb']} MB",
+        "Time zone": zone_name(zone),
+        "Uploads open": show_time(contest.opens, zone) if contest.opens else "now",
+        "Deadline": show_time(contest.deadline, zone),
+        "Uploads per day": str(contest.uploads_per_day or "any"),
+        "Team size": str(contest.team_size or "any"),
+        "Published names": "real names" if contest.real_names else "aliases",
+        "Visible to": "anyone" if contest.public else "the class",
+        "Marking": f"{counted(contest.marking_deals, 'deal')} against {', '.join(staff)}",
+        "Thresholds": describe_thresholds(contest) + " (the default)" * (not contest.thresholds),
+    }
+
+
+def optional_time(text: str, contest: models.Contest, day_starts: bool = False) -> datetime | None:
+    if text.strip().lower() == "none":
+        return None
+    return parse_time(text, contest.time_zone, day_starts=day_starts)
 
 
 def _set_staff(contest: models.Contest, competitors: Sequence[Competitor]) -> None:

@@ -14,6 +14,9 @@ from arena.errors import UsageError
 _DEFAULTS = datetime(2000, 1, 1, 0), datetime(2001, 3, 15, 1)
 # dateutil would read UTC+7 as seven hours behind UTC, and 5.30pm as 5:00.
 _MISREAD = re.compile(r"(utc|gmt) ?[+-]|(?<![:\d])\d+\.\d", re.IGNORECASE)
+_OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d\d?)(?::?00)?")
+# Thai calendars count years from 543 BC.
+_BUDDHIST_OFFSET = 543
 
 
 def find_zone(name: str | None) -> str:
@@ -25,20 +28,36 @@ def find_zone(name: str | None) -> str:
         except ZoneInfoNotFoundError:
             return "UTC"
     wanted = name.strip().replace(" ", "_").casefold()
+    if offset := _OFFSET.fullmatch(wanted.replace("_", "").replace("\N{MINUS SIGN}", "-")):
+        # The time zone database writes these with the opposite sign.
+        wanted = f"etc/gmt{-int(offset[1] + offset[2]):+}"
     cities = [zone for key, zone in sorted(zones.items()) if key.endswith(f"/{wanted}")]
     if wanted not in zones and len(cities) != 1:
         raise UsageError(f"There is no time zone {name!r}. Use a name like Asia/Bangkok or UTC.")
     return zones.get(wanted) or cities[0]
 
 
-def parse_time(text: str, zone: str, *, or_earlier: bool = False) -> datetime:
-    """A day alone means the end of that day. `or_earlier` settles an hour that comes twice."""
+def zone_name(zone: str) -> str:
+    """As people write it. `find_zone` reads it back."""
+    fixed = re.fullmatch(r"Etc/GMT([+-]\d+)", zone)
+    return f"UTC{-int(fixed[1]):+}" if fixed else zone
+
+
+def parse_time(
+    text: str, zone: str, *, or_earlier: bool = False, day_starts: bool = False
+) -> datetime:
+    """A day alone means its end, unless `day_starts`. `or_earlier` settles a repeated hour."""
     try:
-        moment = _read(text)
+        moment = _read(text, day_starts)
     except (ValueError, ArithmeticError):
         ambiguous = re.match(r"\s*\d\d?[/.-]\d", text)
         why = "could have the day or month first" if ambiguous else "is not a time that Arena knows"
         raise UsageError(f"{text!r} {why}. Write it like this: 2027-03-01 17:00.") from None
+    if 2000 <= (year := moment.year - _BUDDHIST_OFFSET) < 2100:
+        raise UsageError(
+            f"Did you mean the year {year}? {moment.year} looks like a year of the Buddhist "
+            f"calendar. Write the date again with {year}."
+        )
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=ZoneInfo(zone))
         if moment.utcoffset() != moment.replace(fold=1).utcoffset() and not or_earlier:
@@ -49,7 +68,7 @@ def parse_time(text: str, zone: str, *, or_earlier: bool = False) -> datetime:
     return moment.astimezone(UTC)
 
 
-def _read(text: str) -> datetime:
+def _read(text: str, day_starts: bool) -> datetime:
     moment, other = (parser.parse(text, default=day, tzinfos=_offset) for day in _DEFAULTS)
     is_complete = moment.date() == other.date() and str(moment.year) in text
     # Otherwise the order of the day and the month is a guess.
@@ -57,15 +76,26 @@ def _read(text: str) -> datetime:
     is_clear = (names_month or re.match(rf"\D*{moment.year}", text)) and not _MISREAD.search(text)
     if not (is_complete and is_clear and 2000 <= moment.year < 3000):
         raise ValueError(text)
-    return moment if moment.hour == other.hour else moment.replace(hour=23, minute=59, second=59)
+    if moment.hour == other.hour or day_starts:
+        return moment
+    return moment.replace(hour=23, minute=59, second=59)
 
 
-def _offset(zone_name: str | None, seconds: int | None) -> Any:
+def _offset(name: str | None, seconds: int | None) -> Any:
     """A name such as IST means different zones in different countries."""
-    if (zone_name and seconds is None) or abs(seconds or 0) >= 24 * 3600:
-        raise ValueError(zone_name)
+    if (name and seconds is None) or abs(seconds or 0) >= 24 * 3600:
+        raise ValueError(name)
     return seconds
 
 
 def show_time(moment: datetime | None, zone: str) -> str:
-    return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone}" if moment else "none"
+    if not moment:
+        return "none"
+    return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M} {zone_name(zone)}"
+
+
+def editable_time(moment: datetime | None, zone: str) -> str:
+    """For a form's field. `parse_time` reads it back as the same moment."""
+    if not moment:
+        return ""
+    return f"{moment.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M:%S}".removesuffix(":00")

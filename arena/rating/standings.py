@@ -1,5 +1,6 @@
 """The leaderboard."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,10 +54,13 @@ class Standings:
     luck_removed: float | None
 
 
-def rate(results: Results, method: Method = "converged") -> Standings:
+def rate(
+    results: Results, method: Method = "converged", unranked: Collection[int] = ()
+) -> Standings:
     """Rank bots by mu, so that playing fewer games costs a bot no places.
 
     Bots with no games come after those with a clean one, and bots that always faulted come last.
+    The `unranked` get no row, but their games still say how good their opponents are.
     """
     count = results.bot_count
     deal_sets = DealSets.of(results)
@@ -73,16 +77,16 @@ def rate(results: Results, method: Method = "converged") -> Standings:
     share_low, share_high = share_intervals(deal_sets, shares)
 
     keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
-    order = sorted(range(count), key=keys.__getitem__)
-    ordered_keys = sorted(keys)
+    order = sorted((bot for bot in range(count) if bot not in unranked), key=keys.__getitem__)
+    ordered_keys = [keys[bot] for bot in order]
 
     def standing(bot: int, next_bot: int | None) -> Standing:
         rank = 1 + ordered_keys.index(keys[bot])
         return Standing(
             bot=bot,
             rank=rank,
-            rank_low=min(rank, 1 + int(above[:, bot].sum())),
-            rank_high=max(rank, count - int(above[bot].sum())),
+            rank_low=min(rank, 1 + int(above[order, bot].sum())),
+            rank_high=max(rank, len(order) - int(above[bot, order].sum())),
             rating=_plain(mu[bot] - 3 * sigma[bot]),
             mu=_plain(mu[bot]),
             sigma=_plain(sigma[bot]),

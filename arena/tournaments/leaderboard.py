@@ -2,12 +2,12 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import DatabaseError
-from django.db.models import Max, Sum
+from django.db.models import Max, Q, Sum
 
 from arena.store import models
 from arena.tournaments.lookup import find_tournament, load_bench, schedule_of
@@ -77,9 +77,14 @@ class RatedBot:
 
 
 def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
-    tournament = find_tournament(name)
+    return leaderboard_of(find_tournament(name), method)
+
+
+def leaderboard_of(tournament: models.Tournament, method: Method = "converged") -> Leaderboard:
+    unranked = _unranked(tournament)
     played, scheduled = tournament.matches.count(), schedule_of(tournament).matches
     key = f"{_REVISION}/{played}/{scheduled}/{tournament.sandbox}"
+    key += "".join(f"/without {number}" for number in unranked)
     if cached := tournament.leaderboards.filter(method=method, cache_key=key).first():
         return Leaderboard.from_json(cached.content)
     benched = load_bench(tournament).benched
@@ -87,7 +92,7 @@ def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
         RatedBot(one.name, one.version, one.source_id or "", one.number in benched)
         for one in tournament.entrants.all()
     ]
-    board = build_leaderboard({tournament: range(len(bots))}, bots, method)
+    board = build_leaderboard({tournament: range(len(bots))}, bots, method, unranked)
     # On a full disk, ratings can still be shown.
     with contextlib.suppress(DatabaseError):
         tournament.leaderboards.update_or_create(
@@ -96,8 +101,21 @@ def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
     return board
 
 
+def _unranked(tournament: models.Tournament) -> list[int]:
+    """A final's entrants whose team has since been disqualified, has left or has been deleted."""
+    if not tournament.is_final:
+        return []
+    competing = models.Team.objects.filter(models.Team.COMPETING, contest=tournament.contest_id)
+    is_staff = Q(team=None, source__isnull=False)
+    out = tournament.entrants.exclude(team__in=competing).exclude(is_staff)
+    return list(out.values_list("number", flat=True))
+
+
 def build_leaderboard(
-    numbering: "Numbering", bots: Sequence[RatedBot], method: Method = "converged"
+    numbering: "Numbering",
+    bots: Sequence[RatedBot],
+    method: Method = "converged",
+    unranked: Collection[int] = (),
 ) -> Leaderboard:
     """Rate one tournament, or the ladder's many. They have the same settings."""
     # Not at the top: a cached leaderboard does not need numpy.
@@ -110,7 +128,7 @@ def build_leaderboard(
     # Matches that are stored from now on are left out of every figure.
     matches = matches.filter(pk__lte=totals["last"])
     results = load_results(numbering, matches)
-    standings = rate(results, method)
+    standings = rate(results, method, unranked)
     faults: list[Counter[str]] = [Counter() for _ in bots]
     lost = models.Fault.objects.filter(part__match__in=matches).order_by("kind")
     columns = lost.values_list("part__match__tournament", "part__entrant__number", "kind")
@@ -121,9 +139,9 @@ def build_leaderboard(
             **{**vars(row), **vars(bots[row.bot])},
             faults=dict(faults[row.bot]),
             placed_above={
-                other.bot: games
-                for other, games in zip(bots, standings.head_to_head[row.bot], strict=True)
-                if games
+                bots[other].bot: games
+                for other, games in enumerate(standings.head_to_head[row.bot])
+                if games and other not in unranked
             },
         )
         for row in standings.rows

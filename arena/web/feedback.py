@@ -3,20 +3,22 @@
 import re
 import string
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
 from arena.contest.competitors import staff_competitors
-from arena.contest.deadlines import due, is_late
-from arena.contest.marks.status import Mark, all_had_same_deals, is_close, mark_of
-from arena.contest.people.teams import active_teams, as_person, members, team_label
+from arena.contest.deadlines import is_late
+from arena.contest.marks.freshness import final_notice
+from arena.contest.marks.scores import all_had_same_deals
+from arena.contest.marks.status import TeamStatus, class_status
+from arena.contest.people.teams import as_person, members
 from arena.contest.thresholds import thresholds_of
 from arena.files import safe_file_name
 from arena.store import models, packing
 from arena.tournaments.faults import faults_of, logs_of
-from arena.tournaments.leaderboard import leaderboard
-from arena.tournaments.lookup import open_matches, schedule_of
+from arena.tournaments.leaderboard import leaderboard_of
+from arena.tournaments.lookup import is_finished, open_matches, schedule_of
 from arena.tournaments.replays import find_record
 from arena.web.folder import replace_report
 from arena.web.rendering import render_single_file
@@ -30,16 +32,14 @@ _WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}\u2000-\u206f]+")
 def write_feedback(contest: models.Contest, folder: Path) -> int:
     """A folder for each student, for that student only. Returns how many there are."""
     files: dict[str, bytes] = {}
-    for team in active_teams(contest):
-        mark = mark_of(team)
-        entrants = _viewable_entrants(team, mark)
-        pages, games = {}, []
-        for entrant in entrants:
+    for status in class_status(contest):
+        team, pages, games = status.team, {}, []
+        for entrant in _viewable_entrants(status):
             games.append(games_context(entrant, lambda replay: f"{_file_name(replay)}.html"))
             for replay in games[-1]["replay_ids"]:
                 record = find_record(replay)
                 pages[f"{_file_name(replay)}.html"] = single_file_replay(record, True, entrant.name)
-        context = {"title": contest.name, "games": games, **mark_context(team, mark)}
+        context = {"title": contest.name, "games": games, **status_context(status)}
         pages["index.html"] = render_single_file("arena/feedback.html", context)
         for student in members(team):
             person = as_person(student)
@@ -55,42 +55,49 @@ def _file_name(text: str) -> str:
     return "-".join(_WORD.findall(safe_file_name(text)))
 
 
-def _viewable_entrants(team: models.Team, mark: Mark) -> list[models.Entrant]:
-    names = [team.contest.final.name] if team.contest.final else []
-    names += [mark.score.tournament] if mark.score else []
-    found = team.entrants.filter(tournament__name__in=names).select_related("tournament")
-    return [entrant for entrant in found if open_matches(entrant.tournament)]
+def _viewable_entrants(status: TeamStatus) -> list[models.Entrant]:
+    """Of the version that counts."""
+    tournaments = [status.team.contest.final, status.score and status.score.tournament]
+    found = status.team.entrants.filter(tournament__in=filter(None, tournaments))
+    found = found.filter(source=status.upload.source_id) if status.upload else found.none()
+    return [one for one in found.select_related("tournament") if open_matches(one.tournament)]
 
 
-def mark_context(team: models.Team, mark: Mark) -> dict[str, Any]:
+def status_context(status: TeamStatus) -> dict[str, Any]:
     """For parts/mark.html and parts/uploads.html."""
+    team = status.team
     return {
         "contest": team.contest,
         "team": team,
-        "team_name": team_label(team),
-        "mark": mark,
-        "close": is_close(mark),
+        "status": status,
         "same_deals": all_had_same_deals(team.contest),
         "opponents": staff_competitors(team.contest),
         "thresholds": thresholds_of(team.contest),
-        "due": due(team),
-        "uploads": [(upload, is_late(upload, team)) for upload in reversed(team.uploads.all())],
+        "uploads": [
+            {"upload": upload, "late": is_late(upload, team)}
+            for upload in reversed(team.uploads.all())
+        ],
     }
 
 
-def games_context(entrant: models.Entrant, replay_url: Callable[[str], str]) -> dict[str, Any]:
+def games_context(
+    entrant: models.Entrant, replay_url: Callable[[str], str], most_losses: int = 1
+) -> dict[str, Any]:
     """For parts/games.html: one bot in one tournament, as only its authors may see it."""
-    name = entrant.tournament.name
-    board = leaderboard(name)
+    tournament, name = entrant.tournament, entrant.tournament.name
+    rows = leaderboard_of(tournament).standings if is_finished(tournament) else []
     faults = faults_of(name, entrant.name)[:_FAULTS_SHOWN]
-    replays = dict(islice(_a_win_and_a_loss(entrant), 2))
+    replays = {f"{name}:{n}": f"A win: game {n}" for n in islice(_games(entrant, won=True), 1)}
+    for number in islice(_games(entrant, won=False), most_losses):
+        replays[f"{name}:{number}"] = f"A loss: game {number}"
     replays |= {
         fault.games[0].replay: f"A game lost to a fault ({fault.kind})" for fault in faults[:2]
     }
     return {
         "tournament": name,
-        "row": next(row for row in board.standings if row.bot == entrant.name),
-        "bot_count": len(board.standings),
+        "notice": final_notice(tournament),
+        "row": next((row for row in rows if row.bot == entrant.name), None),
+        "bot_count": len(rows),
         "faults": faults,
         "log": next(logs_of(name, entrant.name), ""),
         "replay_ids": list(replays),
@@ -98,17 +105,12 @@ def games_context(entrant: models.Entrant, replay_url: Callable[[str], str]) -> 
     }
 
 
-def _a_win_and_a_loss(entrant: models.Entrant) -> Iterator[tuple[str, str]]:
-    """From its first match."""
-    tournament = entrant.tournament
-    schedule = schedule_of(tournament)
-    parts = entrant.parts.filter(match__key__lt=open_matches(tournament)).order_by("match__key")
-    for part in parts[:1]:
+def _games(entrant: models.Entrant, won: bool) -> Iterator[int]:
+    """The numbers of the games that it won or lost, in its first matches."""
+    schedule = schedule_of(entrant.tournament)
+    parts = entrant.parts.filter(match__key__lt=open_matches(entrant.tournament))
+    for part in parts.order_by("match__key")[: schedule.seats]:
         scheduled = schedule.match(part.match.key)
         results = packing.unpack_results(part.match.results, schedule.seats)
-        won = (
-            results[results["position"] == scheduled.bots.index(entrant.number)]["points"] > 0
-        ).tolist()
-        for outcome, text in ((True, "A win"), (False, "A loss")):
-            if outcome in won:
-                yield f"{tournament.name}:{scheduled.games[won.index(outcome)]}", text
+        points = results[results["position"] == scheduled.bots.index(entrant.number)]["points"]
+        yield from compress(scheduled.games, (points > 0) == won)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from django.template import Context, Engine, Library
 
+from arena.contest.people.teams import team_label
 from arena.contest.times import show_time
 from arena.plugins import find_plugin
 from arena.store.database import configure_django
@@ -24,6 +25,7 @@ _ASSET_TAG = re.compile(r'<(?:link rel="\w+" href|script src)="inline:([\w./-]+)
 register = Library()
 register.filter("printable", printable)
 register.filter("in_zone", show_time)
+register.filter("team_label", team_label)
 register.filter("format", lambda value, spec: format(value, spec))
 register.filter("percent", lambda share: f"{100 * share:g}%")
 

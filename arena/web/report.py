@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from arena.contest.marks.freshness import final_notice
 from arena.text import as_name
 from arena.tournaments.highlights import highlights
 from arena.tournaments.leaderboard import Leaderboard, leaderboard
+from arena.tournaments.lookup import find_tournament
 from arena.tournaments.replays import Record, find_record
 from arena.web.folder import replace_report
 from arena.web.rendering import asset_files, render
@@ -28,6 +30,7 @@ def write_report(
 ) -> None:
     """`replays` are the numbers of games to show, besides one for each bot."""
     board = leaderboard(tournament)
+    notice = final_notice(find_tournament(board.name))
     numbers = sorted({*replays, *highlights(board.name)})
     records = {number: find_record(f"{board.name}:{number}") for number in numbers}
     files = {f"assets/{name}": path.read_bytes() for name, path in asset_files(board.game).items()}
@@ -36,6 +39,7 @@ def write_report(
         root = "../" * name.count("/")
         context |= {
             "title": as_name(title or tournament),
+            "notice": notice,
             "assets": f"{root}assets/",
             "game_assets": f"{root}assets/game/",
             "home_url": f"{root}index.html",

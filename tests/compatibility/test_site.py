@@ -257,11 +257,11 @@ def test_from_an_upload_to_the_final(teacher, contest, team, tmp_path):
     final = patiently(lambda: link(otter, contest, r"/tournaments/\d+"))
     patiently(lambda: "csv" in otter.get(f"{final}/leaderboard.csv").headers["Content-Type"])
     sources = zipped(teacher, f"{contest}/sources.zip")
+    rows = csv_rows(get(otter, f"{final}/leaderboard.csv").content.decode(), RATINGS_COLUMNS)
     post(teacher, f"{team}/disqualify", reason="To rest")
 
     assert [name.rpartition("/")[2] for name in sources] == ["bot.py"]
     assert zipped(otter, source) == ["bot/bot.py"]
-    rows = csv_rows(get(otter, f"{final}/leaderboard.csv").content.decode(), RATINGS_COLUMNS)
     assert [row["games"] for row in rows] == ["6", "6"]
     assert any("quitter" in row["bot"] for row in rows)
     assert "at the market" in get(otter, f"{final}/replays/1").text

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from arena.bots.competitors import Competitor
 from arena.bots.unpack import unpack_bot
+from arena.contest.changes import import_class_list
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.people.roster import import_roster
 from arena.contest.people.teams import find_students
+from arena.contest.questions import Author
 from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.state import record_verdict
@@ -24,8 +25,13 @@ def class_list(text):
     return read_class_list(textwrap.dedent(text).strip().encode())
 
 
-def enrol(contest, text, **how):
-    return import_roster(contest, class_list(text), **how)
+def teacher(reason="", *answers):
+    """A script, which is stopped only by questions that have no default."""
+    return Author("teacher", reason, answers)
+
+
+def enrol(contest, text, *answers, **how):
+    return import_class_list(contest, class_list(text), teacher("", *answers), **how)[0]
 
 
 def hand_in(contest, who, source=None, **fields):

@@ -5,8 +5,9 @@ import pytest
 from arena.contest.deadlines import counting_upload
 from arena.contest.marks import final, rulings
 from arena.contest.marks.gradebook import new_gradebook
-from arena.contest.marks.marking import MOST_DEALS_FACTOR, mark_teams, score_samples
-from arena.contest.marks.status import is_close, mark_of
+from arena.contest.marks.marking import mark_teams, score_samples
+from arena.contest.marks.scores import MOST_DEALS_FACTOR
+from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
 from arena.contest.settings import SettingsChange, change_contest, match_settings
 from arena.errors import UsageError
@@ -15,7 +16,7 @@ from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import schedule_of
-from tests.contest.classes import enrol, hand_in, use_quitting_staff
+from tests.contest.classes import enrol, hand_in, teacher, use_quitting_staff
 from tests.support import write
 
 ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
@@ -55,17 +56,19 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
         hand_in(contest, "Heron", handed_in=datetime(2027, 3, day, 12, tzinfo=UTC))
     team = find_team(contest, "Heron")
     assert counting_upload(team).number == 2
-    rulings.extend(team, "2027-03-04")
+    rulings.extend(team, "2027-03-04", teacher())
     assert counting_upload(team).number == 3
     with pytest.raises(UsageError, match="after the deadline"):
-        rulings.extend(team, "2027-03-01")
+        rulings.extend(team, "2027-03-01", teacher())
 
 
 def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
     use_quitting_staff(contest)
     change_contest(contest, SettingsChange(deadline="2020-01-01"))
-    final.regrade(find_team(contest, "Gecko"), write(tmp_path / "fix.py"), runner, quietly)
-    assert mark_of(find_team(contest, "Gecko")).mark == 50
+    final.regrade(
+        find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly
+    )
+    assert team_status(find_team(contest, "Gecko")).mark == 50
     assert contest.markings.count() == 1
 
 
@@ -73,15 +76,15 @@ def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tm
 def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     for who in ("Otter", "Stoat", "Heron", "Lynx", "Yak"):
         hand_in(contest, who)
-    rulings.disqualify(yak := find_team(contest, "Yak"), "Copied")
+    rulings.disqualify(yak := find_team(contest, "Yak"), teacher("Copied"))
     play(contest, runner, deals=1, tables=9)
     played = matches(contest)
     play(contest, runner, deals=1, tables=9)
     assert matches(contest) == played
-    assert (mark_of(yak).mark, yak.entrants.count()) == (0, 0)
+    assert (team_status(yak).mark, yak.entrants.count()) == (0, 0)
 
     # The same bot plays again too, as it must after trouble with the machine.
-    final.regrade(find_team(contest, "Heron"), None, runner, quietly)
+    final.regrade(find_team(contest, "Heron"), None, teacher(), runner, quietly)
     first, markings = matches(contest), list(contest.markings.all())
     assert first.keys() == played.keys()
     assert first != played
@@ -90,22 +93,22 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     red, gecko = find_team(contest, "Red"), find_team(contest, "Gecko")
     [row] = [row for row in leaderboard(contest.name).standings if row.bot == red.alias]
     assert (row.version, row.digest) == (2, red.uploads.last().source_id)
-    score = mark_of(red).score
+    score = team_status(red).score
 
     # Gecko had no bot in the final, and now has a better one than the rest.
-    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), runner, quietly)
+    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
     second = matches(contest)
     assert {table: second[table] for table in second if gecko not in table} == first
     assert len(second) == 4
     assert list(contest.markings.exclude(team=gecko)) == markings
-    assert mark_of(red).score == score
+    assert team_status(red).score == score
     assert len({bytes(one.tournament.secret) for one in contest.markings.all()}) == 1
 
 
 def test_a_fix_for_a_disqualified_team_is_not_stored(contest, runner, tmp_path):
-    rulings.disqualify(team := find_team(contest, "Lynx"), "Copied")
+    rulings.disqualify(team := find_team(contest, "Lynx"), teacher("Copied"))
     with pytest.raises(UsageError, match="disqualified"):
-        final.regrade(team, write(tmp_path / "fix.py"), runner, quietly)
+        final.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, quietly)
     assert not team.uploads.exists()
 
 
@@ -125,8 +128,8 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
     change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold}%=100"))
     hand_in(contest, "Heron", source)
     mark_teams(contest, [team := find_team(contest, "Heron")], runner)
-    mark = mark_of(team)
-    assert (mark.score.row.games, is_close(mark)) == (3 * MOST_DEALS_FACTOR, True)
+    mark = team_status(team)
+    assert (mark.score.row.games, mark.is_close) == (3 * MOST_DEALS_FACTOR, True)
     assert (
         "So close to a threshold that luck may have decided the mark: Heron."
         in new_gradebook(contest).notes

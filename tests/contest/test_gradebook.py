@@ -8,7 +8,7 @@ from arena.contest.marks import rulings
 from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
 from arena.contest.people.teams import find_team
 from arena.errors import Refused, UsageError
-from tests.contest.classes import class_list, enrol, hand_in
+from tests.contest.classes import class_list, enrol, hand_in, teacher
 
 CANVAS = (
     "Student,ID,Section,Bots (7),Quiz (8),Current Score\r\n"
@@ -24,7 +24,7 @@ CANVAS = (
 def marked(contest):
     """With 72.5, nothing handed in, and no mark yet."""
     enrol(contest, "id,name\n101,Amber Otter\n102,Blue Héron\n103,Copper Lynx")
-    rulings.override(find_team(contest, "101"), 72.5, "=1+1")
+    rulings.override(find_team(contest, "101"), 72.5, teacher("=1+1"))
     hand_in(contest, "103")
     return contest
 
@@ -48,8 +48,8 @@ def test_the_teacher_is_told_of_zeros_and_of_marks_replaced_or_left(marked):
     assert book.notes == [
         "No mark yet for 1 student. Play the final.",
         "Given 0, because no bot counts: Blue Héron.",
-        "Row 3, Amber Otter, had 60, and now has 72.5.",
-        "Row 4, Blue Héron, is excused, so it was not changed.",
+        "Marks that were replaced: Amber Otter (row 3) from 60 to 72.5.",
+        "Not changed, because they are excused: Blue Héron (row 4).",
     ]
 
 
@@ -57,7 +57,7 @@ def test_a_namesakes_row_is_left_alone(marked):
     export = class_list("ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,")
     book = fill_gradebook(marked, export, "Bots")
     assert book.content.decode() == "ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,0"
-    assert "Amber Otter has no row in this file." in book.notes
+    assert "Not in this file: Amber Otter, Copper Lynx." in book.notes
 
 
 @pytest.mark.parametrize("heading", ["", "ID", "Section", "Current Score", "Essay"])
@@ -87,4 +87,4 @@ def test_a_new_gradebook_says_why_and_holds_no_formula(marked):
 
 def test_an_override_cannot_silently_outlast_a_disqualification(marked):
     with pytest.raises(UsageError, match="overridden"):
-        rulings.disqualify(find_team(marked, "101"), "Copied")
+        rulings.disqualify(find_team(marked, "101"), teacher("Copied"))

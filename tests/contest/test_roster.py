@@ -5,7 +5,7 @@ from arena.contest.marks import rulings
 from arena.contest.people.teams import find_team, published_names
 from arena.contest.settings import SettingsChange, change_contest
 from arena.errors import Refused, UsageError
-from tests.contest.classes import enrol, hand_in
+from tests.contest.classes import enrol, hand_in, teacher
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko"]
 
@@ -58,13 +58,13 @@ def test_a_preview_stores_nothing(contest):
 def test_work_stays_with_its_student_and_goes_to_no_other(contest, again, expected):
     enrol(contest, "id,name,email\n1,Amber Otter,a@example.edu\n2,Blue Heron,")
     hand_in(contest, "1")
-    enrol(contest, again)
+    enrol(contest, again, "different")
     assert bots(contest) == expected
 
 
 def test_an_added_namesake_is_a_second_student(contest):
     in_teams(contest, "", "")
-    enrol(contest, "id,name\n205,Amber Otter", add=True)
+    enrol(contest, "id,name\n205,Amber Otter", "different", add=True)
     assert [one.student_id for one in contest.students.filter(left=False)] == ["101", "102", "205"]
     with pytest.raises(UsageError, match="could be"):
         find_team(contest, "Amber Otter")
@@ -107,8 +107,8 @@ def test_the_teacher_is_told_who_loses_a_bot(contest):
 
 def test_rulings_follow_swapped_and_split_teams(contest):
     in_teams(contest, "Red", "Red", "Green", "Green")
-    rulings.override(find_team(contest, "Red"), 80, "Agreed")
-    rulings.extend(find_team(contest, "Green"), "2099-01-01")
+    rulings.override(find_team(contest, "Red"), 80, teacher("Agreed"))
+    rulings.extend(find_team(contest, "Green"), "2099-01-01", teacher())
     in_teams(contest, "Green", "Green", "Red", "Other")
     ruled = [(one.team.override, bool(one.team.extension)) for one in contest.students.all()]
     assert ruled == [(80, False), (80, False), (None, True), (None, True)]
@@ -116,7 +116,7 @@ def test_rulings_follow_swapped_and_split_teams(contest):
 
 def test_a_move_that_would_lose_or_spread_a_ruling_is_refused(contest):
     in_teams(contest, "Red", "Green")
-    rulings.override(find_team(contest, "Red"), 80, "Agreed")
+    rulings.override(find_team(contest, "Red"), 80, teacher("Agreed"))
     for merged in ("Red", "Green"):
         with pytest.raises(Refused, match="gain or lose"):
             in_teams(contest, merged, merged)
@@ -134,10 +134,13 @@ def test_a_team_size_of_one_undoes_groups_that_were_no_teams(contest):
     assert bots(contest) == [None, "102", None]
 
 
-def test_a_list_with_no_teams_leaves_them_as_they_are(contest):
+def test_teams_stay_without_a_team_column_and_are_cleared_by_an_empty_one(contest):
     in_teams(contest, "Red", "Red")
-    in_teams(contest, "", "", "")
+    enrol(contest, "id\n101\n102\n103")
     assert [one.team.name for one in contest.students.all()] == ["Red", "Red", ""]
+    assert "Amber Otter: team is now none" in in_teams(contest, "", "", "").changed
+    assert [one.team.name for one in contest.students.all()] == ["", "", ""]
+    assert len({one.team for one in contest.students.all()}) == 3
 
 
 def test_real_names_tell_namesakes_apart_without_id_or_email(contest):

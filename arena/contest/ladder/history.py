@@ -1,10 +1,13 @@
 """Find the games that a team or a bot has played, for its page."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Q, Sum
 
+from arena.contest.marks.freshness import has_current_settings
+from arena.contest.marks.scores import Score, read_score
 from arena.store import models
 from arena.tournaments.lookup import open_matches, schedule_of
 
@@ -24,8 +27,26 @@ def recent_games(team: models.Team, with_marking: bool) -> list[Any]:
     return list(dict.fromkeys(graded + found[:_RECENT_ROUNDS] + faulty[:2]))
 
 
-def last_practice(team: models.Team) -> models.Round | None:
-    return team.contest.rounds.filter(practice_of__team=team, finished=True).last()
+@dataclass(frozen=True)
+class Practice:
+    version: int
+    score: Score
+    # The key of the version's entrant.
+    entrant: int
+    # The settings or the staff bots have changed since.
+    is_out_of_date: bool
+
+
+def last_practice(upload: models.Upload) -> Practice | None:
+    played = upload.practices.filter(finished=True).select_related("tournament").last()
+    contest = upload.team.contest
+    if not played or not (score := read_score(contest, played.tournament)):
+        return None
+    own, *opponents = played.tournament.entrants.all()
+    staff = set(contest.staff_bots.values_list("source", flat=True))
+    same_staff = staff == {one.source_id for one in opponents}
+    is_current = same_staff and has_current_settings(contest, played.tournament)
+    return Practice(upload.number, score, own.pk, not is_current)
 
 
 def is_practising(team: models.Team) -> bool:

@@ -12,7 +12,7 @@ from arena.contest.competitors import (
     staff_for_seats,
     team_competitor,
 )
-from arena.contest.deadlines import is_late
+from arena.contest.deadlines import latest_among, upload_rows
 from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
 from arena.contest.people.teams import published_names
 from arena.contest.settings import rules_version
@@ -26,17 +26,13 @@ _PRACTICE_SECONDS = 60
 
 def ladder_bots(contest: models.Contest) -> list[LadderBot]:
     """Each team's latest version that came in time, and the staff bots."""
-    uploads = (
-        models.Upload.objects.filter(team__in=contest.students.filter(left=False).values("team"))
-        .filter(team__disqualified="", state=models.Upload.State.ACCEPTED)
-        .defer("log", "warnings", "refusal")
-        .select_related("source")
-    )
-    teams, names = {team.pk: team for team in contest.teams.all()}, published_names(contest)
-    latest = {one.team_id: one for one in uploads if not is_late(one, teams[one.team_id])}
+    teams = {team.pk: team for team in contest.teams.filter(models.Team.COMPETING)}
+    rows, names = upload_rows(contest), published_names(contest)
+    latest = [row.pk for pk, team in teams.items() if (row := latest_among(rows[pk], team))]
+    uploads = models.Upload.objects.filter(pk__in=latest).select_related("source")
     bots = [
-        LadderBot(team_competitor(teams[team], upload, names[team]), upload.game_seconds)
-        for team, upload in sorted(latest.items())
+        LadderBot(team_competitor(teams[one.team_id], one, names[one.team_id]), one.game_seconds)
+        for one in uploads.defer("log", "warnings", "refusal").order_by("team")
     ]
     staff = contest.staff_bots.count()
     copies = with_distinct_names(staff_for_seats(contest, contest.seats - 1))

@@ -8,14 +8,19 @@ from itertools import count
 from math import comb
 from pathlib import Path
 
-from django.utils import timezone
+from django.db import transaction
 
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.unpack import unpack_bot
 from arena.contest.competitors import create_contest_tournament, staff_for_seats, team_competitor
-from arena.contest.deadlines import counting_upload, due
+from arena.contest.deadlines import counting_upload, is_closed
+from arena.contest.log import record
+from arena.contest.marks.effects import effects_question
+from arena.contest.marks.freshness import final_notice, has_current_settings, marking_lock
 from arena.contest.marks.marking import mark_teams
+from arena.contest.marks.status import class_status, team_status
 from arena.contest.people.teams import active_teams, members, published_names, team_label
+from arena.contest.questions import Author
 from arena.contest.settings import match_settings
 from arena.contest.uploads.check import check_upload
 from arena.contest.uploads.state import record_verdict
@@ -28,7 +33,7 @@ from arena.store import models
 from arena.store.database import exclusively
 from arena.text import as_name, counted
 from arena.tournaments.create import make_secret
-from arena.tournaments.lookup import schedule_of, settings_of
+from arena.tournaments.lookup import is_finished, schedule_of
 from arena.tournaments.play import play_tournament
 from arena.tournaments.tables import default_deals, describe_design, design_tables
 
@@ -53,10 +58,9 @@ def play_final(
         teams, field = active_teams(contest), _field(contest)
         if waiting_uploads().filter(team__contest=contest).exists():
             raise UsageError(
-                "Some uploads have not been checked yet. Run `arena serve` to check them."
+                "Some uploads have not been checked yet.", hint="Run `arena serve` to check them."
             )
-        now = timezone.now()
-        if waiting := [team for team in teams if (deadline := due(team)) and deadline > now]:
+        if waiting := [team for team in teams if contest.deadline and not is_closed(team)]:
             runner.notify(
                 f"The deadline has not passed for {counted(len(waiting), 'team')}. "
                 "Play the final again after it has passed."
@@ -66,10 +70,20 @@ def play_final(
             _begin(contest, field, size, runner)
         assert contest.final
         play_tournament(contest.final, runner, partial(progress, "games of the final"))
-        mark_teams(contest, teams, runner, partial(progress, "teams marked"))
+        mark_teams(contest, active_teams(contest), runner, partial(progress, "teams marked"))
 
 
-def regrade(team: models.Team, fix: Path | None, runner: Runner, progress: NamedProgress) -> None:
+def confirm_regrade(team: models.Team, author: Author) -> None:
+    """Before `regrade`, which may run later in the site's worker."""
+    status = team_status(team)
+    if status.score and team.override is None:
+        effect = f"{status.label}: the mark of {status.mark:g} is removed, and calculated again."
+        author.ask(effects_question(team.contest, [effect]))
+
+
+def regrade(
+    team: models.Team, fix: Path | None, author: Author, runner: Runner, progress: NamedProgress
+) -> None:
     """Play one team's games again, with a fix if there is one, and nobody else's."""
     contest = team.contest
     with _playing(contest, runner) as runner:
@@ -77,14 +91,20 @@ def regrade(team: models.Team, fix: Path | None, runner: Runner, progress: Named
             raise UsageError(f"{team_label(team)} is disqualified, or has left the class.")
         if fix:
             _upload_fix(team, fix, runner)
-        if not counting_upload(team):
+        status, final = team_status(team), contest.final
+        if not status.upload:
             raise UsageError(
                 f"{team_label(team)} has no bot that counts. Give an extension, or add a fixed bot."
             )
-        mark_teams(contest, [team], runner, afresh=True)
-        if contest.final and _revise(contest, _field(contest), Size(), only=team.pk):
+        fixed = ", which is the teacher's fix" * status.upload.by_teacher
+        record(contest, author, f"Regraded version {status.upload.number}{fixed}.", team)
+        # What was stopped half way is continued, so that no other team's games are played again.
+        was_stopped = bool(final and not is_finished(final) and not final_notice(final))
+        mark_teams(contest, [team], runner, afresh=bool(status.score) and not was_stopped)
+        if final and (was_stopped or _revise(contest, _field(contest), Size(), only=team.pk)):
+            assert contest.final
             play_tournament(contest.final, runner, partial(progress, "games of the final"))
-        elif contest.final:
+        elif final:
             runner.notify(
                 "The teams or their bots have changed since the final. Play the final again."
             )
@@ -93,7 +113,7 @@ def regrade(team: models.Team, fix: Path | None, runner: Runner, progress: Named
 @contextlib.contextmanager
 def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
     settings = match_settings(contest)
-    with exclusively(f"contest-{contest.pk}", contest.name), runner.started(settings) as started:
+    with exclusively(marking_lock(contest), contest.name), runner.started(settings) as started:
         yield started
 
 
@@ -104,18 +124,23 @@ def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
         verdict = check_upload(unpack, match_settings(team.contest), runner.sandbox)
         if not verdict.accepted:
             raise Refused(f"The fixed bot was refused, so nothing has changed. {verdict.refusal}")
-        record_verdict(
-            models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True), verdict
-        )
+        with transaction.atomic():
+            counting = counting_upload(team)
+            # A regrade that was stopped has stored it already.
+            if not counting or counting.source_id != verdict.accepted.digest:
+                upload = models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True)
+                record_verdict(upload, verdict)
+                team.chosen = None
+                team.save(update_fields=["chosen"])
 
 
 def _field(contest: models.Contest) -> list[Competitor]:
     """One bot for each team, so no owner meets itself. Staff bots take any empty seats."""
     names = published_names(contest)
     field = [
-        team_competitor(team, upload, names[team.pk])
-        for team in active_teams(contest)
-        if (upload := counting_upload(team)) and not team.disqualified
+        team_competitor(status.team, status.upload, names[status.team.pk])
+        for status in class_status(contest, with_ranks=False)
+        if status.competes and status.upload
     ]
     if not field:
         raise UsageError(
@@ -141,7 +166,7 @@ def _revise(
 ) -> bool:
     """Keep the earlier final but for the tables of new or changed bots. False if it cannot be."""
     earlier = contest.final
-    if not earlier or settings_of(earlier) != match_settings(contest):
+    if not earlier or not has_current_settings(contest, earlier):
         return False
     schedule = schedule_of(earlier)
     played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}

@@ -10,21 +10,18 @@ from arena.bots.competitors import Competitor
 from arena.bots.finding import find_competitor
 from arena.bots.samples import sample_competitor, sample_names
 from arena.contest.competitors import against_staff, team_competitor
-from arena.contest.deadlines import counting_upload
-from arena.contest.marks.status import Score, find_marking, read_score
+from arena.contest.marks.scores import MOST_DEALS_FACTOR, Score, current_markings, read_score
+from arena.contest.marks.status import class_status
 from arena.contest.people.teams import published_names
-from arena.contest.settings import contest_starter, match_settings, settings_hash
+from arena.contest.settings import contest_starter, match_settings, rules_version, settings_hash
 from arena.contest.thresholds import Thresholds, spans_marks, thresholds_of
 from arena.files import temporary_folder, write_files
 from arena.rating.standings import rate
 from arena.scheduler.runner import Runner
 from arena.store import models
-from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.play import Progress, no_progress, play_tournaments
 from arena.tournaments.policies import FixedDeals, Policy, SoFar, Stage
-
-# A close call has its deals doubled, up to this many times the contest's number.
-MOST_DEALS_FACTOR = 8
 
 
 @dataclass(frozen=True)
@@ -55,15 +52,16 @@ def mark_teams(
     until_clear = UntilMarkIsClear(
         thresholds_of(contest), MOST_DEALS_FACTOR * contest.marking_deals
     )
-    for team in teams:
-        if (upload := counting_upload(team)) and not team.disqualified:
+    for status in class_status(contest, teams, with_ranks=False):
+        if status.competes and (upload := status.upload):
+            team = status.team
             tournament = _tournament(contest, team_competitor(team, upload, names[team.pk]), afresh)
             # More games cannot change a mark that the teacher has set.
             policies[tournament] = until_clear if team.override is None else FixedDeals(0)
     progress(0, len(policies))
     for done, tournament in enumerate(play_tournaments(policies, runner), 1):
         # Cached now, so that no page has to wait for it.
-        leaderboard(tournament.name)
+        leaderboard_of(tournament)
         progress(done, len(policies))
 
 
@@ -88,7 +86,9 @@ def _tournament(
     contest: models.Contest, bot: Competitor, afresh: bool = False
 ) -> models.Tournament:
     """Other versions' games stay, as the record of an earlier mark."""
-    if marking := find_marking(contest, bot.team, bot.unpacked.digest):
+    markings = current_markings(contest).filter(team=bot.team, source=bot.unpacked.digest)
+    marking = markings.last()
+    if marking and marking.tournament.rules_version == rules_version(contest):
         if not afresh:
             return marking.tournament
         marking.tournament.delete()

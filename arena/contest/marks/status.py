@@ -1,35 +1,20 @@
-"""Read a team's mark, and how it was reached, from the games that are stored."""
+"""The one record of a team's status. The final, the gradebook, feedback and the pages read it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
-from arena.contest.deadlines import counting_upload, is_late
-from arena.contest.settings import settings_hash
-from arena.contest.thresholds import mark_for, spans_marks, thresholds_of
+from arena.contest.deadlines import counting_upload, due
+from arena.contest.marks.scores import MOST_DEALS_FACTOR, Score, current_markings, read_score
+from arena.contest.people.teams import active_teams, members, team_label
+from arena.contest.settings import rules_version
 from arena.store import models
-from arena.tournaments.leaderboard import Row, leaderboard
-
-STAFF_FAULTED = (
-    "A staff bot lost games to faults, which makes marks too high. Test it with `arena check`, "
-    "and replace it with `arena contest set --staff`."
-)
+from arena.tournaments.leaderboard import leaderboard_of
+from arena.tournaments.lookup import is_finished
 
 
-@dataclass(frozen=True)
-class Score:
-    """How one bot did against the staff bots, and what that earns."""
-
-    row: Row
-    tournament: str
-    mark: float
-    # The share's 95% interval contains a threshold, so luck may have decided the mark.
-    close: bool
-    # Games that the staff bots lost to faults, which gives their points away.
-    staff_faults: int = 0
-
-
-class Status(StrEnum):
+class Kind(StrEnum):
     """These words are in the gradebook."""
 
     MARKED = "marked"
@@ -42,64 +27,134 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Mark:
-    # `None` until the team's games have been played.
-    mark: float | None
-    status: Status
-    reason: str
+class TeamStatus:
+    team: models.Team
+    # The version that counts.
     upload: models.Upload | None
+    kind: Kind
+    # `None` until the games of that version have been played.
+    mark: float | None
+    reason: str
     score: Score | None
+    # In the final, once that version has played in it.
+    rank: int | None
+    # Why playing the final again could change the mark, or would replace an earlier one.
+    out_of_date: str
+
+    @property
+    def label(self) -> str:
+        return team_label(self.team)
+
+    @property
+    def due(self) -> datetime | None:
+        return due(self.team)
+
+    @property
+    def competes(self) -> bool:
+        return bool(self.upload and members(self.team) and not self.team.disqualified)
+
+    @property
+    def is_close(self) -> bool:
+        return self.kind == Kind.MARKED and bool(self.score and self.score.close)
+
+    @property
+    def why_it_counts(self) -> str:
+        if not self.upload:
+            return ""
+        if self.upload.by_teacher:
+            return "The teacher added it as a fix."
+        if self.upload.pk == self.team.chosen_id:
+            return "It was chosen, so newer uploads do not replace it."
+        if self.upload.for_practice:
+            return "It was uploaded for practice, but no other version was accepted on time."
+        return "It is the last version that was accepted on time."
 
 
-def read_score(contest: models.Contest, tournament: models.Tournament) -> Score | None:
-    """`None` while its games are unfinished."""
-    board = leaderboard(tournament.name)
-    if board.games < board.scheduled_games:
-        return None
-    name = tournament.entrants.get(number=0).name
-    row = next(row for row in board.standings if row.bot == name)
-    thresholds = thresholds_of(contest)
-    mark, close = (
-        mark_for(row.share, thresholds),
-        spans_marks(row.share_low, row.share_high, thresholds),
-    )
-    staff_faults = sum(sum(other.faults.values()) for other in board.standings if other is not row)
-    return Score(row, tournament.name, mark, close, staff_faults)
+def class_status(
+    contest: models.Contest, teams: Sequence[models.Team] | None = None, with_ranks: bool = True
+) -> list[TeamStatus]:
+    """By default, of every team that is still in the class."""
+    reader = _Reader(contest, teams, with_ranks)
+    return list(map(reader.status, active_teams(contest) if teams is None else teams))
 
 
-def find_marking(contest: models.Contest, team: int | None, digest: str) -> models.Marking | None:
-    found = contest.markings.filter(team=team, source=digest, settings_hash=settings_hash(contest))
-    return found.select_related("tournament").last()
+def team_status(team: models.Team) -> TeamStatus:
+    return class_status(team.contest, [team])[0]
 
 
-def mark_of(team: models.Team) -> Mark:
-    upload, score = counting_upload(team), None
-    if upload and (marking := find_marking(team.contest, team.pk, upload.source_id or "")):
-        score = read_score(team.contest, marking.tournament)
-    if team.override is not None:
-        return Mark(team.override, Status.OVERRIDDEN, team.override_reason, upload, score)
-    if team.disqualified:
-        return Mark(0, Status.DISQUALIFIED, team.disqualified, upload, None)
-    if score:
-        return Mark(score.mark, Status.MARKED, "", upload, score)
-    if upload:
-        return Mark(None, Status.NOT_MARKED_YET, "", upload, None)
-    return Mark(0, *_why_no_bot(team, list(team.uploads.all())), None, None)
+def marks_by_student(statuses: Sequence[TeamStatus]) -> dict[models.Student, TeamStatus]:
+    """In the order of the class list."""
+    found = {student: status for status in statuses for student in members(status.team)}
+    return dict(sorted(found.items(), key=lambda item: item[0].pk))
 
 
-def _why_no_bot(team: models.Team, uploads: Sequence[models.Upload]) -> tuple[Status, str]:
-    if any(upload.is_accepted and is_late(upload, team) for upload in uploads):
-        return Status.LATE, "No bot was accepted before the deadline."
+class _Reader:
+    """Reads once what is the same for every team."""
+
+    def __init__(
+        self, contest: models.Contest, teams: Sequence[models.Team] | None, with_ranks: bool
+    ) -> None:
+        self._contest, self._rules = contest, rules_version(contest)
+        only = {} if teams is None else {"team__in": teams}
+        markings = current_markings(contest).filter(**only)
+        self._markings = {(one.team_id, one.source_id): one for one in markings}
+        self._ever_marked: dict[int | None, dict[int, str]] = {}
+        for pk, team, digest in contest.markings.filter(**only).values_list("pk", "team", "source"):
+            self._ever_marked.setdefault(team, {})[pk] = digest
+        final = contest.final
+        entrants = final.entrants.filter(**only) if final else ()
+        self._in_final = {(one.team_id, one.source_id): one.name for one in entrants}
+        rows = (
+            leaderboard_of(final).standings if with_ranks and final and is_finished(final) else []
+        )
+        self._ranks = {row.bot: row.rank for row in rows}
+
+    def status(self, team: models.Team) -> TeamStatus:
+        upload = counting_upload(team)
+        bot = team.pk, (upload and upload.source_id) or ""
+        marking = None if team.disqualified else self._markings.get(bot)
+        score = read_score(self._contest, marking.tournament) if marking else None
+        mark: float | None
+        out_of_date = ""
+        if team.override is not None:
+            kind, mark, reason = Kind.OVERRIDDEN, team.override, team.override_reason
+        elif team.disqualified:
+            kind, mark, reason = Kind.DISQUALIFIED, 0, team.disqualified
+        elif score:
+            kind, mark, reason = Kind.MARKED, score.mark, ""
+            out_of_date = self._why_it_may_change(score)
+        elif upload:
+            out_of_date = self._why_it_is_redone(bot, marking)
+            kind, mark, reason = Kind.NOT_MARKED_YET, None, out_of_date
+        else:
+            (kind, reason), mark = _why_no_bot(team), 0
+        rank = self._ranks.get(self._in_final.get(bot, ""))
+        return TeamStatus(team, upload, kind, mark, reason, score, rank, out_of_date)
+
+    def _why_it_may_change(self, score: Score) -> str:
+        if self._rules not in (None, score.tournament.rules_version):
+            return "The marking games were played with an earlier version of the rules."
+        most_deals = MOST_DEALS_FACTOR * self._contest.marking_deals
+        if score.close and sum(score.tournament.blocks) < most_deals:
+            return "The share is close to a threshold, so more games have to be played."
+        return ""
+
+    def _why_it_is_redone(self, bot: tuple[int, str], marking: models.Marking | None) -> str:
+        """Empty for a team that has never had a mark."""
+        team, digest = bot
+        ever = self._ever_marked.get(team, {})
+        earlier = [ever[pk] for pk in ever if not marking or pk != marking.pk]
+        if digest in earlier:
+            return "The contest's settings have changed since the last marking."
+        if earlier or (self._contest.final_id and bot not in self._in_final):
+            return "The version that counts has changed since the last marking."
+        return ""
+
+
+def _why_no_bot(team: models.Team) -> tuple[Kind, str]:
+    uploads = team.uploads.all()
+    if any(upload.is_accepted for upload in uploads):
+        return Kind.LATE, "No bot was accepted before the deadline."
     if uploads:
-        return Status.REFUSED, "No bot was accepted."
-    return Status.MISSING, "Nothing was handed in."
-
-
-def all_had_same_deals(contest: models.Contest) -> bool:
-    """False once a team has been marked after the others' games were unsealed."""
-    markings = contest.markings.filter(settings_hash=settings_hash(contest)).exclude(team=None)
-    return markings.values("tournament__secret").distinct().count() <= 1
-
-
-def is_close(mark: Mark) -> bool:
-    return mark.status == Status.MARKED and bool(mark.score and mark.score.close)
+        return Kind.REFUSED, "No bot was accepted."
+    return Kind.MISSING, "Nothing was handed in."

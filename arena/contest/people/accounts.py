@@ -6,7 +6,7 @@ from itertools import count
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
-from arena.contest.lms.identity import id_key, match_key
+from arena.contest.lms.identity import id_key, match_key, spellings, words
 from arena.contest.people.teams import as_person, new_team
 from arena.errors import Refused, UsageError
 from arena.store import models
@@ -60,6 +60,19 @@ def forget_password(account: models.Account) -> None:
 
 
 @transaction.atomic
+def reset_password(account: models.Account, stamp: str | None) -> None:
+    """Only if `stamp` is current. With no stamp, a link that is still unused stays valid."""
+    account.refresh_from_db()
+    if stamp == account.password_stamp or (not stamp and account.has_usable_password()):
+        forget_password(account)
+    elif account.has_usable_password():
+        raise UsageError(
+            f"{account.username} has set a new password since you opened that page, so it was "
+            "not reset. To reset it, open the page again."
+        )
+
+
+@transaction.atomic
 def organiser_to_welcome(reset: bool) -> models.Account | None:
     account = models.Account.objects.filter(is_organiser=True).first()
     if not account:
@@ -69,7 +82,9 @@ def organiser_to_welcome(reset: bool) -> models.Account | None:
     return None if account.has_usable_password() else account
 
 
+@transaction.atomic
 def account_of(student: models.Student) -> models.Account:
+    student.refresh_from_db(fields=["account"])
     if not student.account:
         student.account = new_account(
             student.email or student.student_id or student.name or "student"
@@ -104,8 +119,9 @@ def remove_assistant(contest: models.Contest, account: models.Account) -> None:
 
 def allow_joining(contest: models.Contest, allowed: bool) -> None:
     code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-    contest.join_code = code if allowed else ""
-    contest.save(update_fields=["join_code"])
+    # A code that is already on the whiteboard stays.
+    row = models.Contest.objects.filter(pk=contest.pk)
+    (row.filter(join_code="") if allowed else row).update(join_code=code if allowed else "")
 
 
 def join_with_code(code: str, name: str, identifier: str, password: str) -> models.Account:
@@ -136,13 +152,21 @@ def join(contest: models.Contest, name: str, identifier: str) -> models.Account:
             raise Refused("This contest is full. Ask your teacher for a sign-in link.")
         fields = {"name": as_name(name), "email" if "@" in identifier else "student_id": identifier}
         found = [contest.students.create(team=new_team(contest), self_enrolled=True, **fields)]
-    if len(found) != 1 or not _can_be_claimed(found[0]):
+    if len(found) != 1 or not _can_be_claimed(found[0]) or not _is_called(found[0], name):
         raise Refused(
-            "The join code cannot be used with that ID or email. Either it is not on the class "
-            "list, or that student already has an account, a team or a submission. "
-            "Ask your teacher for a sign-in link."
+            "The join code cannot be used with that name and that ID or email. Either they do "
+            "not match the class list, or that student already has an account, a team or a "
+            "submission. If you have already joined, sign in. Otherwise, ask your teacher for a "
+            "sign-in link."
         )
     return account_of(found[0])
+
+
+def _is_called(student: models.Student, name: str) -> bool:
+    """A middle name or a title may be missing on either side."""
+    shorter, longer = sorted((set(words(name)), set(words(student.name))), key=len)
+    is_part = len(shorter) > 1 and shorter <= longer
+    return not student.name or is_part or match_key(name) in spellings(student.name)
 
 
 def _can_be_claimed(student: models.Student) -> bool:

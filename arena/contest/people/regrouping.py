@@ -10,7 +10,7 @@ from arena.contest.people.teams import as_person, new_team
 from arena.errors import Refused
 from arena.store import models
 
-_RULINGS = ("extension", "disqualified", "override", "override_reason")
+NO_RULINGS = {"extension": None, "disqualified": "", "override": None, "override_reason": ""}
 
 
 @dataclass(eq=False)
@@ -84,30 +84,44 @@ def _team_for_new_group(
     if not parent:
         return group.students[0].team
     team = new_team(contest)
-    contest.teams.filter(pk=team.pk).update(**_rulings(parent))
+    contest.teams.filter(pk=team.pk).update(**rulings_of(parent))
     return team
 
 
-def _rulings(team: models.Team) -> dict[str, object]:
-    return {field: getattr(team, field) for field in _RULINGS}
+def rulings_of(team: models.Team) -> dict[str, object]:
+    return {field: getattr(team, field) for field in NO_RULINGS}
 
 
 def _move_uploads_and_remove(
     team: models.Team, moved: Mapping[models.Student, models.Team]
 ) -> None:
     """Each upload follows whoever submitted it, or else the first member."""
-    for upload in team.uploads.all() if moved else ():
-        owner = next((one for one in moved if one == upload.student), next(iter(moved)))
-        upload.team = moved[owner]
-        upload.save(update_fields=["team"])
-        for number, each in enumerate(upload.team.uploads.order_by("id"), 1):
-            upload.team.uploads.filter(pk=each.pk).update(number=number)
+    if moved:
+        first = next(iter(moved.values()))
+        for upload in team.uploads.all():
+            move_upload(upload, next((moved[one] for one in moved if one == upload.student), first))
+        team.log.update(team=first)
+    remove_if_unused(team)
+
+
+def move_upload(upload: models.Upload, team: models.Team) -> None:
+    """Its marking games go with it, so a mark that it has earned stands."""
+    games = models.Marking.objects.filter(team=upload.team, source=upload.source_id)
+    models.Entrant.objects.filter(tournament__marking__in=games, number=0).update(team=team)
+    games.update(team=team)
+    upload.team = team
+    upload.save(update_fields=["team"])
+    for number, each in enumerate(team.uploads.order_by("id"), 1):
+        team.uploads.filter(pk=each.pk).update(number=number)
+
+
+def remove_if_unused(team: models.Team) -> None:
     if not (team.students.exists() or team.uploads.exists() or team.entrants.exists()):
         team.delete()
 
 
 def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | None) -> list[str]:
-    if _rulings(old) != _rulings(new):
+    if rulings_of(old) != rulings_of(new):
         raise Refused(
             f"{who} would move from {old.name or old.alias} to {new.name or 'a team of one'}, "
             "and so gain or lose an extension, a disqualification or an override. Remove it, "

@@ -60,7 +60,7 @@ def may_see_marks(role: Role, contest: models.Contest) -> bool:
 def may_watch(role: Role, student: models.Student | None, tournament: models.Tournament) -> bool:
     """Practice and marking games show how a team would be marked, so they are that team's own."""
     contest = tournament.contest
-    if role >= Role.ASSISTANT or not contest or contest.final_id == tournament.pk:
+    if role >= Role.ASSISTANT or not contest or tournament.is_final:
         return True
     played = models.Round.objects.filter(tournament=tournament).first()
     if played and not played.practice_of_id:

@@ -1,16 +1,19 @@
 """Import a class list into a contest, as often as it changes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
 from arena.contest.lms.class_list import ClassList, distinct_people
-from arena.contest.lms.identity import Person, id_key, match_key, pair_up
+from arena.contest.lms.identity import Person, id_key, pair_up, spellings
 from arena.contest.people.regrouping import regroup
 from arena.contest.people.teams import as_person, new_team, republish_names
+from arena.contest.questions import Author, Question
 from arena.errors import Refused
 from arena.store import models
+from arena.text import listed
 
 _LARGE_TEAM = 6
 
@@ -24,63 +27,98 @@ class RosterChange:
     notes: list[str] = field(default_factory=list)
 
 
+@transaction.atomic
 def import_roster(
-    contest: models.Contest, class_list: ClassList, *, add: bool = False, preview: bool = False
+    contest: models.Contest, class_list: ClassList, author: Author, add: bool, preview: bool
 ) -> RosterChange:
-    """Those who are not in the list have left, unless it is only to `add`. Their work is kept."""
+    """Those who are not in the list have left, unless it is only to `add`. Their work is kept.
+
+    Call it through `changes.import_class_list`, which takes a preview back.
+    """
     change = RosterChange(distinct_people(class_list), notes=[class_list.describe()])
-    with transaction.atomic():
-        earlier = set(contest.students.values_list("pk", flat=True))
-        listed = _enrol(contest, change, add)
-        teams = {student.pk: person.team or "" for student, person in listed.items()}
-        if contest.team_size == 1:
-            if any(teams.values()):
-                change.notes.append("The team size is 1, so the file's teams are not used.")
-            teams = dict.fromkeys(contest.students.values_list("pk", flat=True), "")
-        elif not any(teams.values()):
-            teams = {}
-        elif alone := [person.label for person in listed.values() if not person.team]:
-            change.notes.append(
-                f"These students have no team, so they work alone: {', '.join(alone)}."
-            )
-        change.changed += regroup(contest, teams, joiners=set(teams) - earlier)
-        _check_sizes(contest, change)
-        republish_names(contest)
-        transaction.set_rollback(preview)
+    known = list(contest.students.select_related("team"))
+    pairs = pair_up(change.students, list(map(as_person, known)))
+    pairs |= _ask_about_namesakes(change.students, known, pairs, author, preview)
+    people = _enrol(contest, change, known, pairs, add)
+    teams = {student.pk: person.team or "" for student, person in people.items()}
+    if contest.team_size == 1:
+        if any(teams.values()):
+            change.notes.append("The team size is 1, so the file's teams are not used.")
+        teams = dict.fromkeys(contest.students.values_list("pk", flat=True), "")
+    elif "team" not in class_list.columns:
+        teams = {}
+    elif any(teams.values()) and (alone := [p.label for p in people.values() if not p.team]):
+        change.notes.append(f"These students have no team, so they work alone: {listed(alone)}.")
+    joiners = {student.pk for student in people} - {student.pk for student in known}
+    change.changed += regroup(contest, teams, joiners)
+    _check_sizes(contest, change)
+    republish_names(contest)
     return change
 
 
+def _ask_about_namesakes(
+    people: Sequence[Person],
+    known: Sequence[models.Student],
+    pairs: dict[int, int],
+    author: Author,
+    preview: bool,
+) -> dict[int, int]:
+    """A known name with a new ID may be a correction, or another student."""
+    unlisted, found = defaultdict(set), dict[int, int]()
+    for number in set(range(len(known))) - set(pairs.values()):
+        for spelling in spellings(known[number].name):
+            unlisted[spelling].add(number)
+    for mine, person in enumerate(people):
+        namesakes = {number for one in spellings(person.name) for number in unlisted[one]}
+        for theirs in sorted(namesakes - set(found.values())) if mine not in pairs else ():
+            if author.ask(_same_person(person, as_person(known[theirs]), preview)) == "same":
+                found[mine] = theirs
+                break
+    return found
+
+
+def _same_person(new: Person, old: Person, preview: bool) -> Question:
+    def keys(person: Person) -> str:
+        return ", ".join(filter(None, [person.id, person.email])) or "no ID"
+
+    subject = f"{old.id or old.email or old.label}={new.id or new.email or new.label}"
+    return Question(
+        f"The file has {new.label} ({keys(new)}), and the class has {old.label} ({keys(old)}). "
+        "Are they the same person?",
+        {
+            f"same:{subject}": "The same person, who keeps their account and their work",
+            f"different:{subject}": "Two different people",
+        },
+        default=f"different:{subject}" if preview else None,
+    )
+
+
 def _enrol(
-    contest: models.Contest, change: RosterChange, add: bool
+    contest: models.Contest,
+    change: RosterChange,
+    known: Sequence[models.Student],
+    pairs: dict[int, int],
+    add: bool,
 ) -> dict[models.Student, Person]:
     """A new student begins in a team of their own."""
-    known = list(contest.students.select_related("team"))
-    pairs = pair_up(change.students, list(map(as_person, known)))
-    unlisted = [student for n, student in enumerate(known) if n not in pairs.values()]
-    listed = {}
+    people = {}
     for number, person in enumerate(change.students):
         if number in pairs:
             student = known[pairs[number]]
             change.changed += _differences(as_person(student), person)
         else:
             student = models.Student(contest=contest, team=new_team(contest))
-            if person.name and any(
-                match_key(one.name) == match_key(person.name) for one in unlisted
-            ):
-                change.notes.append(
-                    f"{person.name} was added as a second student with that name. If they are the "
-                    "same person, delete the old one, and import their submission again."
-                )
         if student.left or not student.pk:
             change.joined.append(person.label)
-        _fill_in(student, person)
-        listed[student] = person
-    for student in unlisted:
-        if not student.left and not add:
+        student.left = student.self_enrolled = False
+        fill_in(student, person)
+        people[student] = person
+    for student in known:
+        if not (student in people or student.left or add):
             student.left = True
             student.save()
             change.left.append(as_person(student).label)
-    return listed
+    return people
 
 
 def _differences(before: Person, now: Person) -> list[str]:
@@ -93,7 +131,7 @@ def _differences(before: Person, now: Person) -> list[str]:
     ]
 
 
-def _fill_in(student: models.Student, person: Person) -> None:
+def fill_in(student: models.Student, person: Person) -> None:
     """What this file lacks is kept from earlier ones."""
     earlier = student.student_id
     # A spreadsheet may have dropped the zeros that an earlier list had.
@@ -104,7 +142,6 @@ def _fill_in(student: models.Student, person: Person) -> None:
     student.other_ids = [other for other in others if other not in ("", student.student_id)]
     student.name = person.name or student.name
     student.email = person.email or student.email
-    student.left = student.self_enrolled = False
     student.save()
 
 

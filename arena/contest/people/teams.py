@@ -104,5 +104,12 @@ def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
     )
 
 
+def find_student(contest: models.Contest, wanted: str) -> models.Student:
+    found = find_students(contest, wanted)
+    if len(found) > 1:
+        raise UsageError(f"{wanted!r} is a team, or several students. Use one student's ID.")
+    return found[0]
+
+
 def find_team(contest: models.Contest, wanted: str) -> models.Team:
     return find_students(contest, wanted)[0].team

@@ -1,5 +1,6 @@
 """Files that came through the site, and wait on disk for the worker."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -35,6 +36,15 @@ def inbox_path(token: str) -> Path:
     folder = folder_in_home("inbox") / token
     files = list(folder.glob("*"))
     return files[0] if len(files) == 1 else folder
+
+
+def fingerprint(token: str) -> str:
+    """The same for files with the same names and contents."""
+    digest = hashlib.sha256()
+    for path in sorted((folder_in_home("inbox") / token).glob("*")):
+        with path.open("rb") as file:
+            digest.update(os.fsencode(path.name) + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
 
 
 def discard(token: str) -> None:

@@ -1,28 +1,22 @@
-"""Which students have a working bot. Reads bare values, since a class has thousands of uploads."""
+"""Which students have a working bot."""
 
 from typing import Any
 
-from arena.contest.deadlines import is_late
+from arena.contest.deadlines import counting_among, upload_rows
 from arena.store import models
 
 
 def class_overview(contest: models.Contest) -> list[dict[str, Any]]:
-    """Those who need help come first. `version` is the latest that was accepted on time, if any."""
-    teams = {team.pk: team for team in contest.teams.all()}
-    uploads = models.Upload.objects.filter(team__contest=contest).order_by("number")
-    last_states, versions = {}, {}
-    columns = "team", "number", "state", "handed_in", "marked_late", "by_teacher"
-    for upload in uploads.values_list(*columns, named=True):
-        last_states[upload.team] = upload.state
-        if upload.state == models.Upload.State.ACCEPTED and not is_late(upload, teams[upload.team]):
-            versions[upload.team] = upload.number
+    """Those who need help come first. `version` is the one that counts, if any."""
+    teams, uploads = {team.pk: team for team in contest.teams.all()}, upload_rows(contest)
+    counting = {pk: counting_among(uploads[pk], team) for pk, team in teams.items()}
     students = contest.students.filter(left=False)
     rows = [
         {
             "label": one.name or one.email or one.student_id,
             "team": teams[one.team],
-            "version": versions.get(one.team),
-            "last_state": last_states.get(one.team),
+            "version": (upload := counting[one.team]) and upload.number,
+            "last_state": uploads[one.team][-1].state if uploads[one.team] else None,
             "has_signed_in": bool(one.account__last_login),
         }
         for one in students.values_list(

@@ -1,21 +1,25 @@
 """What a student does on the site: upload a bot, practise, and choose the version that counts."""
 
 from collections.abc import Sequence
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import timezone
 
-from arena.contest.deadlines import is_closed, is_late
-from arena.contest.times import show_time
-from arena.contest.uploads.inbox import Incoming, discard, put_in_inbox
+from arena.contest.deadlines import is_closed, is_late, may_count
+from arena.contest.log import record
+from arena.contest.questions import Author
+from arena.contest.times import show_time, zone_name
+from arena.contest.uploads.inbox import Incoming, discard, fingerprint, put_in_inbox
 from arena.contest.uploads.state import record_waiting
 from arena.errors import Refused
 from arena.store import models
 from arena.text import as_name, counted
 
 _MOST_WAITING = 2
+# After this, refused files are checked again: the cause may have been the contest's set-up.
+_CHECK_AGAIN_AFTER = timedelta(minutes=1)
 
 
 def uploads_left_today(team: models.Team) -> int | None:
@@ -36,39 +40,64 @@ def why_no_uploads(team: models.Team) -> str:
     if uploads_left_today(team) == 0:
         return (
             f"You have used your {counted(contest.uploads_per_day or 0, 'upload')} for today. "
-            f"You can upload again after midnight ({contest.time_zone})."
+            f"You can upload again after midnight ({zone_name(contest.time_zone)})."
         )
     if team.uploads.filter(state=models.Upload.State.WAITING).count() >= _MOST_WAITING:
         return "Your last uploads are still being checked. Wait for the results."
     return ""
 
 
-def receive_upload(student: models.Student, files: Sequence[Incoming]) -> models.Upload:
-    """After the deadline an upload is still stored, but it is late and only for practice."""
+def receive_upload(
+    student: models.Student, files: Sequence[Incoming]
+) -> tuple[models.Upload, bool]:
+    """Returns the version, and whether it is new. After the deadline it is only for practice."""
     now, names = timezone.now(), as_name(", ".join(name for name, _ in files))
     token = put_in_inbox(files)
     try:
+        upload = models.Upload(student=student, file_name=names, handed_in=now)
+        upload.origin = fingerprint(token)
         with transaction.atomic():
-            if why := why_no_uploads(student.team):
+            team = upload.team = models.Team.objects.get(students=student)
+            upload.for_practice = is_late(upload, team)
+            if (last := team.uploads.last()) and _is_repeat(upload, last):
+                discard(token)
+                return last, False
+            if why := why_no_uploads(team):
                 raise Refused(why)
-            upload = models.Upload(
-                team=student.team, student=student, file_name=names, handed_in=now
-            )
-            return record_waiting(upload, token)
+            return record_waiting(upload, token), True
     except BaseException:
         discard(token)
         raise
 
 
+def _is_repeat(upload: models.Upload, last: models.Upload) -> bool:
+    if (upload.origin, upload.for_practice) != (last.origin, last.for_practice):
+        return False
+    is_recent = timezone.now() - last.created < _CHECK_AGAIN_AFTER
+    return last.state != models.Upload.State.REFUSED or is_recent
+
+
 def request_practice(upload: models.Upload) -> None:
-    models.Upload.objects.filter(pk=upload.pk).update(wants_practice=True)
+    idle = models.Upload.objects.filter(pk=upload.pk).exclude(practices__finished=False)
+    idle.update(wants_practice=True)
 
 
+@transaction.atomic
 def choose_version(team: models.Team, upload: models.Upload | None) -> None:
-    """`None` goes back to the last accepted one."""
+    """The team's own choice."""
+    team.refresh_from_db()
     if is_closed(team):
         raise Refused("Your deadline has passed, so you cannot choose another version.")
-    if upload and (not upload.is_accepted or is_late(upload, team)):
+    for what in set_choice(team, upload):
+        record(team.contest, Author("the team"), what, team)
+
+
+def set_choice(team: models.Team, upload: models.Upload | None) -> list[str]:
+    """`None` goes back to the last accepted one. Returns what to log."""
+    if upload and not may_count(upload, team):
         raise Refused("You can choose only a version that was accepted before the deadline.")
+    if team.chosen == upload:
+        return []
     team.chosen = upload
     team.save(update_fields=["chosen"])
+    return [f"Chose version {upload.number}." if upload else "Went back to the latest version."]

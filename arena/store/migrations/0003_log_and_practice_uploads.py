@@ -14,6 +14,15 @@ def find_practice_uploads(apps, schema_editor):
     ).update(for_practice=True)
 
 
+def choose_fixes(apps, schema_editor):
+    """A teacher's later fix used to outrank a team's choice. Now it replaces the choice."""
+    teams = apps.get_model("store", "Team").objects.using(schema_editor.connection.alias)
+    for team in teams.exclude(chosen=None):
+        fixes = team.uploads.filter(by_teacher=True, state="accepted")
+        if fix := fixes.filter(number__gt=team.chosen.number).last():
+            teams.filter(pk=team.pk).update(chosen=fix)
+
+
 def owner(model, **options):
     return models.ForeignKey(f"store.{model}", models.CASCADE, related_name="log", **options)
 
@@ -38,4 +47,5 @@ class Migration(migrations.Migration):
         migrations.RemoveField("round", "settings_hash"),
         migrations.AddField("upload", "for_practice", models.BooleanField(default=False)),
         migrations.RunPython(find_practice_uploads),
+        migrations.RunPython(choose_fixes),
     ]

@@ -1,5 +1,6 @@
 """Who can sign in to the site."""
 
+import hashlib
 from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -15,3 +16,8 @@ class Account(AbstractBaseUser):
     is_organiser = models.BooleanField(default=False)
 
     objects: ClassVar[BaseUserManager[Self]] = BaseUserManager()
+
+    @property
+    def password_stamp(self) -> str:
+        """Changes with every reset, so that a form which was sent before can be recognised."""
+        return hashlib.sha256(self.password.encode()).hexdigest()[:16]

@@ -59,6 +59,9 @@ class Team(models.Model):
     # The version that it wants in the final, in place of its last.
     chosen = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="+")
 
+    # Selects the teams that may be ranked. It can select one more than once.
+    COMPETING = models.Q(disqualified="", students__left=False)
+
     class Meta:
         ordering: ClassVar = ["id"]
 

@@ -60,6 +60,11 @@ class Tournament(models.Model):
     # Outside a contest: shown on the site without a sign-in.
     public = models.BooleanField(default=False)
 
+    @property
+    def is_final(self) -> bool:
+        """A contest's current final, or one that was replaced."""
+        return bool(self.contest_id) and not (hasattr(self, "marking") or hasattr(self, "round"))
+
 
 class Entrant(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")

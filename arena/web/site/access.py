@@ -7,13 +7,21 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponseBase, HttpResponseNotAllowed
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from arena.contest.people.roles import Role, may_watch, role_in
+from arena.contest.questions import Author
 from arena.errors import ArenaError
 from arena.store import models
+from arena.web.site.questions import restore_files
+
+
+class WrongMethod(ArenaError):
+    def __init__(self, allowed: Collection[str]) -> None:
+        super().__init__("This address cannot be opened in this way. Use the site's own buttons.")
+        self.allowed = allowed
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,20 @@ class Visitor:
     def contest(self) -> models.Contest:
         assert self.named_contest
         return self.named_contest
+
+    @property
+    def author(self) -> Author:
+        """Of the change that this request makes. A browser asks for HTML, and a script does not."""
+        assert self.account
+        request = self.request
+        answers = request.POST.getlist("answer") + request.GET.getlist("answer")
+        is_browser = "text/html" in request.headers.get("Accept", "")
+        return Author(self.account.username, request.POST.get("reason", ""), answers, is_browser)
+
+    @property
+    def wants_undo(self) -> bool:
+        """A form states its result. The same address does the opposite only with this field."""
+        return "undo" in self.request.POST
 
     def team(self, pk: int) -> models.Team:
         """Any of this contest's for its staff, and their own for a student."""
@@ -82,7 +104,8 @@ def guarded(view: View, least_role: Role, methods: Collection[str], refuse: View
             if "team" in rest:
                 visitor.team(rest["team"])
             if request.method not in methods:
-                return HttpResponseNotAllowed(methods)
+                raise WrongMethod(methods)
+            restore_files(request)
             return view(visitor, **rest)
         except Http404:
             # The same answer whether it is missing or forbidden.

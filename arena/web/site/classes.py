@@ -5,13 +5,14 @@ import base64
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from arena.contest import changes
 from arena.contest.deadlines import counting_upload
 from arena.contest.erasure import erase_student
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
+from arena.contest.marks.effects import effects_question
 from arena.contest.people import accounts
-from arena.contest.people.roster import import_roster
-from arena.contest.people.teams import active_teams, as_person, team_label
+from arena.contest.people.teams import active_teams, as_person, find_student, team_label
 from arena.contest.uploads.overview import class_overview
 from arena.contest.uploads.similarity import find_similar
 from arena.errors import Refused
@@ -37,6 +38,7 @@ def overview(visitor: Visitor) -> HttpResponseBase:
         never_signed_in=sum(not student["has_signed_in"] for student in students),
         former_students=visitor.contest.students.filter(left=True),
         form=forms.ClassList(),
+        merge_form=forms.Merge(),
         join_url=visitor.request.build_absolute_uri("/join"),
     )
 
@@ -53,7 +55,10 @@ def import_class_list(visitor: Visitor) -> HttpResponseBase:
         content = read_limited(file)
     add, encoding = bool(request.POST.get("add")), request.POST.get("encoding", "").strip()
     class_list = read_class_list(content, encoding or None)
-    change = import_roster(visitor.contest, class_list, add=add, preview=not confirmed)
+    contest, author = visitor.contest, visitor.author
+    change, effects = changes.import_class_list(
+        contest, class_list, author, add=add, preview=not confirmed
+    )
     if confirmed:
         return visitor.redirect(
             "class", note=f"Imported {counted(len(change.students), 'student')}."
@@ -63,7 +68,17 @@ def import_class_list(visitor: Visitor) -> HttpResponseBase:
         "add": "on" * add,
         "encoding": encoding,
     }
-    return page(visitor, "class_list_preview", change=change, hidden=hidden)
+    # The preview shows the effects, so its button confirms them.
+    question = effects_question(contest, effects)
+    fields = [*hidden.items(), *(("answer", one) for one in (*author.answers, *question.answers))]
+    return page(visitor, "class_list_preview", change=change, question=question, fields=fields)
+
+
+def merge_students(visitor: Visitor) -> HttpResponseBase:
+    given, contest = forms.Merge(visitor.request.POST).values(), visitor.contest
+    keep, other = (find_student(contest, given[name]).pk for name in ("keep", "other"))
+    kept = changes.merge_students(contest, keep, other, visitor.author)
+    return visitor.redirect("team", kept.team_id, note="The two records are now one student.")
 
 
 def links(visitor: Visitor) -> HttpResponseBase:
@@ -72,7 +87,8 @@ def links(visitor: Visitor) -> HttpResponseBase:
 
 def reset(visitor: Visitor, student: int) -> HttpResponseBase:
     found = get_object_or_404(visitor.contest.students, pk=student)
-    accounts.forget_password(account := accounts.account_of(found))
+    account = accounts.account_of(found)
+    accounts.reset_password(account, visitor.request.POST.get("stamp"))
     return _sign_in_links(visitor, [(as_person(found).label, account)])
 
 
@@ -83,15 +99,15 @@ def _sign_in_links(visitor: Visitor, people: list[tuple[str, models.Account]]) -
 
 
 def join_code(visitor: Visitor) -> HttpResponseBase:
-    accounts.allow_joining(visitor.contest, not visitor.contest.join_code)
+    accounts.allow_joining(visitor.contest, not visitor.wants_undo)
     return visitor.redirect("class")
 
 
 def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
-    found = get_object_or_404(visitor.contest.students, pk=student)
     if not visitor.request.POST.get("sure"):
         raise Refused("Deleting cannot be undone. Tick the box to confirm, and try again.")
-    erase_student(found)
+    if found := visitor.contest.students.filter(pk=student).first():
+        erase_student(found, visitor.author)
     return visitor.redirect("class", note="The student's data has been deleted.")
 
 
@@ -104,11 +120,13 @@ def add_assistant(visitor: Visitor) -> HttpResponseBase:
 
 
 def change_assistant(visitor: Visitor, account: int) -> HttpResponseBase:
-    found = get_object_or_404(visitor.contest.assistants, pk=account)
+    assistants = visitor.contest.assistants.filter(pk=account)
     if "reset" in visitor.request.POST:
-        accounts.forget_password(found)
+        found = get_object_or_404(assistants)
+        accounts.reset_password(found, visitor.request.POST.get("stamp"))
         return _sign_in_links(visitor, [("Teaching assistant", found)])
-    accounts.remove_assistant(visitor.contest, found)
+    for found in assistants:
+        accounts.remove_assistant(visitor.contest, found)
     return visitor.redirect("settings", note="The assistant has been removed.")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
+from arena.contest.questions import Unanswered
 from arena.errors import ArenaError, Refused
 from arena.plugins import working_games
 
@@ -23,6 +24,10 @@ def _number(label: str, least: int, most: int, hint: str = "") -> forms.Field:
 
 def _checkbox(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
+
+
+def _encoding(label: str = "Encoding") -> forms.Field:
+    return _text(label, "Leave empty, unless names look wrong. Then try cp1252 or cp874.", most=30)
 
 
 def _password(label: str, autocomplete: str, hint: str = "") -> forms.CharField:
@@ -46,6 +51,8 @@ class Form(forms.Form):
         """Shows an error of this kind on the form, instead of on a page of its own."""
         try:
             yield
+        except Unanswered:
+            raise
         except kind as error:
             self.add_error(field, str(error))
 
@@ -99,7 +106,11 @@ class ContestSettings(Form):
     real_names = _checkbox("Show real names instead of aliases")
     public = _checkbox("Let anyone see the leaderboard and replays without signing in")
     seats = _number("Seats (players in each game)", 1, 100)
-    options = _text("Game options", "Write KEY=VALUE, separated by spaces.", most=1000)
+    options = _text(
+        "Game options",
+        "Write KEY=VALUE, separated by spaces. Leave empty for the defaults.",
+        most=1000,
+    )
     move_ms = _number("CPU time per move (ms)", 1, 3_600_000)
     memory_mb = _number("Memory limit (MB)", 32, 2**20)
     thresholds = _text(
@@ -111,19 +122,27 @@ class ContestSettings(Form):
     marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
     staff = _text("Replace the staff bots", "Write sample:NAME for each. Leave empty to keep them.")
     staff_file = forms.FileField(label="Or upload a staff bot (.py, .js or .zip)", required=False)
+    reason = _text("Reason for this change (optional)", "It is kept in the log.")
+
+    def __init__(self, *arguments: Any, **more: Any) -> None:
+        """The page remembers what it showed, so saving it does not undo somebody else's change."""
+        super().__init__(*arguments, **more)
+        for name in self.fields.keys() & self.initial.keys():
+            self.fields[name].show_hidden_initial = (
+                not self.is_bound or "initial-seats" in self.data
+            )
 
 
 class ClassList(Form):
     file = forms.FileField(label="Class list (CSV or XLSX)")
     add = _checkbox("Keep students who are not in this file")
-    encoding = _text(
-        "Encoding", "If names look wrong in the preview, try cp1252 or cp874.", most=30
-    )
+    encoding = _encoding()
 
 
 class Import(Form):
     download = forms.FileField(label="Submissions from Canvas or Moodle (.zip)")
     worksheet = forms.FileField(label="Moodle's grading worksheet (optional)", required=False)
+    encoding = _encoding("Encoding of the worksheet")
     late = _checkbox("Mark all these submissions as late")
     matches = forms.CharField(
         label="Match files to students yourself (optional)",
@@ -145,6 +164,12 @@ class Final(Form):
 class FillGradebook(Form):
     file = forms.FileField(label="Gradebook from Canvas or Moodle (CSV)")
     column = _text("Heading of the column to fill in", required=True)
+    encoding = _encoding()
+
+
+class Merge(Form):
+    keep = _text("ID or email of the record to keep", required=True)
+    other = _text("ID or email of the other record", required=True)
 
 
 class Assistant(Form):

@@ -12,7 +12,9 @@ from django.urls import reverse
 
 from arena.contest.ladder.history import example_games, last_round_of
 from arena.contest.ladder.standings import ladder_leaderboard
+from arena.contest.marks.freshness import final_notice
 from arena.contest.people import roles
+from arena.contest.people.teams import published_names
 from arena.tournaments.leaderboard import Leaderboard, leaderboard
 from arena.tournaments.lookup import schedule_of
 from arena.tournaments.replays import find_record
@@ -39,11 +41,18 @@ def _with_leaderboard(
         tournament, contest = visitor.tournament, visitor.named_contest
         # A contest's own games are rated once, at their end, and not for each visitor.
         if tournament and contest and tournament.matches.count() < schedule_of(tournament).matches:
-            return page(visitor, "waiting", tournament=tournament)
+            return page(visitor, "waiting", tournament=tournament, **_notice(visitor))
         board = leaderboard(tournament.name) if tournament else ladder_leaderboard(visitor.contest)
         return view(visitor, board) if board else page(visitor, "waiting")
 
     return respond
+
+
+def _notice(visitor: Visitor) -> dict[str, Any]:
+    tournament = visitor.tournament
+    if not (tournament and (notice := final_notice(tournament))):
+        return {}
+    return {"notice": notice, "is_replaced": visitor.contest.final_id != tournament.pk}
 
 
 def _tab(visitor: Visitor, template: str, context: dict[str, Any]) -> HttpResponseBase:
@@ -54,7 +63,9 @@ def _tab(visitor: Visitor, template: str, context: dict[str, Any]) -> HttpRespon
         template,
         heading=board.name if visitor.tournament else "Ladder",
         tabs=[(text, _url(visitor, part)) for part, text in parts.items()],
-        is_live=not visitor.tournament or board.games < board.scheduled_games,
+        # A ruling can change a contest's standings at any time.
+        is_live=bool(visitor.named_contest) or board.games < board.scheduled_games,
+        **_notice(visitor),
         **context,
     )
 
@@ -69,6 +80,10 @@ def standings(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
     context = leaderboard_context(board, _bot_url(visitor))
     paged = one_page_of(visitor, context["lines"], _ROWS_A_PAGE)
     context |= {"lines": paged, "paged": paged, "csv_url": _url(visitor, "-csv")}
+    own_name = visitor.student and published_names(visitor.contest)[visitor.student.team_id]
+    for place, row in enumerate(board.standings):
+        if row.bot == own_name:
+            context |= {"own_row": row, "own_page": place // _ROWS_A_PAGE + 1}
     return _tab(visitor, "leaderboard", context)
 
 
@@ -83,7 +98,7 @@ def heat_map(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
 def projector(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
     context = leaderboard_context(board, _bot_url(visitor))
     # Once it has paged through every bot, at ten seconds for each eight.
-    context["refresh"] = 10 * math.ceil(len(board.standings) / 8)
+    context["refresh"] = 10 * max(1, math.ceil(len(board.standings) / 8))
     return _tab(visitor, "projector", context | {"title": board.name, "home_url": _url(visitor)})
 
 
@@ -113,11 +128,12 @@ def replay(visitor: Visitor, number: int) -> HttpResponseBase:
     own = visitor.student and tournament.entrants.filter(team=visitor.student.team_id).first()
     with_fault_text = bool(own) or visitor.role is roles.Role.TEACHER
     context = viewer_context(record, with_fault_text, own.name if own else None)
+    context |= _notice(visitor)
     return page(visitor, "replay", game_assets=f"/assets/{record.game}/", **context)
 
 
 def publish(visitor: Visitor) -> HttpResponseBase:
     if not visitor.tournament or visitor.named_contest:
         raise Http404
-    roles.publish(visitor.tournament, not visitor.tournament.public)
+    roles.publish(visitor.tournament, not visitor.wants_undo)
     return redirect("home")

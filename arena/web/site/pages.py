@@ -15,16 +15,19 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 
 from arena.contest.people.roles import Role
+from arena.contest.questions import Unanswered
 from arena.errors import ArenaError, HostError
 from arena.files import files_in, safe_file_name
 from arena.web.rendering import render
-from arena.web.site.access import Visitor, visitor_of
+from arena.web.site.access import Visitor, WrongMethod, visitor_of
+from arena.web.site.questions import question_context
 from arena.web.site.throttle import TooOften
 
 _ASSETS = "/assets/"
+_STATUSES = {WrongMethod: 405, TooOften: 429, HostError: 503}
 
 
-def page(visitor: Visitor, template: str, status: int = 200, **context: Any) -> HttpResponse:
+def page(visitor: Visitor, template: str, status: int = 200, /, **context: Any) -> HttpResponse:
     request, contest = visitor.request, visitor.named_contest
     shared = {
         "title": contest.name if contest else "Arena",
@@ -65,8 +68,13 @@ def download_zip(name: str, files: Iterable[tuple[str, Path | str]]) -> FileResp
 
 
 def error_page(visitor: Visitor, error: ArenaError) -> HttpResponse:
-    status = 429 if isinstance(error, TooOften) else 503 if isinstance(error, HostError) else 400
-    return page(visitor, "error", status, heading="That did not work", text=str(error))
+    if isinstance(error, Unanswered):
+        return page(visitor, "question", 409, **question_context(visitor.request, error.question))
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
+    response = page(visitor, "error", status, heading="That did not work", text=str(error))
+    if isinstance(error, WrongMethod):
+        response["Allow"] = ", ".join(error.allowed)
+    return response
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -85,7 +93,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _plain_error(
         400,
         "The request is too large or invalid, or uses the wrong address for this site. "
-        "If you run the site, restart it with `arena serve --url` and its address.",
+        "If you run the site, restart it with the address that visitors use.",
     )
 
 

@@ -11,20 +11,24 @@ from django.urls import reverse
 from arena.contest.deadlines import is_closed
 from arena.contest.ladder import history
 from arena.contest.ladder.standings import ladder_leaderboard
-from arena.contest.marks.status import mark_of, read_score
-from arena.contest.people.roles import may_see_marks, may_watch
+from arena.contest.log import read_log
+from arena.contest.marks import rulings
+from arena.contest.marks.status import team_status
+from arena.contest.people.roles import Role, may_see_marks, may_watch
 from arena.contest.people.teams import members, published_names, team_label
+from arena.contest.times import editable_time
 from arena.contest.uploads import inbox, receive
 from arena.errors import Refused
 from arena.sandbox.node import is_set_up
 from arena.store import models
 from arena.store.files import stored_folder
-from arena.web.feedback import games_context, mark_context
+from arena.web.feedback import games_context, status_context
 from arena.web.site import throttle
 from arena.web.site.access import Visitor
 from arena.web.site.pages import download_zip, one_page_of, page
 
 _VERSIONS_A_PAGE = 10
+_LOSSES_SHOWN = 40
 _CHART_POINTS = 200
 
 
@@ -34,12 +38,13 @@ def incoming(files: Sequence[Any]) -> list[inbox.Incoming]:
 
 def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     found, contest = visitor.team(team), visitor.contest
-    mark, board = mark_of(found), ladder_leaderboard(contest)
-    context = mark_context(found, mark)
+    board, context = ladder_leaderboard(contest), status_context(team_status(found))
     paged = one_page_of(visitor, context["uploads"], _VERSIONS_A_PAGE)
+    for version in paged:
+        version["practice"] = history.last_practice(version["upload"])
     context |= {"uploads": paged, "paged": paged}
     name = published_names(contest)[team]
-    practice, practising = history.last_practice(found), history.is_practising(found)
+    practising = history.is_practising(found)
     shows_mark = may_see_marks(visitor.role, contest)
     return page(
         visitor,
@@ -53,12 +58,13 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         left_today=receive.uploads_left_today(found),
         row=board and next((row for row in board.standings if row.bot == name), None),
         bot_count=board and len(board.standings),
-        practice=practice,
-        score=practice and read_score(contest, practice.tournament),
+        practice=next(filter(None, (version["practice"] for version in paged)), None),
         practising=practising,
-        is_busy=practising or any(upload.is_waiting for upload, _ in paged),
+        is_busy=practising or any(version["upload"].is_waiting for version in paged),
         chart=_chart(list(found.ratings.order_by("-id")[:_CHART_POINTS])[::-1]),
         recent=history.recent_games(found, with_marking=shows_mark),
+        extension=editable_time(found.extension, contest.time_zone),
+        log=read_log(contest, found).reverse(),
         upload_actions="arena/site/version_actions.html",
     )
 
@@ -85,10 +91,11 @@ def games(visitor: Visitor, team: int, entrant: int) -> HttpResponseBase:
     tournament = found.tournament
     if not may_watch(visitor.role, visitor.student, tournament):
         raise Http404
-    played = games_context(
-        found, lambda replay: reverse("replay", args=[tournament.pk, replay.rpartition(":")[2]])
-    )
-    return page(visitor, "games", played=played)
+
+    def replay_url(replay: str) -> str:
+        return reverse("replay", args=[tournament.pk, replay.rpartition(":")[2]])
+
+    return page(visitor, "games", played=games_context(found, replay_url, _LOSSES_SHOWN))
 
 
 def source(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
@@ -103,15 +110,20 @@ def upload(visitor: Visitor, team: int) -> HttpResponseBase:
     throttle.UPLOADS_BY_TEAM.spend(team)
     if not (files := visitor.request.FILES.getlist("files")):
         raise Refused("No file was uploaded. Choose your bot's files, or a zip file.")
-    receive.receive_upload(visitor.student, incoming(files))
-    return visitor.redirect("team", team)
+    version, is_new = receive.receive_upload(visitor.student, incoming(files))
+    note = f"These files are the same as version {version.number}, so no version was added."
+    return visitor.redirect("team", team, note="" if is_new else note)
 
 
 def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found = _accepted_upload(visitor, team, upload)
-    if not visitor.student:
+    wanted = None if visitor.wants_undo else found
+    if visitor.role is Role.TEACHER:
+        rulings.choose(found.team, wanted, visitor.author)
+    elif visitor.student:
+        receive.choose_version(found.team, wanted)
+    else:
         raise Http404
-    receive.choose_version(found.team, None if found.team.chosen_id == upload else found)
     return visitor.redirect("team", team)
 
 

@@ -4,7 +4,7 @@ from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
 from arena.contest.people.roles import Role
-from arena.web.site import accounts, classes, guides, leaderboards, marking, pages, teams
+from arena.web.site import accounts, classes, contests, guides, leaderboards, marking, pages, teams
 from arena.web.site.access import View, guarded
 
 _GET, _POST = ("GET", "HEAD"), ("POST",)
@@ -61,13 +61,15 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("sources", f"{_CONTEST}/sources.zip", _GET, classes.sources),
         ("copies", f"{_CONTEST}/copies", _GET, classes.similar_code),
         ("marks", f"{_CONTEST}/marks", _GET, marking.overview),
+        ("log", f"{_CONTEST}/log", _GET, contests.log),
         ("extend", f"{_TEAM}/extend", _POST, marking.extend),
     ],
     Role.TEACHER: [
-        ("create", "contests", _POST, marking.create),
+        ("create", "contests", _POST, contests.create),
         ("publish", f"{_TOURNAMENT}/publish", _POST, leaderboards.publish),
-        ("settings", f"{_CONTEST}/settings", _BOTH, marking.settings),
+        ("settings", f"{_CONTEST}/settings", _BOTH, contests.settings),
         ("roster", f"{_CONTEST}/roster", _POST, classes.import_class_list),
+        ("merge", f"{_CONTEST}/merge-students", _POST, classes.merge_students),
         ("join-code", f"{_CONTEST}/join-code", _POST, classes.join_code),
         ("delete", f"{_CONTEST}/students/<id:student>/delete", _POST, classes.delete_student),
         ("assistants", f"{_CONTEST}/assistants", _POST, classes.add_assistant),

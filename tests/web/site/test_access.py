@@ -41,6 +41,7 @@ PAGES = {
     "class": (f"{C}/class", STAFF),
     "sources": (f"{C}/sources.zip", STAFF),
     "copies": (f"{C}/copies", STAFF),
+    "log": (f"{C}/log", STAFF),
     "marks": (f"{C}/marks", STAFF),
     "settings": (f"{C}/settings", TEACHER),
     "gradebook": (f"{C}/gradebook.csv", TEACHER),
@@ -55,6 +56,7 @@ ACTIONS = {
     "links": (f"{C}/links", STAFF),
     "reset": (f"{C}/students/1/reset", STAFF),
     "extend": (f"{T}/extend", STAFF),
+    "merge": (f"{C}/merge-students", TEACHER),
     "create": ("/contests", TEACHER),
     "publish": ("/tournaments/1/publish", TEACHER),
     "delete": (f"{C}/students/1/delete", TEACHER),
@@ -148,6 +150,8 @@ def test_each_page_opens_to_its_roles_alone_and_names_stay_text(school, role):
             assert "<script>" not in response.text and " style=" not in response.text, name
         if "csv" in response.headers["Content-Type"]:
             assert not re.search(r'(^|,)"?=', response.text, re.MULTILINE), name
+        if "html" in response.headers["Content-Type"] and name != "rules":
+            assert not re.search(r"[ `>]--[a-z]", response.text), name
         if not may(role, OWNER):
             assert not re.search("secret (log|source)|s100", response.text), name
 
@@ -159,7 +163,9 @@ def test_each_action_is_open_to_its_roles_alone(school, role):
     for name, (path, least) in (ACTIONS | posted_pages).items():
         path = path.format_map(school.names)
         if may(role, least):
-            assert visitor.get(path).status_code == 405, name
+            opened = visitor.get(path)
+            assert (opened.status_code, opened.headers["Allow"]) == (405, "POST"), name
+            assert "cannot be opened" in opened.text
             assert visitor.session.post(school.url + path).status_code == 403, name
         else:
             assert is_turned_away(visitor.post(path)), name
@@ -253,7 +259,7 @@ def test_uploads_keep_to_the_opening_time_and_the_limits(school):
     # The ladder does not play for a team that is disqualified.
     school.models.Team.objects.filter(pk=5).update(disqualified="Copied")
     assert lynx.upload(team, FIRST_MOVE, name="..\\../<b>.py").status_code == 302
-    assert "1 upload for today" in lynx.upload(team, FIRST_MOVE).text
+    assert "1 upload for today" in lynx.upload(team, SECRET_BOT).text
     assert [lynx.upload(team, "").status_code for _ in range(4)] == [400, 400, 400, 429]
     wait_until(school.models.Upload.objects.filter(team=5, state="accepted").exists)
     page = lynx.get(team).text

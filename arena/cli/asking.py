@@ -1,0 +1,90 @@
+"""Ask a contest's questions in the terminal, or take their answers from flags."""
+
+import contextlib
+import getpass
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+from typer import Option
+
+from arena.cli.terminal import notice, quoted
+from arena.errors import Refused, UsageError
+
+if TYPE_CHECKING:
+    from arena.contest.questions import Author, Question
+
+Yes = Annotated[bool, Option("--yes", help="Do not ask before changing marks.")]
+Answers = Annotated[
+    list[str] | None,
+    Option("--answer", metavar="ANSWER", help="Answer a question in advance. May be repeated."),
+]
+Why = Annotated[str, Option("--reason", metavar="TEXT", help="Why, for the contest's log.")]
+
+_Result = TypeVar("_Result")
+
+
+def author_for(reason: str = "") -> "Author":
+    from arena.contest.questions import Author
+
+    user = "somebody"
+    # A container's user may have no name.
+    with contextlib.suppress(KeyError, OSError):
+        user = getpass.getuser()
+    return Author(f"{user} (command line)", reason)
+
+
+def asking(
+    change: Callable[["Author"], _Result],
+    reason: str = "",
+    yes: bool = False,
+    answers: list[str] | None = None,
+) -> _Result:
+    """Try the change until every question that it raises has an answer."""
+    from dataclasses import replace
+
+    from arena.contest.questions import Unanswered
+
+    given, unseen = [*(answers or []), *["yes"] * yes], list[str]()
+
+    def tell(question: "Question", answer: str) -> None:
+        is_choice = len(question.answers) > 1
+        unseen.extend([f"{question.text} Taken as: {question.answers[answer]}."] * is_choice)
+        unseen.extend(question.shown_details)
+
+    is_present = bool(sys.stdin) and sys.stdin.isatty()
+    author = replace(author_for(reason), answers=given, is_present=is_present, tell=tell)
+    while True:
+        unseen.clear()
+        try:
+            result = change(author)
+        except Unanswered as error:
+            if not is_present:
+                raise UsageError(f"{error}\n{_how_to_answer(error.question)}") from None
+            notice(str(error))
+            given.append(_prompt(error.question))
+        else:
+            for line in unseen:
+                notice(line)
+            return result
+
+
+def _how_to_answer(question: "Question") -> str:
+    if len(question.answers) == 1:
+        return "Nothing was changed. To go ahead, add --yes."
+    choices = [f"  --answer {quoted(one)}  ({text})" for one, text in question.answers.items()]
+    return "\n".join(["Nothing was changed. Add one of these:", *choices])
+
+
+def _prompt(question: "Question") -> str:
+    answers = list(question.answers)
+    if len(answers) == 1:
+        if typer.confirm(f"{question.answers[answers[0]]}?", err=True):
+            return answers[0]
+        raise Refused("Nothing was changed.")
+    for number, text in enumerate(question.answers.values(), 1):
+        notice(f"  {number}. {text}")
+    while not 1 <= (number := typer.prompt("Type a number", type=int, err=True)) <= len(answers):
+        notice(f"Type a number from 1 to {len(answers)}, or press Ctrl-C to cancel.")
+    return answers[number - 1]

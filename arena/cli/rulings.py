@@ -1,0 +1,146 @@
+"""Commands that decide about one team, and the log that records them."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from arena.cli import flags
+from arena.cli.asking import Answers, Why, Yes, asking
+from arena.cli.standings import show_out_of_date
+from arena.cli.terminal import say, show, show_json
+from arena.errors import UsageError
+
+if TYPE_CHECKING:
+    from arena.store.models import Team
+
+app = typer.Typer()
+
+_TEAM_HELP = "A team, an alias, or a member's id, email or full name."
+TeamName = Annotated[str, Argument(metavar="TEAM", help=_TEAM_HELP)]
+Reason = Annotated[str, Option(metavar="TEXT", help="The team sees this with their mark.")]
+Undo = Annotated[bool, Option("--undo", help="Undo this.")]
+
+
+@app.command()
+def extend(
+    name: flags.ContestName,
+    team: TeamName,
+    until: Annotated[str, Argument(metavar="TIME", help='Such as "2027-03-08 17:00", or none.')],
+    reason: Why = "",
+    yes: Yes = False,
+) -> None:
+    """Give a team an extension."""
+    from arena.contest.marks import rulings
+    from arena.contest.times import show_time
+
+    asking(partial(rulings.extend, found := find_team(name, team), until), reason, yes)
+    show(f"Extension: {show_time(found.extension, found.contest.time_zone)}.")
+    show_status(found)
+
+
+@app.command()
+def choose(
+    name: flags.ContestName,
+    team: TeamName,
+    version: Annotated[int | None, Argument(metavar="[VERSION]", max=10**9)] = None,
+    undo: Undo = False,
+    reason: Why = "",
+    yes: Yes = False,
+) -> None:
+    """Choose which of a team's on-time versions counts."""
+    from arena.contest.marks import rulings
+
+    if undo == (version is not None):
+        raise UsageError("Give the number of a VERSION, or use --undo.")
+    found, upload = find_team(name, team), None
+    if version is not None and not (upload := found.uploads.filter(number=version).first()):
+        raise UsageError(f"There is no version {version}. The team has {found.uploads.count()}.")
+    asking(partial(rulings.choose, found, upload), reason, yes)
+    show_status(found)
+
+
+@app.command()
+def disqualify(
+    name: flags.ContestName,
+    team: TeamName,
+    reason: Reason = "",
+    undo: Undo = False,
+    yes: Yes = False,
+    answer: Answers = None,
+) -> None:
+    """Give a team 0, and take it out of the standings."""
+    from arena.contest.marks import rulings
+
+    found = find_team(name, team)
+    asking(partial(rulings.disqualify, found, undo=undo), reason, yes, answer)
+    show_status(found)
+
+
+@app.command()
+def override(
+    name: flags.ContestName,
+    team: TeamName,
+    mark: Annotated[float | None, Argument(metavar="[MARK]")] = None,
+    reason: Reason = "",
+    undo: Undo = False,
+    yes: Yes = False,
+    answer: Answers = None,
+) -> None:
+    """Set a team's mark yourself."""
+    from arena.contest.marks import rulings
+
+    if undo == (mark is not None):
+        raise UsageError("Give a MARK with a --reason, or use --undo.")
+    asking(partial(rulings.override, found := find_team(name, team), mark), reason, yes, answer)
+    show_status(found)
+
+
+@app.command()
+def log(
+    name: flags.ContestName,
+    team: Annotated[str | None, Argument(metavar="[TEAM]", help=_TEAM_HELP)] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Show every ruling and change of settings: who made it, when and why."""
+    from arena.contest.log import read_log
+    from arena.contest.people.teams import team_label
+    from arena.contest.times import show_time
+
+    contest = flags.find_contest(name)
+    entries: list[dict[str, Any]] = [
+        {"time": one.time, "who": one.who, "what": one.what, "why": one.why}
+        | {"team": one.team and team_label(one.team)}
+        for one in read_log(contest, find_team(name, team) if team else None)
+    ]
+    if as_json:
+        show_json({"log": entries})
+        return
+    for one in entries:
+        show(f"{show_time(one['time'], contest.time_zone)}, by {one['who']}")
+        about = f"{one['team']}: " * bool(one["team"])
+        say(f"{about}{one['what']}" + f" Reason: {one['why']}" * bool(one["why"]), indent="  ")
+    if not entries:
+        show("Nothing has been logged yet.")
+
+
+def find_team(contest: str, team: str) -> "Team":
+    from arena.contest.people import teams
+
+    return teams.find_team(flags.find_contest(contest), team)
+
+
+def show_status(team: "Team") -> None:
+    from arena.contest.marks.status import team_status
+
+    status = team_status(team)
+    if status.mark is None:
+        say(f"{status.label} has no mark yet. Run `arena contest final` or `regrade`.")
+    else:
+        share = f", {status.score.row.share:.1%} of the points" if status.score else ""
+        close = ", close to a threshold" * status.is_close
+        say(f"{status.label}: {status.mark:g} ({status.kind}{share}{close}).")
+    if status.upload and not team.disqualified:
+        say(f"Version {status.upload.number} counts. {status.why_it_counts}")
+    show_out_of_date(team.contest)

@@ -1,0 +1,61 @@
+"""Make one student out of two records of the same person."""
+
+from arena.contest.deadlines import counting_upload
+from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_if_unused, rulings_of
+from arena.contest.people.roster import fill_in
+from arena.contest.people.teams import as_person, republish_names
+from arena.contest.questions import Author, Question
+from arena.errors import UsageError
+from arena.store import models
+
+
+def merge(keep: models.Student, other: models.Student, author: Author) -> None:
+    """The ID and team are those of `keep`, unless only `other` is on the class list."""
+    current, former = (other, keep) if keep.left and not other.left else (keep, other)
+    team, old_team, name = current.team, former.team, current.team.name
+    if team != old_team and old_team.students.count() == 1:
+        # Keeping the team that has played keeps its alias and its place on the ladder.
+        if team.students.count() == 1 and not team.uploads.exists():
+            team, old_team = old_team, team
+        _absorb(team, old_team, author)
+        team.name, old_team.name = name, ""
+        team.save()
+        old_team.save()
+
+    people = as_person(former), as_person(current)
+    accounts = [one.account for one in (keep, other) if one.account]
+    accounts.sort(key=lambda account: not account.has_usable_password())
+    other.uploads.update(student=keep)
+    keep.team, keep.left, keep.account = team, current.left, next(iter(accounts), None)
+    other.delete()
+    for person in people:
+        fill_in(keep, person)
+    for account in accounts[1:]:
+        account.delete()
+    remove_if_unused(old_team)
+    republish_names(keep.contest)
+
+
+def _absorb(team: models.Team, other: models.Team, author: Author) -> None:
+    if rulings_of(other) not in (NO_RULINGS, rulings_of(team)):
+        if rulings_of(team) != NO_RULINGS or team.students.count() > 1:
+            raise UsageError(
+                "The two teams differ in an extension, a disqualification or an override. "
+                "Undo it, merge the students, and then give it again."
+            )
+        vars(team).update(rulings_of(other))
+    mine, theirs = counting_upload(team), counting_upload(other)
+    wanted = mine or theirs
+    if mine and theirs and mine.source_id != theirs.source_id:
+        bots = {f"bot-{one.pk}": one for one in (mine, theirs)}
+        answers = {
+            answer: f"{one.file_name} (version {one.number} of {one.team.alias})"
+            for answer, one in bots.items()
+        }
+        wanted = bots[author.ask(Question("Both have a bot. Which one counts?", answers))]
+    for upload in other.uploads.all():
+        move_upload(upload, team)
+    if counting_upload(team) != wanted:
+        team.chosen = wanted
+    other.entrants.exclude(tournament__entrants__team=team).update(team=team)
+    other.log.update(team=team)
