@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from arena.errors import HostError, UsageError
-from arena.files import replace_file, replace_files, temporary_folder, write_files
+from arena.files import SCRATCH_PREFIX, replace_file, replace_files, temporary_folder, write_files
 from arena.web.folder import replace_report
-from tests.support import write
+from tests.support import BOTS, finish, wait_until, write
 
 TOO_BIG = bytes(5000)
 
@@ -89,3 +89,50 @@ with temporary_folder() as scratch:
         owner.kill()
     replace_report(tmp_path, {"index.html": b""})
     assert {path.name for path in tmp_path.iterdir()} == {".arena-report", "index.html"}
+
+
+@pytest.mark.soak
+@pytest.mark.skipif(os.geteuid() != 0, reason="Mounting a disk needs root.")
+def test_commands_keep_what_is_on_a_disk_that_is_really_full(arena):
+    arena("contest", "example", "class", "--game", "jungo")
+    export, download = sorted((arena.folder / "class").iterdir(), key=lambda path: path.suffix)
+    arena("contest", "create", "c", "--game", "jungo", "--marking-deals", 1)
+    arena("contest", "roster", "c", export)
+    arena("contest", "import", "c", download)
+    arena("contest", "final", "c", "--deals", 1, "--tables", 2)
+    lines = export.read_text("utf-8").splitlines()
+    (disk := arena.folder / "disk").mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=16m", "arena", disk], check=True)
+    try:
+        own = write(disk / "own.csv", "".join(f"{line},Mark\n" for line in lines))
+        again = {
+            "own.csv": ["contest", "gradebook", "c", "--fill", own, "--column", "Mark", "--output"],
+            "feedback": ["contest", "feedback", "c"],
+            "report": ["report", "c"],
+            "game.html": ["save-replay", "c:1"],
+        }
+        for name, command in again.items():
+            arena(*command, disk / name)
+        with pytest.raises(OSError, match="No space"):
+            (disk / "filler").write_bytes(bytes(17 * 2**20))
+        before = contents(disk)
+        new = {"bot": ["new", "jungo"], "protos": ["protocol"], "game": ["new-game", "duel"]}
+        for name, command in (again | new).items():
+            assert f"{name} cannot be written" in arena(*command, disk / name, status=1).stderr
+        assert contents(disk) == before
+    finally:
+        subprocess.run(["umount", disk], check=True)
+
+
+@pytest.mark.soak
+def test_the_source_that_a_killed_import_unpacked_is_removed(arena, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("t")
+    arena("contest", "create", "c", "--game", "jungo")
+    arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n11,Al Otter\n"))
+    arena.write("work/11.py", (BOTS / "hangs_on_import.py").read_bytes())
+    run = arena.start("contest", "import", "c", "work", TMPDIR=str(scratch))
+    wait_until(lambda: list(scratch.glob(f"{SCRATCH_PREFIX}*/files/*/*.py")))
+    run.kill()
+    finish(run, status=-9)
+    arena("check", "jungo", arena.write("bot.py"), TMPDIR=str(scratch))
+    assert not list(scratch.glob(f"{SCRATCH_PREFIX}*"))

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from arena.files import temporary_folder
+from arena.files import temporary_folder, writing
 from arena.home import folder_in_home, home
 
 
@@ -17,7 +17,7 @@ def store_files(folder: Path, digest: str) -> None:
     target = stored_folder(digest)
     if target.exists():
         return
-    with temporary_folder(folder_in_home("incoming")) as scratch:
+    with writing(target.parent), temporary_folder(folder_in_home("incoming")) as scratch:
         copy = Path(shutil.copytree(folder, scratch / "bot"))
         for path in copy.rglob("*"):
             if path.is_file():

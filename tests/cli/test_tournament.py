@@ -5,14 +5,18 @@ import json
 import os
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
 from arena.cli.standings import show_head_to_head, show_leaderboard
+from arena.errors import UsageError
+from arena.tournaments.create import check_name
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
+from arena.tournaments.tables import design_tables
 from tests.support import BOTS, FIRST_MOVE, finish
 
 SAMPLES = ["sample:random", "sample:greedy", "sample:planner"]
@@ -301,3 +305,11 @@ def test_the_documented_backup_works_for_a_store_that_never_ran_the_site(
     copy = re.search("^cp .*", manual, re.MULTILINE)[0]
     subprocess.run(copy.split(), cwd=arena.folder, check=True)
     assert list((arena.folder / "backup" / "bots").iterdir())
+
+
+def test_errors_that_a_page_can_show_keep_commands_and_flags_in_their_hints(shared_arena, spring):
+    actions = partial(check_name, "spring"), partial(design_tables, [], 4, None, False, True)
+    for action in actions:
+        with shared_arena.selected(), pytest.raises(UsageError) as raised:
+            action()
+        assert "--" in raised.value.hint and not re.search("--|`", str(raised.value))
