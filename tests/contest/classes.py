@@ -43,6 +43,18 @@ def hand_in(contest, who, source=None, **fields):
         return record_verdict(upload, Verdict(unpack_bot(bot, scratch)))
 
 
+def quitter(scratch, version):
+    """A bot that differs from the others only by a comment."""
+    return write(scratch / "quitter" / "bot.toml", f"{QUITTER} # {version}").parent
+
+
+def hand_in_quitter(contest, who, version, **fields):
+    student = find_students(contest, who)[0]
+    upload = models.Upload(team=student.team, student=student, file_name=f"{version}.zip", **fields)
+    with temporary_folder() as scratch:
+        return record_verdict(upload, Verdict(unpack_bot(quitter(scratch, version), scratch)))
+
+
 def use_quitting_staff(contest):
     with temporary_folder() as scratch:
         folder = write(scratch / "quitter" / "bot.toml", QUITTER).parent

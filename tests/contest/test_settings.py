@@ -1,8 +1,9 @@
 import pytest
 
 from arena.bots.contest_file import find_contest_file
+from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.thresholds import mark_for, parse_thresholds
-from arena.contest.times import find_zone, parse_time
+from arena.contest.times import editable_time, find_zone, parse_time, show_time, zone_name
 from arena.errors import Refused, UsageError
 from tests.support import write
 
@@ -41,6 +42,7 @@ def test_a_time_is_read_in_the_contests_zone(written, utc):
         ("2027-03-01 17:00 UTC+7", "not a time"),
         ("2027-03-01 5.30pm", "not a time"),
         ("2027-10-31 01:30", "clocks change"),
+        ("2570-03-01 17:00", r"Did you mean the year 2027\?"),
     ],
 )
 def test_an_unclear_time_is_refused(written, cause):
@@ -53,6 +55,33 @@ def test_the_default_zone_is_this_machines(monkeypatch, variable):
     monkeypatch.setenv("TZ", variable)
     monkeypatch.setattr("tzlocal.unix._cache_tz_name", None)
     assert find_zone(None) == "Asia/Bangkok"
+
+
+@pytest.mark.parametrize(
+    ("written", "shown", "utc_hour"),
+    [
+        ("GMT+7", "UTC+7", 10),
+        ("utc +07:00", "UTC+7", 10),
+        ("+7", "UTC+7", 10),
+        ("GMT-5", "UTC-5", 22),
+        ("Etc/GMT+5", "UTC-5", 22),
+    ],
+)
+def test_an_offset_as_a_zone_has_its_usual_sign(written, shown, utc_hour):
+    moment = parse_time("2027-03-01 17:00", zone := find_zone(written))
+    assert (moment.hour, show_time(moment, zone)) == (utc_hour, f"2027-03-01 17:00 {shown}")
+    assert find_zone(zone_name(zone)) == zone
+    assert parse_time(editable_time(moment, zone), zone) == moment
+
+
+def test_uploads_open_when_a_day_starts_and_are_due_when_it_ends(contest):
+    change_contest(contest, SettingsChange(opens="2027-03-01", deadline="2027-03-01"))
+    assert [f"{moment:%d %T}" for moment in (contest.opens, contest.deadline)] == [
+        "01 00:00:00",
+        "01 23:59:59",
+    ]
+    with pytest.raises(UsageError, match="open before the deadline"):
+        change_contest(contest, SettingsChange(deadline="2027-02-01"))
 
 
 def test_a_submission_during_the_repeated_hour_gets_the_earlier_time():

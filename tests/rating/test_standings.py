@@ -118,3 +118,14 @@ def test_five_hundred_bots():
     rows = rate(simulate(np.linspace(3, 0, 500), deals=2, tables=tables)).rows
     assert np.mean([row.rank_low <= row.bot + 1 <= row.rank_high for row in rows]) >= 0.95
     assert np.mean([row.rank_high - row.rank_low for row in rows]) < 120
+
+
+def test_unranked_bots_leave_and_the_ranks_and_ranges_close_up():
+    results = simulate([8, 4, 0], deals=40, seats=3)
+    whole, rest = rate(results).rows, rate(results, unranked=[0]).rows
+    assert [(row.bot, row.rank, row.rank_low, row.rank_high) for row in rest] == [
+        (1, 1, 1, 1),
+        (2, 2, 2, 2),
+    ]
+    assert [row.mu for row in rest] == [row.mu for row in whole[1:]]
+    assert rate(results, unranked=[0, 1, 2]).rows == ()

@@ -84,6 +84,23 @@ def test_the_first_releases_uploads_get_their_states(kept):
     assert states == [("accepted",), ("refused",), ("waiting",)]
 
 
+@pytest.mark.parametrize("kept", RELEASES[:1], indirect=True)
+@pytest.mark.parametrize(
+    ("then", "counts"),
+    [
+        (["contest SET deadline = '2020-01-01 00:00:00'"], "1"),
+        (["team SET chosen_id = 1 WHERE id = 1", "upload SET by_teacher = 1 WHERE id = 3"], "2"),
+    ],
+    ids=["a practice upload", "a fix after a choice"],
+)
+def test_the_version_that_counted_in_the_first_release_still_counts(kept, then, counts):
+    with contextlib.closing(sqlite3.connect(kept.home / "arena.sqlite3")) as database, database:
+        for change in then:
+            database.execute(f"UPDATE store_{change}")
+    extended = kept("contest", "extend", "class", "Heron", "2999-01-01")
+    assert f"Version {counts} counts." in extended.stdout
+
+
 def test_the_models_need_no_new_migration(arena):
     arena("bots")
     with arena.selected():

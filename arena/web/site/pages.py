@@ -69,7 +69,8 @@ def download_zip(name: str, files: Iterable[tuple[str, Path | str]]) -> FileResp
 
 def error_page(visitor: Visitor, error: ArenaError) -> HttpResponse:
     if isinstance(error, Unanswered):
-        return page(visitor, "question", 409, **question_context(visitor.request, error.question))
+        context = question_context(visitor.request, error.question)
+        return page(visitor, "question", 200 if visitor.author.is_present else 409, **context)
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
     response = page(visitor, "error", status, heading="That did not work", text=str(error))
     if isinstance(error, WrongMethod):

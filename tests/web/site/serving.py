@@ -1,6 +1,7 @@
 """Run `arena serve`, and visit it over HTTP."""
 
 import contextlib
+import json
 import os
 import re
 import signal
@@ -91,6 +92,11 @@ class Visitor:
             url, data, files=files, headers=token, allow_redirects=False, timeout=120
         )
 
+    def as_browser(self):
+        """Arena asks a browser before a change that it lets a script make."""
+        self.session.headers["Accept"] = "text/html"
+        return self
+
     def welcomed(self, link):
         username = re.search(r'name="username" value="(.*?)"', self.get(link).text)[1]
         assert self.post(link, username=username, password=PASSWORD).status_code == 302
@@ -98,6 +104,17 @@ class Visitor:
 
     def upload(self, team_url, source, name="bot.py"):
         return self.post(f"{team_url}/uploads", files={"files": (name, source)})
+
+
+def routes():
+    """Each route's methods, by its name. This process has not loaded the site's settings."""
+    code = (
+        "from arena.store.database import configure_django as configure;"
+        "configure('arena.web.site.settings');"
+        "import json; from arena.web.site.urls import _ROUTES;"
+        "print(json.dumps({r[0]: r[2] for routes in _ROUTES.values() for r in routes}))"
+    )
+    return json.loads(subprocess.check_output([sys.executable, "-c", code]))
 
 
 def links_in(page):

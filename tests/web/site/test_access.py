@@ -3,8 +3,6 @@
 import io
 import re
 import socket
-import subprocess
-import sys
 import zipfile
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -14,7 +12,7 @@ import requests
 
 from tests.contest.classes import QUITTER
 from tests.support import FIRST_MOVE, wait_until
-from tests.web.site.serving import PASSWORD, SHORT_LADDER, Visitor, links_in, serving
+from tests.web.site.serving import PASSWORD, SHORT_LADDER, Visitor, links_in, routes, serving
 
 # Each may go wherever those before it may.
 ROLES = ["stranger", "other class", "classmate", "owner", "assistant", "teacher"]
@@ -130,13 +128,7 @@ def may(role, least):
 
 
 def test_every_route_is_covered_here():
-    code = (
-        "from arena.store.database import configure_django as configure;"
-        "configure('arena.web.site.settings');"
-        "from arena.web.site.urls import urlpatterns; print(*(u.name for u in urlpatterns))"
-    )
-    routes = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert sorted(routes) == sorted([*PAGES, *ACTIONS])
+    assert sorted(routes()) == sorted([*PAGES, *ACTIONS])
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -199,12 +191,17 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
     assert owner.get(replay).status_code == 200
     assert is_turned_away(classmate.get(replay))
+    lost = re.search(r'href="(\S+)">Watch the games that it lost', owner.get(T).text)[1]
+    assert replay in owner.get(lost).text
 
 
 def test_the_ladder_gives_a_bot_its_replays_and_a_team_its_rating(school):
     owner = school.people["owner"]
     assert "/replays/" in owner.get(PAGES["ladder-bot"][0].format_map(school.names)).text
     assert "Rating over time" in owner.get(T).text
+    assert "for version 1" in owner.get(T).text
+    assert owner.get(C).text.count('id="mine"') == 1
+    assert 'id="mine"' not in school.people["classmate"].get(C).text
 
 
 def test_a_command_line_tournament_shows_up(school):

@@ -87,8 +87,11 @@ def play_final(teacher):
     teacher.get_by_label("Deals at each table").fill("1")
     press(teacher, "Play the final")
     sees(teacher, "The final has finished")
+    follow(teacher, "Download the gradebook")
+    sees(teacher, "Given 0, because no bot counts: Blue <b>Heron</b>, Grey Wren.")
     with teacher.expect_download() as download:
-        follow(teacher, "Download the gradebook")
+        press(teacher, "Download it")
+    follow(teacher, "Marks")
     rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
     return [(row["id"], row["mark"], row["status"]) for row in rows]
 
@@ -96,6 +99,9 @@ def play_final(teacher):
 def release_marks(teacher, otter):
     otter.reload()
     expect(otter.locator("main")).not_to_contain_text("Your mark")
+    sees(otter, "Not marked yet")
+    press(teacher, "Release the marks")
+    sees(teacher, "Every student will see their own mark")
     press(teacher, "Release the marks")
     sees(teacher, "Students can see their marks")
     otter.set_viewport_size({"width": 360, "height": 700})
@@ -110,10 +116,20 @@ def test_from_the_first_start_to_the_gradebook(arena, visit):
         otter = visit(set_up_class(arena, teacher)[0])
         otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
         sees(otter, re.compile(r"Version 1:\s+accepted\s+counts for your mark"))
-        sees(otter, "in practice games")
+        sees(otter, re.compile(r"Practice score: [\d.]+% of the points \(95% interval"))
         missing = [("02", "0", "missing"), ("03", "0", "missing")]
         assert play_final(teacher) == [("01", "60", "marked"), *missing]
         release_marks(teacher, otter)
+
+        follow(teacher, "Amber Otter")
+        for is_first in (True, False):
+            teacher.get_by_label("Reason for disqualifying").fill("Copied")
+            teacher.get_by_label("Reason for disqualifying").press("Enter")
+            if is_first:
+                sees(teacher, "Amber Otter: the mark of 60 changes to 0.")
+                press(teacher, "Make this change")
+            sees(teacher, "Your decision is saved")
+            sees(teacher, "Disqualified: Copied")
 
 
 @pytest.mark.soak
@@ -127,8 +143,9 @@ def test_a_contest_with_a_ladder_a_refused_upload_and_a_late_one(arena, visit):
         sees(otter, "] <i>hm")
         otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
         sees(otter, re.compile(r"Version 2:\s+accepted\s+counts for your mark"))
-        sees(otter, "in practice games")
+        sees(otter, "Practice score")
         sees(otter, "Rating over time")
+        sees(otter, re.compile(r"Rank on the ladder\s*\d of \d, for version 2"))
         alias = re.search(r"Alias: (\S+)", otter.locator("main").inner_text())[1]
 
         follow(heron, "Ladder")
@@ -142,15 +159,17 @@ def test_a_contest_with_a_ladder_a_refused_upload_and_a_late_one(arena, visit):
         follow(teacher, "Amber Otter")
         teacher.get_by_label("Extension until").fill("2999-01-01 12:00")
         press(teacher, "Save the extension")
+        sees(teacher, "The year 2999 is a long way off")
+        press(teacher, "Make this change")
         follow(heron, "My bot")
         sees(heron, "The deadline has passed")
         heron.locator("#files").set_input_files(arena.write("late.py"))
         press(heron, "Upload")
         sees(heron, re.compile(r"Version 1:\s+accepted\s+late"))
-        sees(heron, "in practice games")
+        sees(heron, "Practice score")
 
         marks = [("01", "60", "marked"), ("02", "0", "late"), ("03", "0", "missing")]
         assert play_final(teacher) == marks
         release_marks(teacher, otter)
         follow(otter, "Final")
-        sees(otter, alias)
+        expect(otter.locator("#mine")).to_contain_text(alias)

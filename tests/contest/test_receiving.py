@@ -1,0 +1,81 @@
+"""Joining, uploading and choosing, as the site does them."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from arena.contest.deadlines import counting_upload
+from arena.contest.marks import rulings
+from arena.contest.people.accounts import join
+from arena.contest.people.teams import find_student
+from arena.contest.settings import SettingsChange, change_contest
+from arena.contest.uploads.receive import choose_version, receive_upload
+from arena.errors import Refused
+from tests.contest.classes import enrol, hand_in_quitter, teacher
+
+NEXT_WEEK = f"{datetime.now(UTC) + timedelta(days=7):%Y-%m-%d}"
+
+
+@pytest.fixture
+def otter(contest):
+    enrol(contest, "id,name\n101,Amber J. Otter")
+    change_contest(contest, SettingsChange(deadline="2020-01-01"))
+    return find_student(contest, "101")
+
+
+def upload(student, content):
+    """Accepted at once, with the files of the team's first version."""
+    version, is_new = receive_upload(student, [("bot.py", [content])])
+    source = student.team.uploads.first().source_id
+    student.team.uploads.filter(pk=version.pk).update(state="accepted", source=source)
+    version.refresh_from_db()
+    return version if is_new else None
+
+
+@pytest.mark.parametrize("more_time", ["extension", "later deadline"])
+def test_a_practice_upload_counts_after_an_extension_only_if_chosen(contest, otter, more_time):
+    on_time, practice = hand_in_quitter(contest, "101", "first"), upload(otter, b"# An experiment")
+    team = contest.teams.get()
+    if more_time == "extension":
+        rulings.extend(team, NEXT_WEEK, teacher())
+    else:
+        change_contest(contest, SettingsChange(deadline=NEXT_WEEK))
+    assert counting_upload(team) == on_time
+    choose_version(team, practice)
+    assert counting_upload(team) == practice
+    choose_version(team, None)
+    assert counting_upload(team) == on_time
+    # The same files, but this time they are meant to count.
+    assert upload(otter, b"# An experiment") == counting_upload(team) != practice
+
+
+def test_the_teacher_can_choose_after_the_deadline_but_not_a_late_version(
+    contest, otter, shared_arena
+):
+    first, _ = (hand_in_quitter(contest, "101", version) for version in "ab")
+    upload(otter, b"# Late")
+    with pytest.raises(Refused, match="deadline has passed"):
+        choose_version(otter.team, first)
+    choose = "contest", "choose", contest.name, "101"
+    assert "Version 1 counts. It was chosen" in shared_arena(*choose, 1).stdout
+    assert "before the deadline" in shared_arena(*choose, 3, status=1).stderr
+    assert "no version 4" in shared_arena(*choose, 4, status=2).stderr
+    assert "Version 2 counts." in shared_arena(*choose, "--undo").stdout
+
+
+def test_the_same_files_twice_in_a_row_are_one_version(contest, otter):
+    hand_in_quitter(contest, "101", "first")
+    versions = [upload(otter, content) for content in (b"a", b"a", b"b", b"a")]
+    assert [version and version.number for version in versions] == [2, None, 3, 4]
+
+
+@pytest.mark.parametrize("name", ["Blue Heron", "Otter", "Amber Heron", "."])
+def test_a_classmates_id_with_another_name_is_refused(contest, otter, name):
+    with pytest.raises(Refused, match="that name"):
+        join(contest, name, "101")
+    assert not contest.students.get().account
+
+
+@pytest.mark.parametrize("name", ["amber otter", "Otter, Amber J", "Ms Amber J. Otter"])
+def test_a_student_may_spell_their_own_name_in_another_way(contest, otter, name):
+    assert join(contest, name, "101").student == otter
