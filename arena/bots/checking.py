@@ -36,7 +36,10 @@ def check_bot(
     with temporary_folder() as scratch:
         competitor = find_competitor(game, bot, scratch)
         beside = [Path(bot).parent] if bot.lower().endswith(SOURCE_SUFFIXES) else []
-        contest = find_contest_file(competitor.unpacked.files.folder, *beside)
+        files = competitor.unpacked.files
+        contest = find_contest_file(
+            *(files.folder / up for up in Path(files.entry).parents), files.folder, *beside
+        )
         if contest.game:
             if contest.game.lower() != game:
                 raise UsageError(f"This bot's contest.toml is for {contest.game}. Use that game.")
@@ -45,5 +48,5 @@ def check_bot(
         options = {**contest.options, **options}
         settings = make_settings(game, seats or contest.seats, options, *limits)
         sandbox = where.runner(only_samples=competitor.is_sample).sandbox
-        trial = try_bot(competitor.unpacked.files, settings, sandbox)
+        trial = try_bot(competitor.unpacked, settings, sandbox)
     return CheckedBot(competitor.name, settings, trial)

@@ -32,7 +32,7 @@ def name_of(path: Path) -> str:
     path = path.absolute() if path.is_file() else path.resolve()
     if path.name.lower() in [f"bot{suffix}" for suffix in SOURCE_SUFFIXES] and not path.is_dir():
         path = path.parent.resolve()
-    return as_name(path.name if path.is_dir() else path.stem) or "bot"
+    return as_name(path.name if path.is_dir() else path.stem.removesuffix(".tar")) or "bot"
 
 
 def with_distinct_names(competitors: Sequence[Competitor]) -> list[Competitor]:

@@ -9,7 +9,8 @@ from typing import Any
 import tomli_w
 from packaging.version import InvalidVersion, Version
 
-from arena.bots.listing import list_file, read_toml
+from arena.bots.listing import list_file
+from arena.bots.toml import read_toml
 from arena.core.options import Value
 from arena.errors import Refused, UsageError
 from arena.referee.settings import MatchSettings, make_settings
@@ -78,7 +79,7 @@ def find_contest_file(*folders: Path) -> ContestFile:
         if path.is_file():
             try:
                 return _parse(read_toml(list_file(path), _MOST_BYTES))
-            except (ValueError, RecursionError, UsageError) as error:
+            except (ValueError, UsageError) as error:
                 why = str(error).rstrip(".")
                 raise Refused(
                     f"{FILE_NAME} is not valid: {why}. Copy it from the starter bot again."

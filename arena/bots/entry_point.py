@@ -1,66 +1,65 @@
 """Find the bot among the submitted files, and how to start it."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
-from arena.bots.listing import ListedFile, read_start, read_text, read_toml
+from arena.bots.listing import ListedFile
+from arena.bots.main_file import MANIFEST, SeveralBots, choose_main_file, possible_bots
+from arena.bots.toml import read_toml
 from arena.errors import Refused
-from arena.runtime.languages import JAVASCRIPT, PYTHON, SUFFIXES, language_named, language_of
+from arena.runtime.languages import SUFFIXES, language_named, language_of
 
-MANIFEST = "bot.toml"
 _MANIFEST_BYTES = 16 * 1024
-_DEFINES_ACT = {
-    PYTHON: re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE),
-    JAVASCRIPT: re.compile(
-        r"^((export +(default +)?)?(async +)?(function|const|let|var) +|(module\.)?exports\.)"
-        r"act(_batch|Batch)? *[(=]",
-        re.MULTILINE,
-    ),
-}
-_NOTEBOOK = (
-    "{} is a notebook. Copy its code into a file called bot.py, or export it with "
-    "`jupyter nbconvert --to script`, and submit that file."
-)
 
 
 @dataclass(frozen=True)
 class EntryPoint:
-    # The bot's own folder. Files outside it are left out.
+    # The bot's working folder: that of its bot.toml, or else of its main file.
     root: PurePosixPath
     entry: str = ""
     command: tuple[str, ...] = ()
+    has_manifest: bool = False
+    # Other files that could have been the main file.
+    passed_over: Sequence[PurePosixPath] = ()
+
+
+def manifests_in(files: Sequence[ListedFile]) -> list[ListedFile]:
+    return [file for file in files if file.path.name.lower() == MANIFEST]
 
 
 def find_entry_point(files: Sequence[ListedFile]) -> EntryPoint:
-    manifests = [file for file in files if file.path.name.lower() == MANIFEST]
-    if not manifests:
-        entry = _find_entry(files)
-        return EntryPoint(entry.parent, entry.name)
+    if not (manifests := manifests_in(files)):
+        entry, others = choose_main_file(files)
+        return EntryPoint(entry.parent, entry.name, passed_over=others)
 
-    manifest = _shallowest(manifests)
+    manifest = min(manifests, key=lambda file: len(file.path.parts))
     root, settings = manifest.path.parent, _read_manifest(manifest)
+    inside = [file for file in files if file.path.parent.is_relative_to(root)]
+    outside = [file for file in files if not file.path.parent.is_relative_to(root)]
+    twins = [file for file in manifests if file.path.parent == root and file is not manifest]
+    if rivals := twins + manifests_in(outside) + possible_bots(outside):
+        raise SeveralBots([file.path for file in (manifest, *rivals)])
     if "command" in settings:
-        return EntryPoint(root, command=_command(settings["command"]))
+        return EntryPoint(root, command=_command(settings["command"]), has_manifest=True)
     language = language_named(settings.get("language", ""))
     if "language" in settings and not language:
         raise Refused(
             f'{MANIFEST}: language must be "python" or "javascript". '
             "For another language, set command instead."
         )
-    inside = [file for file in files if file.path.is_relative_to(root)]
-    if "entry" not in settings:
-        return EntryPoint(root, str(_find_entry(inside, language).relative_to(root)))
-    entry = _named_entry(inside, root, settings["entry"])
+    if "entry" in settings:
+        entry, others = _named_entry(inside, root, settings["entry"]), []
+    else:
+        entry, others = choose_main_file(inside, language)
     if language and language_of(entry) != language:
         raise Refused(
             f"{MANIFEST}: the entry of a {language} bot ends in {' or '.join(SUFFIXES[language])}, "
             f"and {entry.name} does not. Change the entry or the language."
         )
-    return EntryPoint(root, str(entry.relative_to(root)))
+    return EntryPoint(root, str(entry.relative_to(root)), has_manifest=True, passed_over=others)
 
 
 def _named_entry(files: Sequence[ListedFile], root: PurePosixPath, entry: str) -> PurePosixPath:
@@ -72,60 +71,12 @@ def _named_entry(files: Sequence[ListedFile], root: PurePosixPath, entry: str) -
     raise Refused(f"{MANIFEST}: the entry {entry!r} is not in the bot's folder.")
 
 
-def _find_entry(files: Sequence[ListedFile], language: str | None = None) -> PurePosixPath:
-    by_language = [
-        [file for file in files if file.path.suffix.lower() in SUFFIXES[each]]
-        for each in ([language] if language else SUFFIXES)
-    ]
-    sources = [file for found in by_language for file in found]
-    candidates = [file for file in sources if file.path.stem.lower() == "bot"]
-    if not candidates and len(sources) > 1:
-        candidates = [f for f in sources if _DEFINES_ACT[language_of(f.path)].search(read_text(f))]
-    # A Python bot may have scripts among its data.
-    likeliest = next(filter(None, by_language), [])
-    if not candidates and len(likeliest) != 1:
-        raise Refused(_why_no_bot(files, language))
-    entry = _shallowest(candidates or likeliest)
-    if re.match(rb'[^!-~]*\{\s*"(cells|nbformat|metadata)"', read_start(entry, 200)):
-        raise Refused(_NOTEBOOK.format(entry.path))
-    return entry.path
-
-
-def _why_no_bot(files: Sequence[ListedFile], language: str | None) -> str:
-    for file in files:
-        if file.path.suffix.lower() == ".ipynb":
-            return _NOTEBOOK.format(file.path)
-    if not files:
-        return "There are no files. Submit a .py or .js file, or a zip with a bot.py or bot.js."
-    return (
-        f"No {f'{language} ' if language else ''}bot was found in: {_some(files)}. Submit a .py "
-        "or .js file with a function act(view), or a folder or zip with a bot.py or bot.js."
-    )
-
-
-def _shallowest(files: Sequence[ListedFile]) -> ListedFile:
-    depth = min(len(file.path.parts) for file in files)
-    found = [file for file in files if len(file.path.parts) == depth]
-    if len(found) > 1:
-        raise Refused(
-            f"More than one file could be the bot: {_some(found)}. "
-            f"Submit only one, or name the main file in a {MANIFEST}, as in: "
-            f'entry = "{found[0].path.name}"'
-        )
-    return found[0]
-
-
-def _some(files: Sequence[ListedFile]) -> str:
-    names = sorted(str(file.path) for file in files)
-    return ", ".join(names[:6]) + (", ..." if len(names) > 6 else "")
-
-
 def _read_manifest(file: ListedFile) -> dict[str, Any]:
     if file.size > _MANIFEST_BYTES:
         raise Refused(f"{MANIFEST} is larger than 16 KB. It needs only a line or two.")
     try:
         settings = read_toml(file, _MANIFEST_BYTES)
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise Refused(f'{MANIFEST}: {error}. Write lines such as: entry = "main.py"') from error
     if unknown := settings.keys() - {"language", "entry", "command"}:
         raise Refused(

@@ -1,26 +1,30 @@
 """Try a bot in a few games against the game's stand-in, and say what its author should know."""
 
 import secrets
+import shlex
 from dataclasses import dataclass, replace
 
+from arena.bots.unpack import UnpackedBot
 from arena.core.deal import SEED_BYTES, Deal
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE
 from arena.referee.match import play_match
 from arena.referee.settings import MatchSettings
-from arena.referee.values import BotFiles, Match, MatchBot, Outcome
+from arena.referee.values import Match, MatchBot, Outcome
 from arena.sandbox.choose import SandboxChoice
 
 _GAMES_ALONE = 6
-# A quick bot plays more games at once, as many as fit in this much of its time.
-_MOST_GAMES = 128
-_SECONDS = 3.0
+# The number of games depends only on the limit for a move, never on how long anything took.
+_MOST_GAMES, _LEAST_GAMES = 64, 24
+_MOVE_MS_FOR_MOST = 100
 _NEAR_A_LIMIT = 0.8
 _ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
 
 
 @dataclass(frozen=True)
 class Trial:
+    # The main file, or the command.
+    plays: str
     games: int
     # Games lost to any fault, and the fault that says most.
     faulted: int
@@ -57,35 +61,37 @@ def fresh_deals(count: int) -> tuple[Deal, ...]:
     return tuple(Deal(secrets.token_bytes(SEED_BYTES)) for _ in range(count))
 
 
-def try_bot(files: BotFiles, settings: MatchSettings, sandbox: SandboxChoice) -> Trial:
-    bots = (MatchBot(files, secrets.token_bytes(SEED_BYTES)),)
-    deals = fresh_deals(_MOST_GAMES)
+def try_bot(bot: UnpackedBot, settings: MatchSettings, sandbox: SandboxChoice) -> Trial:
+    """The deals and seeds are always the same, so the same bot gets the same verdict."""
+    fewer = _MOST_GAMES * _MOVE_MS_FOR_MOST // settings.limits.move_ms
+    deals = tuple(map(Deal.numbered, range(min(_MOST_GAMES, max(_LEAST_GAMES, fewer)))))
+    bots = (MatchBot(bot.files, bytes(SEED_BYTES)),)
     match = Match(settings, sandbox, bots, deals[:_GAMES_ALONE], rotation=0, reseed=True)
     alone = outcome = play_match(replace(match, one_at_a_time=True))
-    if 2 * len(_faults(alone)) <= _GAMES_ALONE:
-        fits = int(_SECONDS * _GAMES_ALONE / max(alone.play_seconds, 1e-3))
-        outcome = play_match(replace(match, deals=deals[: max(_GAMES_ALONE, fits)]))
-    if _faults(alone) and not _faults(outcome):
-        outcome = alone
-    faults, usage = _faults(outcome), outcome.usage[0]
+    if len(_faults(alone)) < _GAMES_ALONE:
+        outcome = play_match(replace(match, deals=deals))
+    faults, usage = _faults(alone) | _faults(outcome), outcome.usage[0]
     trial = Trial(
+        plays=bot.files.entry or shlex.join(bot.files.command),
         games=len(outcome.games),
         faulted=len(faults),
         # The bot's own report is more useful than the empty reserve that followed from it.
-        fault=min(faults, key=lambda fault: not fault.from_bot, default=None),
+        fault=min(faults.values(), key=lambda fault: not fault.from_bot, default=None),
         warnings=(),
         startup_seconds=usage.startup_seconds,
         move_ms=1000 * usage.play_seconds / max(usage.decisions, 1),
         game_seconds=usage.cost_seconds / len(outcome.games),
         reserve_seconds=usage.reserve_seconds,
         peak_memory=max(usage.peak_memory, alone.usage[0].peak_memory),
-        log=usage.log,
+        log=(alone if faults and not _faults(outcome) else outcome).usage[0].log,
     )
-    return replace(trial, warnings=() if faults else _warnings(trial, settings, alone, outcome))
+    found = () if faults else _warnings(trial, settings, alone, outcome)
+    return replace(trial, warnings=(*bot.notes, *found))
 
 
-def _faults(outcome: Outcome) -> list[Fault]:
-    return [found.fault for game in outcome.games for found in game.faults]
+def _faults(outcome: Outcome) -> dict[int, Fault]:
+    """By game."""
+    return {n: found.fault for n, game in enumerate(outcome.games) for found in game.faults}
 
 
 def _warnings(

@@ -1,32 +1,32 @@
-"""Turn a file, a folder or a zip into a clean copy of a bot, named by its hash."""
+"""Turn a file, a folder or an archive into a clean copy of a bot, named by its hash."""
 
 import codecs
-import contextlib
 import hashlib
 import json
+import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from arena.bots.entry_point import find_entry_point
-from arena.bots.listing import (
-    ListedFile,
-    list_file,
-    list_folder,
-    list_zip,
-    read_text,
-    reading_archive,
-)
+from arena.bots.archives import check_size, is_archive, is_named_as_archive, list_archive
+from arena.bots.entry_point import EntryPoint, find_entry_point, manifests_in
+from arena.bots.listing import ListedFile, list_file, list_folder, read_text, reading_archive
+from arena.bots.main_file import NoBot, SeveralBots, possible_bots
+from arena.bots.pointers import check_lfs_pointers
 from arena.errors import HostError, Refused
-from arena.files import hash_folder
+from arena.files import hash_folder, temporary_folder
+from arena.kit.start import PLAN_FILE, UNNAMED_PACKAGE, StartPlan, plan_imports
 from arena.protocol.envelope import Setting
 from arena.protocol.limits import MEGABYTE
 from arena.referee.values import BotFiles
-from arena.runtime.languages import SOURCE_SUFFIXES
+from arena.runtime.languages import PYTHON, SOURCE_SUFFIXES, language_of
+from arena.text import listed
 
 UNPACKED_MB = 500
 FILES = 2000
+# Archives inside the one that was uploaded, one inside another.
+_INNER_ARCHIVES = 2
 # Whatever the upload's modes were, the sandbox's user must be able to read and run it.
 _MODE = 0o755
 
@@ -35,37 +35,78 @@ _MODE = 0o755
 class UnpackedBot:
     files: BotFiles
     digest: str
+    # What its author should know about how the upload was read.
+    notes: tuple[str, ...] = ()
 
     def with_params(self, params: Mapping[str, Setting]) -> "UnpackedBot":
         """Another bot, with a hash of its own."""
         digest = hashlib.sha256(json.dumps([self.digest, params], sort_keys=True).encode())
         merged = {**self.files.params, **params}
-        return UnpackedBot(replace(self.files, params=merged), digest.hexdigest())
+        return UnpackedBot(replace(self.files, params=merged), digest.hexdigest(), self.notes)
 
 
 def unpack_bot(upload: Path, scratch: Path) -> UnpackedBot:
     """Copy the bot into a new folder within `scratch`. Raises Refused if there is no bot."""
-    with contextlib.ExitStack() as opened:
-        try:
-            if upload.is_dir():
-                files = list_folder(upload)
-            elif not upload.is_file():
-                raise Refused("This is not a regular file. Submit a file, a folder or a zip.")
-            elif _is_zip(upload):
-                files = opened.enter_context(list_zip(upload))
-            else:
-                files = [list_file(upload)]
-        except OSError as error:
-            raise Refused(f"{error.filename} cannot be read: {error.strerror}.") from error
+    files: list[ListedFile] | None
+    try:
+        if upload.is_dir():
+            files, name = list_folder(upload), upload.resolve().name
+        elif not upload.is_file():
+            raise Refused("This is not a regular file. Submit a file, a folder or a zip.")
+        else:
+            files, name = None if is_archive(upload) else [list_file(upload)], ""
+    except OSError as error:
+        raise Refused(f"{error.filename} cannot be read: {error.strerror}.") from error
+    if files is not None:
+        return unpack_files(files, scratch, name)
+    with list_archive(upload, scratch) as files:
         return unpack_files(files, scratch)
 
 
-def _is_zip(path: Path) -> bool:
-    with path.open("rb") as file:
-        return path.suffix.lower() == ".zip" or file.read(4) == b"PK\x03\x04"
+def unpack_files(
+    files: Sequence[ListedFile], scratch: Path, name: str = "", depth: int = 0
+) -> UnpackedBot:
+    """`name` is that of the folder that they were in, which the bot may import as a package."""
+    _check_limits(files)
+    archives = [file for file in files if is_named_as_archive(file.path)]
+    if archives and not manifests_in(files) and not possible_bots(files):
+        # A file that imports its act from elsewhere may be the bot, with archives for its data.
+        has_source = any(file.path.suffix.lower() in SOURCE_SUFFIXES for file in files)
+        if len(archives) == 1:
+            try:
+                return unpack_archive(archives[0], scratch, depth + 1)
+            except NoBot:
+                if not has_source:
+                    raise
+        elif not has_source:
+            raise SeveralBots([file.path for file in archives])
+    point = find_entry_point(files)
+    if point.has_manifest:
+        files = [file for file in files if file.path.parent.is_relative_to(point.root)]
+    notes = (*_choices(point, archives), *check_lfs_pointers(files))
+    top = Path(tempfile.mkdtemp(dir=scratch), name if name.isidentifier() else "bot-files")
+    for file in sorted(files, key=lambda file: str(file.path)):
+        _copy(file, top / file.path)
+    bot = _arrange(top, files, point)
+    for path in [bot.folder, *bot.folder.rglob("*")]:
+        path.chmod(_MODE)
+    return UnpackedBot(bot, hash_folder(bot.folder), notes)
 
 
-def unpack_files(files: Sequence[ListedFile], scratch: Path) -> UnpackedBot:
+def unpack_archive(file: ListedFile, scratch: Path, depth: int = 0) -> UnpackedBot:
+    """One that is itself inside a folder or an archive."""
+    if file.problem:
+        raise Refused(file.problem)
+    if depth > _INNER_ARCHIVES:
+        raise Refused(f"{file.path} is inside too many other archives. Zip the bot's folder once.")
+    check_size(file.size)
+    with temporary_folder(scratch) as folder:
+        _copy(file, folder / "archive")
+        with list_archive(folder / "archive", scratch) as files:
+            return unpack_files(files, scratch, depth=depth)
+
+
+def _check_limits(files: Sequence[ListedFile]) -> None:
     if problem := next((file.problem for file in files if file.problem), None):
         raise Refused(problem)
     if len(files) > FILES:
@@ -75,20 +116,36 @@ def unpack_files(files: Sequence[ListedFile], scratch: Path) -> UnpackedBot:
             f"The bot is {size:,.0f} MB when unzipped, and the limit is {UNPACKED_MB} MB. "
             "Remove the files that it does not need."
         )
-    entry_point = find_entry_point(files)
-    inside = {
-        replace(file, path=file.path.relative_to(entry_point.root))
-        for file in files
-        if file.path.parent.is_relative_to(entry_point.root)
-    }
-    folder = Path(tempfile.mkdtemp(dir=scratch))
-    for file in sorted(inside, key=lambda file: str(file.path)):
-        _copy(file, folder / file.path)
-    for path in [folder, *folder.rglob("*")]:
-        path.chmod(_MODE)
-    return UnpackedBot(
-        BotFiles(folder, entry_point.entry, entry_point.command), hash_folder(folder)
-    )
+
+
+def _choices(point: EntryPoint, archives: Sequence[ListedFile]) -> Iterator[str]:
+    """Tells of anything else that could have been the bot."""
+    plays = f"{point.root / point.entry} is the file that plays"
+    if point.passed_over:
+        yield (
+            f"{plays}, and not {listed([str(path) for path in point.passed_over])}. "
+            "If that is wrong, submit only the right one, or name it in a bot.toml."
+        )
+    if archives and not point.has_manifest:
+        yield f"{plays}. Arena did not open {listed([str(file.path) for file in archives])}."
+
+
+def _arrange(top: Path, files: Sequence[ListedFile], point: EntryPoint) -> BotFiles:
+    """Leave out the folders that only wrap the others, and write the bot's start plan."""
+    working = top / point.root
+    if point.command:
+        return BotFiles(working, command=point.command)
+    entry, plan = working / point.entry, StartPlan()
+    folder = Path(os.path.commonpath([(top / file.path).parent for file in files]))
+    if language_of(entry) == PYTHON:
+        plan = plan_imports(entry, len(entry.relative_to(top).parts) - 1)
+    if plan.package and not point.has_manifest and not plan.package.startswith(UNNAMED_PACKAGE):
+        # The bot imports these folders by name, so whoever downloads it needs them.
+        folder = min(folder, entry.parents[plan.package.count(".") + 1])
+    plan = replace(plan, beside_entry=working != folder)
+    if plan != StartPlan():
+        (folder / PLAN_FILE).write_bytes(json.dumps(asdict(plan)).encode())
+    return BotFiles(folder, entry.relative_to(folder).as_posix())
 
 
 def _copy(file: ListedFile, target: Path) -> None:

@@ -21,6 +21,8 @@ from arena.store.database import open_existing_store, open_store
 from arena.store.files import store_files, stored_folder
 from arena.text import as_name
 
+_NAME_HINT = "Set it with --name."
+
 
 @dataclass(frozen=True)
 class Submitted:
@@ -52,11 +54,11 @@ def stored_bot(source: models.Source) -> UnpackedBot:
 def check_claim(game: str, name: str, owner: str) -> None:
     """Raises unless `owner` may submit a bot of this name."""
     if not name or name.startswith((SAMPLE, "-")):
-        raise UsageError(f"A bot cannot be called {name!r}. Choose another name with --name.")
+        raise UsageError(f"A bot cannot be called {name!r}. Choose another name.", hint=_NAME_HINT)
     open_store()
     taken = models.Bot.objects.filter(game=game, name=name).exclude(owner__in=["", owner]).first()
     if taken and owner:
-        raise Refused(f"The name {name} belongs to {taken.owner}. Choose another with --name.")
+        raise Refused(f"The name {name} belongs to {taken.owner}. Choose another.", hint=_NAME_HINT)
 
 
 def submit_bot(
@@ -67,7 +69,7 @@ def submit_bot(
     check_claim(settings.game, name, owner)
     with temporary_folder() as scratch:
         unpacked = unpack_bot(path, scratch)
-        trial = try_bot(unpacked.files, settings, where.runner().sandbox)
+        trial = try_bot(unpacked, settings, where.runner().sandbox)
         stored = (None, False) if trial.fault else accept(settings.game, name, owner, unpacked)
     return Submitted(trial, unpacked.digest, *stored)
 

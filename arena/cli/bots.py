@@ -69,7 +69,9 @@ def check(
 @app.command()
 def submit(
     game: flags.Game,
-    path: Annotated[Path, Argument(metavar="PATH", help="A .py or .js file, a folder or a .zip.")],
+    path: Annotated[
+        Path, Argument(metavar="PATH", help="A .py or .js file, a folder, a .zip or a .tar.gz.")
+    ],
     name: str | None = valued("NAME", "By default, the file's name.", name="--name"),
     owner: str = valued("NAME", "Who the bot belongs to.", ""),
     seats: flags.Seats = None,
@@ -137,14 +139,14 @@ def _refusal(name: str, error: Refused, as_json: bool) -> typer.Exit:
     if as_json:
         show_json({"bot": name, "accepted": False, "reason": str(error), "fault": None})
     else:
-        show(f"Refused: {error}")
+        show(f"Refused: {error} {error.hint}".rstrip())
     return typer.Exit(1)
 
 
 def _report(
     name: str, trial: "Trial", settings: "MatchSettings", as_json: bool, passed: str, **more: object
 ) -> None:
-    limits = settings.limits
+    limits, plays = settings.limits, f"What plays: {trial.plays}"
     used = {
         "move_ms": round(trial.move_ms, 3),
         "reserve_ms": round(1000 * trial.reserve_seconds),
@@ -155,12 +157,14 @@ def _report(
         verdict = {"bot": name, "accepted": not trial.fault, "reason": trial.reason or None}
         details = {"fault": trial.fault and trial.fault.kind, "games": trial.games}
         measured = {"used": used, "limits": asdict(limits), "log": trial.log}
+        verdict["plays"] = trial.plays
         show_json({**verdict, **more, **details, "warnings": trial.warnings, **measured})
     elif trial.fault:
         lost = f"{trial.faulted} of {trial.games} trial games"
-        show(f"Refused: {name} lost {lost} to a fault ({trial.fault.kind}).\n\n{trial.reason}")
+        show(f"Refused: {name} lost {lost} to a fault ({trial.fault.kind}).")
+        show(f"{plays}\n\n{trial.reason}")
     else:
-        show(f"{passed} {trial.games} trial games of {settings.game}.\n")
+        show(f"{passed} {trial.games} trial games of {settings.game}.\n{plays}\n")
         rows = [
             ["", "Used", "Limit"],
             ["Time for a move, on average", f"{trial.move_ms:.2f} ms", f"{limits.move_ms} ms"],
@@ -169,8 +173,8 @@ def _report(
             ["Memory", f"{used['memory_mb']} MB", f"{limits.memory_mb} MB"],
         ]
         show_table(rows, "<>>", folding=0)
-        for warning in trial.warnings:
-            show(f"\nWarning: {warning}")
+    for warning in () if as_json else trial.warnings:
+        show(f"\nWarning: {warning}")
     if not as_json and trial.log.strip() and not trial.log_is_the_reason:
         lines = [line[:200] for line in trial.log.strip().split("\n")[-_LOG_LINES:]]
         show("\n".join(["\nThe end of its output (--json has more):", *lines]))

@@ -8,11 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.game import Result
-from arena.kit.calling import NotABot, call_batch, import_bot
+from arena.kit.calling import NotABot, call_batch
+from arena.kit.importing import import_bot
+from arena.kit.start import module_names, plan_imports
 from arena.kit.view import View
 
 # Of the bot that was loaded last. Another bot may have modules of the same names.
 _own_modules: list[str] = []
+# How many folders above the main file's may be part of its project.
+_LEVELS = 2
 
 
 class LoadedBot:
@@ -23,10 +27,13 @@ class LoadedBot:
         self._params = params
         while _own_modules:
             sys.modules.pop(_own_modules.pop(), None)
-        before = set(sys.modules)
+        before, main = set(sys.modules), folder / entry
+        plan = plan_imports(main, _LEVELS)
         with contextlib.chdir(folder):
-            self._module = import_bot(folder / entry)
-        beside = {path.name.removesuffix(".py") for path in (folder / entry).parent.iterdir()}
+            self._module = import_bot(main, plan)
+        beside = {path.name.removesuffix(".py") for path in main.parent.iterdir()}
+        beside |= {name for up in plan.search_up for name in module_names(main.parents[up])}
+        beside.add(plan.package.partition(".")[0])
         _own_modules.extend(n for n in sys.modules.keys() - before if n.split(".")[0] in beside)
 
     def __call__(self, view: View) -> Any:

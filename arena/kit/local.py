@@ -8,7 +8,8 @@ from arena.core.deal import Deal, derive
 from arena.core.game import Game, Result
 from arena.core.options import Options, Value
 from arena.errors import UsageError
-from arena.kit.calling import choice_index, import_file
+from arena.kit.calling import choice_index
+from arena.kit.importing import import_file
 from arena.kit.loaded import give_params
 from arena.kit.view import Setup, View, Viewpoints
 from arena.plugins import find_plugin, samples_folder

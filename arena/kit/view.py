@@ -1,5 +1,6 @@
 """The view that a Python bot is given, and the states that it can sample from one."""
 
+import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
@@ -18,6 +19,7 @@ from arena.core.game import (
 )
 from arena.core.options import Options
 from arena.errors import UsageError
+from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
 
 
@@ -39,11 +41,11 @@ class Seat:
         self.received: list[Any] = []
         self._decoded: list[Event | None] = []
         self._decode = decode
-        self._seed = seed
+        self.seed = seed
 
     @cached_property
     def random(self) -> Random:
-        return Random(self._seed)
+        return Random(self.seed)
 
     def history(self, length: int) -> tuple[Event, ...]:
         self._decoded += map(self._decode, self.received[len(self._decoded) : length])
@@ -125,6 +127,48 @@ class View:
     def __repr__(self) -> str:
         moves = ", ".join(map(repr, self.legal)) or "none"
         return f"{self._observe()}\nLegal: {moves}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Only what the seat has seen, as plain values. A game's functions may not be picklable."""
+        seat, (game, options, params) = self._seat, self._seat.setup
+        _pickled_games[game.name] = game
+        setup = game.name, {name: options[name] for name in options}, params
+        # Making the generator would add 4 KB to every view.
+        randomness = seat.seed, vars(seat).get("random")
+        state = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return _unpickle_view, (*setup, *randomness, self._observe(), self.history), state
+
+    # Copies do not go through __reduce__, which is slower, and shares nothing with the original.
+    def __copy__(self) -> "View":
+        vars(same := object.__new__(View)).update(vars(self))
+        return same
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "View":
+        same = memo[id(self)] = object.__new__(View)
+        vars(same).update(copy.deepcopy(vars(self), memo))
+        return same
+
+
+# A sandbox may have a game's code, but not the entry point by which it is found.
+_pickled_games: dict[str, Game] = {}
+
+
+def _unpickle_view(
+    name: str,
+    options: Mapping[str, Any],
+    params: Mapping[str, Any],
+    seed: bytes,
+    random: Random | None,
+    seen: Observation,
+    history: Sequence[Event],
+) -> View:
+    """Students' saved files name this function, so its name and arguments must not change."""
+    game = _pickled_games.get(name) or find_plugin(name).game
+    seat = Seat(Setup(game, Options(options), params), seed, lambda event: event)
+    seat.received += history
+    if random:
+        seat.random = random
+    return View(seat, lambda: seen, (), 0, 0)
 
 
 _DEFAULT_CLOCK = Limits().move_seconds, Limits().reserve_seconds

@@ -4,9 +4,9 @@ from pathlib import Path
 from string import Template
 
 from arena.bots.samples import sample_names
+from arena.bots.starters import starter_source
 from arena.errors import UsageError
 from arena.home import bundled, proto_folder
-from arena.plugins import samples_folder
 from arena.referee.settings import MatchSettings, make_settings
 from arena.runtime.languages import PYTHON, SUFFIXES, language_named
 
@@ -32,9 +32,7 @@ def starter_files(
         template.stem: Template(template.read_text("utf-8")).substitute(values)
         for template in sorted(_TEMPLATES.glob(f"*{suffix}.tpl"))
     }
-    if (own := samples_folder(game) / f"starter{suffix}").exists():
-        files[f"bot{suffix}"] = own.read_text("utf-8")
-    return files
+    return {f"bot{suffix}": starter_source(settings.game, suffix), **files}
 
 
 def protocol_files() -> dict[str, bytes]:

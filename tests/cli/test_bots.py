@@ -114,3 +114,13 @@ def test_a_broken_zip_is_refused_with_its_cause(arena):
     upload = arena.write("bot.zip", b"PK and then nothing")
     assert "damaged" in arena("submit", "jungo", upload, status=1).stdout
     assert "no file or folder" in arena("submit", "jungo", "nowhere", status=2).stderr
+
+
+def test_check_names_the_file_that_plays_and_the_one_that_does_not(arena):
+    arena.write("work/src/old/bot.py")
+    arena.write("work/README.md", "")
+    arena.write("work/src/contest.toml", 'game = "jungo"\nmove_ms = 99\noptions.max_turns = 1')
+    arena.write("work/src/bot.py")
+    printed = arena("check", "jungo", "work").stdout
+    assert "What plays: src/bot.py" in printed and "99 ms" in printed
+    assert re.search("Warning: .* not src/old/bot.py", printed)

@@ -199,3 +199,22 @@ def test_a_bot_past_its_memory_is_told_so(tmp_path, quick_sandbox):
     """
     outcome = play(quick_sandbox, write(tmp_path / "bot.js", source), deals=1, memory_mb=128)
     assert kinds(outcome) == ["memory"]
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("require('./helper')", "Did you mean Helper.js?"),
+        (r"fs.readFileSync('..\\data\\w.txt')", "Did you mean ../data/w.txt?"),
+    ],
+)
+def test_a_bot_in_src_finds_its_data_or_is_told_the_right_name(quick_sandbox, tmp_path, line, told):
+    source = f"""
+        const fs = require("fs");
+        fs.writeFileSync("debug.log", fs.readFileSync("../data/w.txt"));
+        exports.act = (view) => {line};
+    """
+    for name, text in {"src/bot.js": source, "src/Helper.js": "", "data/w.txt": "1"}.items():
+        write(tmp_path / name, text)
+    [fault] = faults(play(quick_sandbox, tmp_path, deals=1))
+    assert fault.text.startswith("src/bot.js line 4") and told in fault.text

@@ -2,17 +2,16 @@
 
 import contextlib
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from arena.bots.listing import ARCHIVE_MB, ListedFile, list_folder, list_zip
-from arena.bots.unpack import UnpackedBot, read_chunks, unpack_bot, unpack_files
+from arena.bots.archives import list_zip
+from arena.bots.listing import ListedFile, list_folder
+from arena.bots.unpack import UnpackedBot, unpack_archive, unpack_files
 from arena.errors import Refused
 from arena.files import require_path
-from arena.protocol.limits import MEGABYTE
 from arena.runtime.languages import SOURCE_SUFFIXES
 
 DOWNLOAD_MB = 50_000
@@ -135,20 +134,9 @@ def unpack_submission(submission: Submission, scratch: Path) -> UnpackedBot:
     code = submission.code
     if code and code[-1].path.suffix.lower() == ".zip" and (submission.order or len(code) == 1):
         try:
-            return _unpack_zip(code[-1], scratch)
+            return unpack_archive(code[-1], scratch)
         except Refused:
             # Beside a loose bot, it is that bot's data.
             if all(file.path.suffix.lower() == ".zip" for file in code):
                 raise
     return unpack_files(submission.files, scratch)
-
-
-def _unpack_zip(file: ListedFile, scratch: Path) -> UnpackedBot:
-    if file.problem:
-        raise Refused(file.problem)
-    if file.size > ARCHIVE_MB * MEGABYTE:
-        raise Refused(f"The zip is larger than {ARCHIVE_MB} MB. Remove unneeded files.")
-    inner = Path(tempfile.mkdtemp(dir=scratch), "upload.zip")
-    with inner.open("wb") as copy:
-        copy.writelines(read_chunks(file))
-    return unpack_bot(inner, scratch)

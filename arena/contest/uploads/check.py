@@ -9,13 +9,13 @@ from arena.bots.unpack import UnpackedBot
 from arena.errors import Refused
 from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
-from arena.sandbox.node import SET_UP, MissingRuntime
+from arena.sandbox.node import MissingRuntime
 
 # A rare fault loses its own games. Refusing the bot for it would make a mark depend on luck.
 _TOLERATED_SHARE = 0.25
 _NO_RUNTIME = (
     "This bot could not be checked, because the contest is not set up for JavaScript. "
-    f"Submit it again after your teacher has run {SET_UP}, or submit a Python bot."
+    "Submit it again after your teacher has set it up, or submit a Python bot."
 )
 
 
@@ -36,14 +36,19 @@ def check_upload(
 ) -> Verdict:
     try:
         unpacked = unpack()
-        trial = try_bot(unpacked.files, settings, sandbox)
+        trial = try_bot(unpacked, settings, sandbox)
     except Refused as error:
         return Verdict(refusal=str(error))
     except MissingRuntime as error:
         # Answer at once: waiting for the teacher would hold up this team, and the final.
-        logging.getLogger("arena.worker").error("%s", error)
+        logging.getLogger("arena.worker").error("%s %s", error, error.hint)
         return Verdict(refusal=_NO_RUNTIME, missing_runtime=True)
-    if trial.faulted > _TOLERATED_SHARE * trial.games:
-        return Verdict(refusal=trial.reason, trial=trial)
-    lost = f"It lost {trial.faulted} of {trial.games} trial games to a fault: {trial.reason}"
-    return Verdict(unpacked, warnings=(lost,) if trial.fault else trial.warnings, trial=trial)
+    if not trial.fault:
+        return Verdict(unpacked, warnings=trial.warnings, trial=trial)
+    most = int(_TOLERATED_SHARE * trial.games)
+    limit = f"{_TOLERATED_SHARE:.0%}"
+    lost = f"{trial.plays} failed in {trial.faulted} of {trial.games} trial games"
+    text = f"{lost}, and the limit is {most} ({limit}). {trial.reason}"
+    if trial.faulted > most:
+        return Verdict(refusal="\n".join([text, *trial.warnings]), trial=trial)
+    return Verdict(unpacked, warnings=(text, *trial.warnings), trial=trial)

@@ -3,6 +3,7 @@
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { inspect, types } = require("node:util");
+const { missingFileHint } = require("./lookalikes");
 
 const FOLDER = process.cwd() + path.sep;
 const FOLDER_URL = pathToFileURL(FOLDER).href;
@@ -55,7 +56,8 @@ function explain(error) {
   const trace = lines.filter((line) => !ours(line)).join("\n");
   const headline = `${placeIn(stack)}${error.name}: ${marked(String(error.message))}`;
   const parts = [headline.split("\n")[0].slice(0, 300), trace.slice(0, TRACE_CHARACTERS)];
-  const text = [...parts, HINTS[error.code]].filter(Boolean).join("\n").replaceAll(OWN, "");
+  const hint = missingFileHint(error, FOLDER) ?? HINTS[error.code];
+  const text = [...parts, hint].filter(Boolean).join("\n").replaceAll(OWN, "");
   return fault("ERROR", text);
 }
 

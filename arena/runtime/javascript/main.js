@@ -1,5 +1,6 @@
 // A JavaScript bot's process: `node main.js PROTO_FOLDER CODEC FILE [--reseed]`.
 "use strict";
+const fs = require("node:fs");
 const path = require("node:path");
 const grpc = require("@grpc/grpc-js");
 const { explain } = require("./explain");
@@ -11,6 +12,12 @@ const { Protos } = require("./protos");
 
 const [protoFolder, codecFile, entry, flag] = process.argv.slice(2);
 const protos = new Protos(protoFolder);
+const main = path.resolve(entry);
+// See arena/kit/start.py.
+const PLAN = ".arena-start.json";
+if (fs.existsSync(PLAN) && JSON.parse(fs.readFileSync(PLAN)).beside_entry) {
+  process.chdir(path.dirname(main));
+}
 
 function dial() {
   const referee = protos.load("referee");
@@ -41,7 +48,7 @@ async function play() {
     if (!welcome) continue;
     try {
       seedGlobal(welcome.random_seed);
-      player = new Player(await loadBot(path.resolve(entry)), codec, welcome, flag === "--reseed");
+      player = new Player(await loadBot(main), codec, welcome, flag === "--reseed");
       await player.ready;
       stream.write({ ready: {} });
     } catch (error) {

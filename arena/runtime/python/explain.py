@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena.kit.calling import IllegalMove, NotABot
 from arena.protocol.envelope import Fault, FaultKind
+from arena.runtime.python.lookalikes import missing_file_hint, missing_module_hint
 from arena.runtime.python.packages import describe_runtime
 from arena.runtime.python.watchdog import Stopped
 
@@ -15,7 +16,6 @@ _BOT_FOLDER = str(Path.cwd()) + os.sep
 _TRACE_CHARACTERS = 3000
 _WRITING = "A bot may write only in its own folder and in /tmp, and cannot change its large files."
 _HINTS = {
-    errno.ENOENT: "Submit a folder or zip that includes the data files, and use relative paths.",
     errno.EROFS: f"{_WRITING} The locks of multiprocessing do not work.",
     errno.EACCES: _WRITING,
     errno.ENOSPC: "The bot has reached its limit on disk space. Write less.",
@@ -48,6 +48,10 @@ def explain(error: BaseException, function: object = None) -> Fault:
 
 
 def _hint(error: BaseException) -> str:
+    if likely := _what_was_meant(error):
+        return likely
+    if isinstance(error, FileNotFoundError):
+        return "Submit a folder or zip that includes the data files, and use relative paths."
     if isinstance(error, OSError) and error.errno in _HINTS:
         return _HINTS[error.errno]
     if isinstance(error, SystemExit):
@@ -58,6 +62,16 @@ def _hint(error: BaseException) -> str:
         return ""
     # Data that another version of a library saved can fail with any error at all.
     return describe_runtime()
+
+
+def _what_was_meant(error: BaseException) -> str:
+    if isinstance(error, FileNotFoundError):
+        # numpy.loadtxt gives the name only as part of a sentence.
+        name = error.filename or str(error).removesuffix(" not found.")
+        return missing_file_hint(str(name), Path(_BOT_FOLDER))
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return missing_module_hint(error.name, Path(_BOT_FOLDER))
+    return ""
 
 
 def _drop_our_frames(summary: traceback.TracebackException | None) -> None:

@@ -14,7 +14,9 @@ from typing import NoReturn
 import grpc
 
 from arena.core.deal import derive
-from arena.kit.calling import import_bot, seed_globals
+from arena.kit.calling import seed_globals
+from arena.kit.importing import import_bot
+from arena.kit.start import read_plan
 from arena.plugins import load_plugin
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_KEY, TOKEN_VARIABLE
 from arena.protocol.limits import YOUNG_OBJECTS
@@ -57,7 +59,10 @@ def play(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> Non
 def _load(entry: Path, seed: bytes) -> ModuleType:
     sys.argv = [entry.name]
     seed_globals(seed)
-    bot = import_bot(entry)
+    plan = read_plan(Path.cwd())
+    if plan.beside_entry:
+        os.chdir(entry.parent)
+    bot = import_bot(entry, plan)
     # Again, for numpy, which the bot may have imported by now.
     seed_globals(derive(seed, "loaded"))
     return bot

@@ -1,0 +1,78 @@
+"""Where two files could be the bot, the author is told."""
+
+import pytest
+
+from arena.bots.contest_file import find_contest_file
+from arena.bots.unpack import unpack_bot
+from arena.errors import Refused
+from arena.scaffold.starter import starter_files
+from tests.support import FIRST_MOVE, write, write_zip
+
+STARTER = starter_files("jungo")["bot.py"]
+POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:12ab\nsize 9000\n"
+
+
+@pytest.fixture
+def unpack(tmp_path):
+    return lambda files: unpack_bot(write_zip(tmp_path / "upload.zip", files), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [
+        ({"mine.py": FIRST_MOVE, "starter/bot.py": FIRST_MOVE}, "mine.py, starter/bot.py"),
+        ({"old/bot.py": FIRST_MOVE, "new/v2/bot.py": FIRST_MOVE}, "new/v2/bot.py, old/bot.py"),
+        ({"mine.py": FIRST_MOVE, "old/bot.toml": 'command = "a"'}, "mine.py, old/bot.toml"),
+        ({"a/bot.toml": "", "b/c/bot.toml": ""}, "a/bot.toml, b/c/bot.toml"),
+        ({"bot.py": STARTER.replace("\n", "\r\n"), "mine.py": FIRST_MOVE}, "mine.py. .* starter"),
+        ({"bot.py": STARTER, "mine.ipynb": "{}"}, "mine.ipynb. .* starter"),
+        ({"bot.py": STARTER, "mine.zip": ""}, "mine.zip. .* starter"),
+        ({"one.zip": "", "two.tar.gz": ""}, "one.zip, two.tar.gz"),
+    ],
+)
+def test_a_doubt_is_refused_with_both_names(unpack, files, told):
+    with pytest.raises(Refused, match=f"More than one file could be the bot: .*{told}"):
+        unpack(files)
+
+
+@pytest.mark.parametrize("other", ["mine.py", "old/bot.py", "mine.zip"])
+def test_bot_py_plays_and_the_other_is_named(unpack, other):
+    unpacked = unpack({"bot.py": FIRST_MOVE, other: FIRST_MOVE})
+    [note] = unpacked.notes
+    assert unpacked.files.entry == "bot.py" and note.startswith("bot.py") and other in note
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py": STARTER, "test_bot.py": FIRST_MOVE, "helper.py": ""},
+        {"bot.toml": 'entry = "bot.py"', "bot.py": STARTER, "mine.py": FIRST_MOVE},
+    ],
+)
+def test_a_test_or_a_named_entry_leaves_no_doubt(unpack, files):
+    assert unpack(files).notes == ()
+
+
+def test_an_lfs_pointer_is_refused_if_the_code_names_it(unpack):
+    with pytest.raises(Refused, match=r"Git LFS .* data/net\.npy"):
+        unpack({"bot.py": "load('data/net.npy')", "data/net.npy": POINTER})
+    [note] = unpack({"bot.py": FIRST_MOVE, "report.pdf": POINTER}).notes
+    assert "Git LFS" in note and "report.pdf" in note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a = " + "[" * 9000,
+        "a = " + "{a=" * 4000,
+        "a = " + "[" * 200 + "]" * 200,
+        "a" + ".a" * 8000 + " = 1",
+        "[a" + ' . "a"' * 2000 + "]",
+    ],
+    ids=["lists", "tables", "closed lists", "a key", "a heading"],
+)
+def test_a_deeply_nested_toml_is_refused_in_our_words(unpack, tmp_path, text):
+    with pytest.raises(Refused, match=r"bot\.toml: Its keys, lists or tables are nested too deep"):
+        unpack({"bot.toml": text})
+    with pytest.raises(Refused, match=r"contest\.toml .* nested too deeply"):
+        find_contest_file(write(tmp_path / "contest.toml", text).parent)
