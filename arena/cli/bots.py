@@ -139,7 +139,7 @@ def _refusal(name: str, error: Refused, as_json: bool) -> typer.Exit:
     if as_json:
         show_json({"bot": name, "accepted": False, "reason": str(error), "fault": None})
     else:
-        show(f"Refused: {error} {error.hint}".rstrip())
+        show(f"Refused: {error.with_hint()}")
     return typer.Exit(1)
 
 

@@ -145,5 +145,8 @@ class Cgroup:
         except OSError:
             return False
         if killed and not at_limit:
-            raise HostError("This machine ran out of memory. Use a lower number for --jobs.")
+            raise HostError(
+                "This machine ran out of memory. Play fewer matches at once.",
+                hint="Use a lower number for --jobs.",
+            )
         return bool(killed)

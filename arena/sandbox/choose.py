@@ -46,7 +46,7 @@ def _open(choice: SandboxChoice) -> Sandbox:
 
 def fix(name: str) -> str:
     if sys.platform == "win32":
-        return "Run Arena inside WSL2 (`wsl --install`), and install bubblewrap there."
+        return "Run Arena inside WSL2, and install bubblewrap there."
     if sys.platform != "linux":
         return "Run Arena inside a Linux VM, such as Lima or Multipass, with bubblewrap installed."
     if name == "docker":
@@ -83,8 +83,8 @@ class NoSandbox(HostError):
     def __init__(self, problems: list[str]) -> None:
         self.problems = "\n".join(problems)
         super().__init__(
-            f"No sandbox works on this machine.\n{self.problems}\n"
-            "If you trust these bots, add --sandbox none to run them without one."
+            f"No sandbox works on this machine.\n{self.problems}",
+            hint="If you trust these bots, add --sandbox none to run them without one.",
         )
 
 

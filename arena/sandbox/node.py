@@ -66,11 +66,14 @@ def find_node() -> Node:
         executable, version = json.loads((folder / _RECORD).read_text("utf-8"))
     except (OSError, ValueError):
         raise MissingRuntime(
-            f"JavaScript is not set up on this machine. Run {SET_UP} here, as the user who "
-            "runs Arena."
+            "JavaScript bots cannot play until JavaScript is set up on this machine.",
+            hint=f"Run {SET_UP} here, as the user who runs Arena.",
         ) from None
     if not Path(executable).is_file():
-        raise MissingRuntime(f"Node is no longer at {executable}. Run {SET_UP} again.")
+        raise MissingRuntime(
+            f"Node is no longer at {executable}, so JavaScript must be set up again.",
+            hint=f"Run {SET_UP}.",
+        )
     return Node(Path(executable), version, folder / "node_modules")
 
 
@@ -93,8 +96,8 @@ def _try_in(sandbox: SandboxChoice, node: Node) -> None:
     if failure := failure_of(sandbox.open(), program):
         raise MissingRuntime(
             f"Node does not run in the sandbox {sandbox.name} ({failure}). It must be readable "
-            "by every user, and your own Docker image must include `node`. "
-            f"Fix that, or run {SET_UP} again."
+            "by every user, and your own Docker image must include `node`.",
+            hint=f"Fix that, or run {SET_UP} again.",
         )
 
 

@@ -54,7 +54,7 @@ def problem_with(sandbox: str, worker: Worker) -> str:
     try:
         choose_sandbox(sandbox, _hidden(worker))
     except HostError as error:
-        return str(error)
+        return error.with_hint()
     return ""
 
 

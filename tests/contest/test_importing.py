@@ -9,7 +9,7 @@ from arena.contest.uploads.importing import ImportOptions, import_submissions
 from arena.errors import Refused
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import NOTEBOOK, class_list, enrol
+from tests.contest.classes import NOTEBOOK, class_list, enrol, hand_in
 from tests.support import FIRST_MOVE, write, write_zip
 
 ROSTER = "id,name,team\n101,Amber Otter,\n102,Blue Heron,\n103,Copper Lynx,Red\n104,Dusty Gecko,Red"
@@ -116,3 +116,20 @@ def test_a_groups_time_is_its_members_and_not_that_of_a_participant_of_its_numbe
     assert find_team(contest, "Red").uploads.get().handed_in.day == 1
     with pytest.raises(Refused, match="not Moodle's grading worksheet"):
         run_import({"101.py": UNUSABLE}, worksheet=class_list(ROSTER))
+
+
+def test_each_blackboard_attempt_is_a_version_with_its_time(contest, run_import):
+    contest.time_zone = "Asia/Bangkok"
+    attempts = [f"Bots_101_attempt_2027-03-0{day}-16-59-00" for day in (2, 1)]
+    run_import({name + end: UNUSABLE for name in attempts for end in ("_bot.py", ".txt")})
+    times = [f"{upload.handed_in:%d %H:%M}" for upload in find_team(contest, "101").uploads.all()]
+    assert times == ["01 09:59", "02 09:59"]
+
+
+def test_notes_that_are_alike_are_cut_short(contest, run_import):
+    numbers = range(201, 213)
+    enrol(contest, ROSTER + "".join(f"\n{number},Student {number}," for number in numbers))
+    for number in numbers:
+        hand_in(contest, str(number))
+    notes = run_import({f"{number}.py": UNUSABLE for number in numbers}).notes
+    assert len(notes) == 11 and notes[-1].startswith("For 2 more teams")

@@ -16,6 +16,7 @@ ROSTER = """
     107,นาก น้ำตาล,,Red Team
 """
 FILE = "_assignsubmission_file"
+ATTEMPT = "_attempt_2026-03-01-16-59-00"
 
 
 @pytest.fixture
@@ -26,10 +27,12 @@ def whose(contest, tmp_path):
     def match(entries, worksheet=""):
         download = write_zip(tmp_path / "all.zip", dict.fromkeys(entries, FIRST_MOVE))
         listed = list(class_list(worksheet).people.values()) if worksheet else []
-        with open_download(download, Matcher(contest, []).knows) as submissions:
+        roster = Matcher(contest, [])
+        with open_download(download, roster.knows, roster.fit) as submissions:
             matcher = Matcher(contest, submissions, listed)
             found = {top: matcher.match(one) for one in submissions for top in one.entries}
-        return {name: getattr(found[name.split("/")[0]], "student_id", None) for name in entries}
+        tops = {name: name.removeprefix("Exercise/").split("/")[0] for name in entries}
+        return {name: getattr(found[top], "student_id", None) for name, top in tops.items()}
 
     return match
 
@@ -76,8 +79,47 @@ def whose(contest, tmp_path):
             f"otteramber_101_1_x-Amber Lynx_2{FILE}_bot.py": "101",
             f"Dusty Gecko_3{FILE}_x-Amber Lynx_2{FILE}_bot.py": "105",
         },
+        {
+            "team_1_105_7_bot.py": "105",
+            "team_12_LATE_106_8_bot.py": "106",
+            "team_12_106_text.html": "106",
+            "otteramber_101_102_3_bot.py": "101",
+            "group_3_104_9_bot.py": "104",
+            "group_102_103_9_bot.py": None,
+        },
+        {
+            f"Lab_1_amber{ATTEMPT}_bot.py": "101",
+            f"Lab_1_amber{ATTEMPT}.txt": "101",
+            f"Lab_1_102{ATTEMPT}_1_bot.py": "102",
+            f"Lab_1_Red Team{ATTEMPT}_bot.py": "107",
+            f"Lab_1_x_lynx{ATTEMPT}_bot.py": None,
+        },
+        {f"otteramber_101_1_lynx{ATTEMPT}_bot.py": "101", "heronblue_104_2_bot.py": "104"},
+        {
+            "Otter_Amber_ao_12_90001/bot.py": "101",
+            "Heron_Blue_blue2_90002/bot.py": "104",
+            "Luchs_Bernstein_lynx_90003/bot.py": "102",
+            "Heron_Blue_bh_90004/bot.py": None,
+            "Gecko_Dusty_lynx_90005/bot.py": None,
+            "Wren_Grey_gw_106/bot.py": None,
+        },
+        {"Exercise/Gecko_Dusty_dg_90001/bot.py": "105"},
+        {f"Default group-Amber Otter_4{FILE}_/bot.py": "101"},
     ],
-    ids=["Canvas", "other ids than Canvas's", "anonymous", "Moodle", "folder", "names in a name"],
+    ids=[
+        "Canvas",
+        "other ids than Canvas's",
+        "anonymous",
+        "Moodle",
+        "folder",
+        "names in a name",
+        "Canvas groups",
+        "Blackboard",
+        "like Blackboard",
+        "ILIAS",
+        "ILIAS alone",
+        "no group",
+    ],
 )
 def test_an_entry_goes_to_its_student_or_to_nobody(whose, expected):
     assert whose(expected) == expected

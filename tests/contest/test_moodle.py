@@ -42,7 +42,7 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
 
     report = arena.json("contest", "import", "bots", "all.zip")
     assert len(report["unmatched"]) == 2
-    assert "--worksheet" in report["notes"][0]
+    assert "grading worksheet" in report["notes"][0] and "--" not in report["notes"][0]
     report = arena.json("contest", "import", "bots", "all.zip", "--worksheet", "worksheet.csv")
     assert [len(report[key]) for key in ("accepted", "refused", "missing")] == [2, 1, 1]
     assert [line["email"] for line in report["late"]] == ["amber1@example.edu"]

@@ -1,6 +1,7 @@
 """Find the students in a class list: from Canvas, from Moodle, or typed by hand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,13 @@ _NO_STUDENT = re.compile(
 _NOTHING = re.compile(
     r"[-\u2013\u2014?]+|#?n/a|none|null|tb[acd]|unassigned|no (groups?|team)", re.IGNORECASE
 )
+# Moodle's group for the students who have none, in some of its languages.
+_DEFAULT_GROUPS = (
+    "Default group, Standard-Gruppe, Groupe par défaut, Grupo por defecto, Grupo predeterminado, "
+    "Grupo predefinido, Grupo padrão, Gruppo di default, Grup per omissió, Standaard groep, "
+    "Standardgrupp, Privzeta skupina, Группа по умолчанию, Nhóm mặc định, Grup bawaan, 預設群組"
+)
+_NO_TEAM = set(map(match_key, _DEFAULT_GROUPS.split(",")))
 # Moodle's number belongs to one assignment, and is not the student's ID.
 _PARTICIPANT = re.compile(
     r"(?:Participante?|Teilnehmer\S*?|Partecipante|Deelnemer|ผู้เข้าร่วม) ?(\d+)", re.IGNORECASE
@@ -73,7 +81,18 @@ class ClassList:
             if field not in ("login", "participant")
         ]
         form = f"CSV with the encoding {self.sheet.encoding}" if self.sheet.encoding else "XLSX"
-        return f"The file was read as {form}: {', '.join(parts)}."
+        return f"The file was read as {form}: {', '.join(parts)}.{self._large_team()}"
+
+    def _large_team(self) -> str:
+        """It may be Moodle's default group, in a language that is not listed here."""
+        sizes = Counter(person.team for person in set(self.people.values()) if person.team)
+        (team, size), (_, second), *_ = [*sizes.most_common(2), ("", 0), ("", 0)]
+        if size <= max(4, 2 * second):
+            return ""
+        return (
+            f" The team {team!r} has {size} students, far more than any other. If they have no "
+            "team, empty those cells and import the list again."
+        )
 
 
 def open_class_list(path: Path, encoding: str | None = None) -> ClassList:
@@ -209,7 +228,7 @@ def _person(cells: dict[str, list[str]]) -> Person:
         id=next((as_name(text) for text in ids if text and not _PARTICIPANT.fullmatch(text)), None),
         name=as_name(name) or None,
         email=as_name(email[0]) if email else None,
-        team=as_name(cell("team")) or None,
+        team=None if match_key(cell("team")) in _NO_TEAM else as_name(cell("team")) or None,
         other_ids=tuple(as_name(text) for text in others if text and not _NOTHING.fullmatch(text)),
         participant=participants[0][1] if participants else None,
     )

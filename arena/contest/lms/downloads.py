@@ -1,31 +1,29 @@
-"""Split a class's download into submissions: from Canvas, from Moodle, or one entry per student."""
+"""Split a class's download into submissions: from a course platform, or one entry per student."""
 
 import contextlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from arena.bots.archives import list_zip
+from arena.bots.archives import is_named_as_archive, list_zip
 from arena.bots.listing import ListedFile, list_folder
+from arena.bots.main_file import NoBot
 from arena.bots.unpack import UnpackedBot, unpack_archive, unpack_files
+from arena.contest.lms.entry_names import MOODLE, EntryName, Fit, read_entry_names
 from arena.errors import Refused
 from arena.files import require_path
 from arena.runtime.languages import SOURCE_SUFFIXES
+from arena.text import listed
 
 DOWNLOAD_MB = 50_000
 _WRAPPERS = 3
-_CODE = (*SOURCE_SUFFIXES, ".zip", ".toml")
-
-# lastfirst[_LATE]_user_attachment_file, and [LATE_]anon_id_attachment_file.
-_CANVAS = re.compile(
-    r"(?P<early>LATE_)?(?P<who>[^ ]*?)_(?P<late>LATE_)?(?P<id>\d+|(?<=anon_)\w{5})_"
-    r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+# Canvas adds a number or a UUID to a repeated name, before all of its extensions.
+_UPLOADED_AGAIN = re.compile(
+    r"-(\d{1,3}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.[A-Za-z]\w*)*\.\w+$)"
 )
-# Name_participant_assignsubmission_file, then a folder or the file's name.
-_MOODLE = re.compile(r"(?P<who>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)_?(?P<file>.*)")
-_UPLOADED_AGAIN = re.compile(r"-\d{1,3}(?=\.\w+$)")
 
 
 @dataclass(frozen=True)
@@ -40,22 +38,33 @@ class Submission:
     files: tuple[ListedFile, ...]
     # Larger for a later submission, where the platform tells.
     order: int
+    # When it was handed in, with no time zone, where the platform tells.
+    time: datetime | None = None
+    # Why it is not clear whose it is.
+    doubt: str = ""
+    # Tell of files that took the place of others.
+    notes: tuple[str, ...] = ()
 
     @property
     def code(self) -> list[ListedFile]:
-        return [file for file in self.files if file.path.suffix.lower() in _CODE]
+        return list(filter(_is_code, self.files))
+
+
+def _is_code(file: ListedFile) -> bool:
+    return file.path.suffix.lower() in (*SOURCE_SUFFIXES, ".toml") or is_named_as_archive(file.path)
 
 
 @dataclass(frozen=True)
 class _Piece:
     entry: str
+    name: EntryName
     file: ListedFile | None
-    late: bool = False
-    attachment: int = 0
 
 
 @contextlib.contextmanager
-def open_download(path: Path, is_known: Callable[[str], bool]) -> Iterator[list[Submission]]:
+def open_download(
+    path: Path, is_known: Callable[[str], bool], fit: Fit = lambda who, number: 0
+) -> Iterator[list[Submission]]:
     """`is_known` tells whether a name is a student's, or just a folder around the others."""
     require_path(path)
     listing = contextlib.nullcontext(list_folder(path)) if path.is_dir() else None
@@ -64,12 +73,12 @@ def open_download(path: Path, is_known: Callable[[str], bool]) -> Iterator[list[
             tops = {file.path.parts[0] for file in files}
             if len(tops) != 1 or len(files[0].path.parts) == 1:
                 break
-            if _MOODLE.fullmatch(top := tops.pop()) or is_known(top):
+            if MOODLE.fullmatch(top := tops.pop()) or is_known(top):
                 break
             files = [_with_path(file, *file.path.parts[1:]) for file in files]
         if not files:
             raise Refused(f"{path} is empty. Download all the submissions again.")
-        yield _submissions(files)
+        yield _submissions(files, fit)
 
 
 def _with_path(file: ListedFile, *parts: str) -> ListedFile:
@@ -78,65 +87,75 @@ def _with_path(file: ListedFile, *parts: str) -> ListedFile:
     return replace(file, path=path if path.name.strip(". ") else PurePosixPath("unnamed"))
 
 
-def _submissions(files: Sequence[ListedFile]) -> list[Submission]:
-    grouped: dict[tuple[str, str, str], list[_Piece]] = defaultdict(list)
+def _submissions(files: Sequence[ListedFile], fit: Fit) -> list[Submission]:
+    names = read_entry_names({file.path.parts[0] for file in files}, fit)
+    grouped: dict[tuple[str, ...], list[_Piece]] = defaultdict(list)
     for file in files:
         top, *inside = file.path.parts
-        # The match that comes first is the platform's: a student names only the end.
-        matches = filter(None, [_MOODLE.fullmatch(top), _CANVAS.fullmatch(top)])
-        found = min(matches, key=lambda found: found.start("id"), default=None)
-        if not found:
-            grouped["folder", top, ""].append(_Piece(top, _with_path(file, *inside or [top])))
-        elif found.re is _MOODLE:
-            own = _with_path(file, *inside or [found["file"]]) if found["kind"] == "file" else None
-            grouped["moodle", found["who"], found["id"]].append(_Piece(top, own))
-        else:
-            own = _with_path(file, *inside or [found["file"]]) if found["file"] else None
-            late, attachment = bool(found["late"] or found["early"]), found["attachment"] or "0"
-            piece = _Piece(top, own, late, int(attachment[:18]))
-            grouped["canvas", found["who"], found["id"]].append(piece)
+        name = names[top]
+        own = None if name.file is None else _with_path(file, *inside or [name.file])
+        grouped[name.platform, name.who, name.id, str(name.time)].append(_Piece(top, name, own))
 
     submissions = []
-    for author, pieces in sorted(grouped.items()):
-        pieces.sort(key=lambda piece: piece.attachment)
+    for _, pieces in sorted(grouped.items()):
+        pieces.sort(key=lambda piece: piece.name.attachment)
         # The files that were on time are one submission. With the late files, they are another.
-        if on_time := [piece for piece in pieces if not piece.late]:
-            submissions.append(_submission(*author, on_time))
+        if on_time := [piece for piece in pieces if not piece.name.late]:
+            submissions.append(_submission(on_time))
         if on_time != pieces:
-            submissions.append(_submission(*author, pieces))
+            submissions.append(_submission(pieces))
     return submissions
 
 
-def _submission(platform: str, who: str, number: str, pieces: Sequence[_Piece]) -> Submission:
-    late = any(piece.late for piece in pieces)
-    entries = tuple(dict.fromkeys(piece.entry for piece in pieces))
-    files = [piece.file for piece in pieces if piece.file]
-    files = _with_original_names(files) if platform == "canvas" else files
-    return Submission(platform, who, number, late, entries, tuple(files), pieces[-1].attachment)
+def _submission(pieces: Sequence[_Piece]) -> Submission:
+    last, files = pieces[-1].name, [piece.file for piece in pieces if piece.file]
+    files, notes = _with_original_names(files) if last.platform == "canvas" else (files, [])
+    return Submission(
+        last.platform,
+        last.who,
+        last.id,
+        late=any(piece.name.late for piece in pieces),
+        entries=tuple(dict.fromkeys(piece.entry for piece in pieces)),
+        files=tuple(files),
+        order=int(f"{last.time:%Y%m%d%H%M%S}") if last.time else last.attachment,
+        time=last.time,
+        doubt=max(piece.name.doubt for piece in pieces),
+        notes=tuple(notes),
+    )
 
 
-def _with_original_names(files: Sequence[ListedFile]) -> list[ListedFile]:
+def _with_original_names(files: Sequence[ListedFile]) -> tuple[list[ListedFile], list[str]]:
     """Canvas calls a second helper.py helper-1.py, which the student's imports know nothing of."""
     latest: dict[PurePosixPath, ListedFile] = {}
+    notes = {}
     for file in files:
-        # A data file may have been called weights-1.npy all along, so it goes by both names.
-        if file.path.suffix.lower() not in _CODE:
-            latest[file.path] = file
         renamed = _with_path(file, _UPLOADED_AGAIN.sub("", str(file.path)))
-        latest.pop(renamed.path, None)
+        if latest.pop(renamed.path, None) and renamed.path != file.path:
+            notes[renamed.path] = f"{file.path} was uploaded last, so it is used as {renamed.path}."
+        # A data file may have been called weights-1.npy all along, so it goes by both names.
+        if not _is_code(file):
+            latest[file.path] = file
         latest[renamed.path] = renamed
-    return list(latest.values())
+    return list(latest.values()), list(notes.values())
 
 
 def unpack_submission(submission: Submission, scratch: Path) -> UnpackedBot:
     if not submission.files:
         raise Refused("Only text or a link was submitted. Upload the bot as a file.")
-    code = submission.code
-    if code and code[-1].path.suffix.lower() == ".zip" and (submission.order or len(code) == 1):
-        try:
-            return unpack_archive(code[-1], scratch)
-        except Refused:
-            # Beside a loose bot, it is that bot's data.
-            if all(file.path.suffix.lower() == ".zip" for file in code):
-                raise
-    return unpack_files(submission.files, scratch)
+    bot = _from_last_archive(submission, scratch) or unpack_files(submission.files, scratch)
+    return replace(bot, notes=(*submission.notes, *bot.notes))
+
+
+def _from_last_archive(submission: Submission, scratch: Path) -> UnpackedBot | None:
+    """Only Canvas tells which file came last."""
+    *earlier, last = submission.code or submission.files
+    if submission.platform != "canvas" or not earlier or not is_named_as_archive(last.path):
+        return None
+    try:
+        bot = unpack_archive(last, scratch)
+    except NoBot:
+        # Then it is data for an earlier file.
+        return None
+    unused = listed([str(file.path) for file in earlier])
+    note = f"{last.path} was uploaded last, so it plays, and not {unused}."
+    return replace(bot, notes=(note, *bot.notes))

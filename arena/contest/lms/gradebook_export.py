@@ -6,10 +6,12 @@ from collections import Counter
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.identity import match_key
 from arena.contest.lms.sheets import Sheet
-from arena.errors import UsageError
+from arena.errors import Refused, UsageError
 
 # Canvas puts it after the assignment's title. Some keyboards type full-width brackets.
 _ASSIGNMENT_ID = re.compile(r"[(\uff08]\d+[)\uff09]$")
+# Canvas takes such a column for one of its own totals.
+_DROPPED_BY_CANVAS = re.compile(r"(Current|Final|Override) (Score|Grade|Points)")
 
 
 def as_number(text: str) -> float | None:
@@ -36,6 +38,7 @@ def find_column(export: ClassList, wanted: str) -> int:
     for spelling in (str, match_key, lambda text: match_key(_ASSIGNMENT_ID.sub("", text))):
         found = [n for n, text in headings.items() if spelling(text) == spelling(wanted)]
         if len(found) == 1:
+            _check_canvas_imports(export, headings[found[0]])
             return found[0]
         if found:
             headings = {n: headings[n] for n in found}
@@ -44,6 +47,16 @@ def find_column(export: ClassList, wanted: str) -> int:
     raise UsageError(
         f"{wanted!r} does not match exactly one column for marks. The columns are: {choices}."
     )
+
+
+def _check_canvas_imports(export: ClassList, heading: str) -> None:
+    is_canvas = _ASSIGNMENT_ID.search(heading) or {"ID", "Section"} <= set(export.headings)
+    if is_canvas and (found := _DROPPED_BY_CANVAS.search(heading)):
+        raise Refused(
+            f"Canvas would ignore the marks in {heading!r}, because it does not import a column "
+            f"with {found[0]!r} in its heading. Give the assignment a name without these words in "
+            "Canvas, and export the gradebook again."
+        )
 
 
 def points_possible(export: ClassList, column: int) -> float:

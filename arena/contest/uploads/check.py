@@ -41,7 +41,7 @@ def check_upload(
         return Verdict(refusal=str(error))
     except MissingRuntime as error:
         # Answer at once: waiting for the teacher would hold up this team, and the final.
-        logging.getLogger("arena.worker").error("%s %s", error, error.hint)
+        logging.getLogger("arena.worker").error("%s", error.with_hint())
         return Verdict(refusal=_NO_RUNTIME, missing_runtime=True)
     if not trial.fault:
         return Verdict(unpacked, warnings=trial.warnings, trial=trial)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -26,13 +27,14 @@ from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.files import temporary_folder
 from arena.protocol.limits import MEGABYTE
-from arena.sandbox.node import SET_UP
 from arena.scheduler.runner import Runner
 from arena.store import models
-from arena.text import as_name
+from arena.text import as_name, counted
 from arena.tournaments.play import Progress
 
 Line = dict[str, str | None]
+# Of one kind.
+_MOST_NOTES = 10
 
 
 @dataclass
@@ -73,13 +75,15 @@ def import_submissions(
         )
     report, times = ImportReport(), submission_times(options.worksheet, contest.time_zone)
     uploads: dict[tuple[int, str], tuple[Submission, models.Upload]] = {}
-    with open_download(path, Matcher(contest, []).knows) as submissions:
+    roster = Matcher(contest, [])
+    with open_download(path, roster.knows, roster.fit) as submissions:
         matcher, chosen = (
             Matcher(contest, submissions, worksheet),
             _chosen(contest, submissions, options),
         )
         for one, student in _match(submissions, matcher, chosen, report).items():
             own_times = [times[n] for n in matcher.participants(one, student) if n in times]
+            own_times += [one.time.replace(tzinfo=ZoneInfo(contest.time_zone))] if one.time else []
             upload = _upload_for(one, student, options.all_late, max(own_times, default=None))
             if one in chosen:
                 _take_from_others(upload)
@@ -88,14 +92,17 @@ def import_submissions(
         unchecked = {one: upload for one, upload in uploads.values() if not upload.is_accepted}
         verdicts = _check_all(contest, unchecked, runner, progress)
     if any(verdict.missing_runtime for verdict in verdicts):
-        report.notes.append(f"JavaScript bots were not checked. Run {SET_UP}, and import again.")
+        report.notes.append(
+            "JavaScript bots were not checked, because JavaScript is not set up on this machine. "
+            'Set it up as "Bots in JavaScript" in the manual describes, and import again.'
+        )
     undated = any(
         one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
     )
     if undated and contest.deadline and contest.deadline < timezone.now() and not options.all_late:
         report.notes.append(
             "Some submissions have no submission time, so they count as on time. "
-            "To get the times, add Moodle's grading worksheet (in English) with --worksheet."
+            "If they are from Moodle, import them again with its grading worksheet, in English."
         )
     _summarise(contest, {upload.team_id: upload.pk for _, upload in uploads.values()}, report)
     return report
@@ -209,12 +216,13 @@ def _check_all(
 
 def _summarise(contest: models.Contest, imported: Mapping[int, int], report: ImportReport) -> None:
     """By each team's last submission in this download, or else by its last one before."""
+    others_count = []
     for team in active_teams(contest):
         uploads = list(team.uploads.all())
         last = next((one for one in uploads if one.pk == imported.get(team.pk)), None)
         last = last or next(reversed(uploads), None)
         if last and (counts := counting_upload(team)) and counts != last:
-            report.notes.append(
+            others_count.append(
                 f"For {team_label(team)}, version {counts.number} counts ({counts.file_name}), "
                 f"not version {last.number} ({last.file_name})."
             )
@@ -229,4 +237,10 @@ def _summarise(contest: models.Contest, imported: Mapping[int, int], report: Imp
                 report.refused.append({**line, "reason": last.refusal})
             if last and is_late(last, team):
                 report.late.append(line)
+    report.notes += others_count[:_MOST_NOTES]
+    if more := len(others_count[_MOST_NOTES:]):
+        report.notes.append(
+            f"For {counted(more, 'more team')}, the version that counts is not the one that was "
+            "imported last. The gradebook lists the version that counts for each team."
+        )
     report.copies = find_similar(contest)

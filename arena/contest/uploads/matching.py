@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from arena.contest.lms.downloads import Submission
 from arena.contest.lms.identity import Person, id_key, match_key, pair_up, spellings, words
@@ -11,6 +12,9 @@ from arena.store import models
 
 # Words that students add to a file's name.
 _NOISE = re.compile(r"bot|my|final|late|submission|contest|arena|py|zip|(v|hw|lab)\d+|\d")
+_SUFFIX = re.compile(r"\.(py|js|zip|tar\.gz|tgz|tar|ipynb|txt)$", re.IGNORECASE)
+# Last_First_login_number. The number is ILIAS's own, and is in no class list.
+_ILIAS = re.compile(r"((?:[^_]*_){2,20}[^_]+)_\d+")
 
 
 class Matcher:
@@ -55,16 +59,18 @@ class Matcher:
             self._ids_by_name[match_key(one.who)].add(one.id)
 
     def knows(self, name: str) -> bool:
-        return bool(self._by_free_name(name))
+        return bool(self._by_folder(name))
+
+    def fit(self, who: str, number: str) -> int:
+        """How well one reading of an entry's name fits the class list. See `Fit`."""
+        if not who:
+            return int(bool(self._by_login(number)))
+        named, numbered = self._named(who), self._by_id.get(_key(number), [])
+        return 3 if set(named) & set(numbered) else 2 if named else int(bool(numbered))
 
     def match(self, submission: Submission) -> models.Student | str:
         """A student, or why there is none."""
-        if submission.platform == "folder":
-            found: list[models.Student] | str = self._by_free_name(submission.who)
-        else:
-            found = (self._by_moodle if submission.platform == "moodle" else self._by_canvas)(
-                submission
-            )
+        found = submission.doubt or self._candidates(submission)
         if isinstance(found, str):
             return found
         present = [student for student in found if not student.left]
@@ -95,6 +101,16 @@ class Matcher:
             return False
         person, _ = self._participants[submission.id]
         return match_key(submission.who).endswith(tuple(spellings(person.name)))
+
+    def _candidates(self, submission: Submission) -> list[models.Student] | str:
+        match submission.platform:
+            case "canvas":
+                return self._by_canvas(submission)
+            case "moodle":
+                return self._by_moodle(submission)
+            case "blackboard":
+                return self._by_login(submission.who)
+        return self._by_folder(submission.who)
 
     def _by_moodle(self, submission: Submission) -> list[models.Student] | str:
         # A member's copy of group work has the group's name before their own.
@@ -135,9 +151,25 @@ class Matcher:
             if match_key(student.team.name) in ("", match_key(who[: dash.start()]))
         ]
 
+    def _by_login(self, login: str) -> list[models.Student]:
+        """Group work has the group's name in its place."""
+        return self._by_id.get(_key(login), []) + self._by_team.get(match_key(login), [])
+
+    def _by_folder(self, entry: str) -> list[models.Student]:
+        found, ilias = self._by_free_name(entry), _ILIAS.fullmatch(entry)
+        if found or not ilias:
+            return found
+        # Names and logins may have underscores of their own.
+        parts = ilias[1].split("_")
+        cuts = [("_".join(parts[:n]), "_".join(parts[n:])) for n in range(2, len(parts))]
+        named = [self._by_name.get(match_key(name), []) for name, _ in cuts]
+        by_login = [self._by_id.get(_key(login), []) for _, login in cuts]
+        agreed = [s for one, other in zip(named, by_login, strict=True) for s in one if s in other]
+        return agreed or list(dict.fromkeys(chain(*named, *by_login)))
+
     def _by_free_name(self, entry: str) -> list[models.Student]:
         """Every word of the name must be one student's, or else mean nothing."""
-        parts = words(re.sub(r"\.(py|zip|ipynb|txt)$", "", entry, flags=re.IGNORECASE))[:20]
+        parts = words(_SUFFIX.sub("", entry))[:20]
         spans: dict[models.Student, set[int]] = defaultdict(set)
         for start in range(len(parts)):
             for end in range(start + 1, len(parts) + 1):
