@@ -8,9 +8,12 @@ from arena.bots.samples import sample_competitor, sample_names
 from arena.bots.unpack import unpack_bot
 from arena.errors import Refused, UsageError
 from arena.home import store_exists
+from arena.scheduler.dispatch import Notify
 
 
-def find_competitor(game: str, bot: str, scratch: Path) -> Competitor:
+def find_competitor(
+    game: str, bot: str, scratch: Path, notify: Notify = lambda text: None
+) -> Competitor:
     """Its files are copied into `scratch`, which must exist for as long as it plays."""
     argument = parse_bot_argument(bot)
     # The name of a submitted bot may only look as if it had parameters.
@@ -19,9 +22,12 @@ def find_competitor(game: str, bot: str, scratch: Path) -> Competitor:
     if argument.is_path:
         path = Path(argument.source)
         try:
-            return Competitor(name_of(path), unpack_bot(path, scratch)).with_params(argument)
+            unpacked = unpack_bot(path, scratch)
         except Refused as error:
             raise Refused(f"{argument.source}: {error}") from error
+        for note in unpacked.notes:
+            notify(f"{argument.source}: {note}")
+        return Competitor(name_of(path), unpacked).with_params(argument)
     if bot.startswith(SAMPLE):
         return sample_competitor(game, bot, scratch)
     if submitted := _find_submitted(game, argument.source):

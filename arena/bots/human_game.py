@@ -42,7 +42,7 @@ def human_game(
 ) -> Iterator[HumanGame]:
     deal = fresh_deals(1)[0] if seed is None else Deal.numbered(seed)
     with temporary_folder() as scratch:
-        field = [find_competitor(settings.game, bot, scratch) for bot in bots]
+        field = [find_competitor(settings.game, bot, scratch, where.notify) for bot in bots]
         field += samples_to_fill(settings.game, settings.seats - 1 - len(field), scratch)
         sandbox = where.runner(only_samples=only_samples(field)).sandbox
         seated = tuple(

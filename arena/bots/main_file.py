@@ -13,7 +13,7 @@ from arena.text import listed
 
 MANIFEST = "bot.toml"
 _DEFINES_ACT = {
-    PYTHON: re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*=)", re.MULTILINE),
+    PYTHON: re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*[:=])", re.MULTILINE),
     JAVASCRIPT: re.compile(
         r"^((export +(default +)?)?(async +)?(function|const|let|var) +|(module\.)?exports\.)"
         r"act(_batch|Batch)? *[(=]",
@@ -69,9 +69,13 @@ def choose_main_file(
         if _rank(other) == _rank(best) or not other.path.is_relative_to(best.path.parent):
             raise SeveralBots([best.path, *paths])
     unopened = [f.path for f in files if f.path.suffix == ".ipynb" or is_named_as_archive(f.path)]
-    if (others or unopened) and is_starter(read_text(best), language_of(best.path)):
-        why = f"{best.path} is the unchanged starter bot. "
-        raise SeveralBots([best.path, *paths, *unopened], why)
+    code = [f.path for f in sources if f is not best and not _TEST.fullmatch(f.path.stem)]
+    if (others or unopened or code) and is_starter(read_text(best), language_of(best.path)):
+        if others or unopened:
+            why = f"{best.path} is the unchanged starter bot. "
+            raise SeveralBots([best.path, *paths, *unopened], why)
+        # The starter imports nothing, so these may be a bot whose function has another name.
+        paths = code
     if re.match(rb'[^!-~]*\{\s*"(cells|nbformat|metadata)"', read_start(best, 200)):
         raise Refused(_NOTEBOOK.format(best.path))
     return best.path, paths

@@ -76,7 +76,7 @@ def configure(
             real_names=real_names,
             marking_deals=marking_deals,
             thresholds=thresholds,
-            staff=[find_competitor(game, bot, scratch) for bot in staff or []],
+            staff=[find_competitor(game, bot, scratch, notice) for bot in staff or []],
         )
         if contest:
             for note in asking(partial(change_settings, contest, change), reason, yes):

@@ -72,7 +72,7 @@ def play_comparison(
         )
     with temporary_folder() as scratch:
         opponents = ([*against] * places)[:places] or filling_samples(game, places)
-        field = [find_competitor(game, bot, scratch) for bot in (*bots, *opponents)]
+        field = [find_competitor(game, bot, scratch, where.notify) for bot in (*bots, *opponents)]
         runner = where.runner(only_samples=only_samples(field))
         runner.check_runtimes(one.unpacked.files for one in field)
         tables = tuple((bot, *range(2, len(field))) for bot in (0, 1))

@@ -128,7 +128,8 @@ def _plan(asked: RoundRobin, where: RunOptions, scratch: Path) -> _Plan:
     settings, game = asked.settings, asked.settings.game
     if asked.name is not None:
         check_name(asked.name)
-    field = [find_competitor(game, bot, scratch) for bot in asked.bots] or all_submitted(game)
+    named = [find_competitor(game, bot, scratch, where.notify) for bot in asked.bots]
+    field = named or all_submitted(game)
     if not field and not asked.fill:
         raise UsageError(
             f"You named no bots, and no {game} bot has been submitted. "

@@ -124,3 +124,10 @@ def test_check_names_the_file_that_plays_and_the_one_that_does_not(arena):
     printed = arena("check", "jungo", "work").stdout
     assert "What plays: src/bot.py" in printed and "99 ms" in printed
     assert re.search("Warning: .* not src/old/bot.py", printed)
+
+
+@pytest.mark.soak
+def test_a_tournament_names_a_file_that_does_not_play(arena):
+    arena.write("work/mine.py")
+    folder = arena.write("work/bot.py").parent
+    assert "not mine.py" in arena("tournament", "jungo", folder, "--fill", "--deals", 1).stderr

@@ -45,12 +45,18 @@ def test_bot_py_plays_and_the_other_is_named(unpack, other):
 @pytest.mark.parametrize(
     "files",
     [
-        {"bot.py": STARTER, "test_bot.py": FIRST_MOVE, "helper.py": ""},
+        {"bot.py": FIRST_MOVE, "test_bot.py": FIRST_MOVE, "helper.py": ""},
+        {"bot.py": STARTER, "test_bot.py": FIRST_MOVE},
         {"bot.toml": 'entry = "bot.py"', "bot.py": STARTER, "mine.py": FIRST_MOVE},
     ],
 )
 def test_a_test_or_a_named_entry_leaves_no_doubt(unpack, files):
     assert unpack(files).notes == ()
+
+
+def test_the_starter_names_any_other_code_that_came_with_it(unpack):
+    [note] = unpack({"bot.py": STARTER, "mine.py": "def play(view): pass"}).notes
+    assert "not mine.py" in note
 
 
 def test_an_lfs_pointer_is_refused_if_the_code_names_it(unpack):
