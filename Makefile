@@ -11,7 +11,7 @@ ON_POSTGRES ?= tests/store tests/web/site/test_access.py tests/contest/test_eras
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-postgres soak lint bench proto lock sandbox
+.PHONY: demo test test-postgres test-vm soak lint bench proto lock sandbox
 
 demo: .venv/installed sandbox
 	$(BIN)/arena demo
@@ -23,6 +23,9 @@ test-postgres: .venv/installed-dev sandbox
 	folder=$$(mktemp -d) && trap 'scripts/postgres.sh stop $$folder; rm -rf $$folder' EXIT && \
 		trap exit INT TERM && url=$$(scripts/postgres.sh start $$folder) && \
 		ARENA_TEST_DATABASE_URL=$$url $(PYTEST) $(ON_POSTGRES)
+
+test-vm: .venv/installed-dev
+	scripts/test-vm.sh
 
 soak: .venv/installed-dev sandbox
 	$(BIN)/pytest -m soak

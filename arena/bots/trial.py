@@ -52,7 +52,10 @@ class Trial:
             return ""
         if not self.log_is_the_reason:
             return self.fault.text
-        *before, last = "\n".join(self.log.strip().splitlines()[-12:])[-1500:].splitlines()
+        lines = [line[:200] for line in self.log.strip().splitlines()]
+        # Python names the cause at the end of a stack trace, and Java at the start of each part.
+        hidden = [line for line in lines[:-12] if line[:1].strip()]
+        *before, last = [*hidden[-6:], *["..."] * (len(lines) > 12), *lines[-12:]]
         summary = f"{self.fault.text} Its last output was: {last.strip()}"
         return "\n".join([summary, "Before that, it printed:", *before]) if before else summary
 

@@ -13,7 +13,7 @@ from arena.cli.asking import Answers, Why, Yes, asking, author_for
 from arena.cli.flags import switch, valued
 from arena.cli.standings import show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_json, show_table
-from arena.errors import UsageError
+from arena.errors import HostError, UsageError
 from arena.text import counted, listed
 
 if TYPE_CHECKING:
@@ -94,12 +94,13 @@ app.command("set", help="Change a contest's settings.")(configure)
 
 
 @app.command("show")
-def show_contest(name: flags.ContestName) -> None:
+def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> None:
     """Show a contest's settings, and each team's status."""
     from arena.contest.marks.status import class_status
 
     contest = flags.find_contest(name)
     _show_settings(contest)
+    _show_sandbox(sandbox)
     rows = [["Team", "Alias", "Version", "Mark", "Rank", "Status"]]
     for status in class_status(contest):
         team, version = status.team, status.upload.number if status.upload else ""
@@ -187,7 +188,7 @@ def merge_students(
 def import_work(
     name: flags.ContestName,
     path: Annotated[
-        Path, Argument(metavar="PATH", help="A Canvas or Moodle download, or a folder of bots.")
+        Path, Argument(metavar="PATH", help="Your course site's download, or a folder of bots.")
     ],
     match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student."),
     worksheet: Path | None = valued("FILE", "Moodle's grading worksheet, for submission times."),
@@ -264,6 +265,25 @@ def _show_settings(contest: "Contest") -> None:
     from arena.contest.settings import describe_settings
 
     show_table([("Contest", contest.name), *describe_settings(contest).items()], "<<", folding=1)
+
+
+def _show_sandbox(wanted: str) -> None:
+    from arena.home import home
+    from arena.sandbox.choose import choose_sandbox
+    from arena.sandbox.probe import weaker_guarantees
+
+    try:
+        choice = choose_sandbox(wanted, (home(),))
+        weaker = weaker_guarantees(choice.open())
+    except HostError:
+        show("\nNo sandbox is ready on this machine. Run `arena doctor` to find out why.")
+    else:
+        how = (
+            "has weaker guarantees here (see `arena doctor`):"
+            if weaker
+            else "enforces every limit."
+        )
+        show("\n  ".join([f"\nThe sandbox ({choice.name}) {how}", *weaker]))
 
 
 def _show_report(report: "ImportReport") -> None:

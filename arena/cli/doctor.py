@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from arena.cli import flags
-from arena.cli.terminal import say, show_json
+from arena.cli.terminal import say, show, show_json
 from arena.errors import HostError
 
 if TYPE_CHECKING:
@@ -23,8 +23,9 @@ def doctor(as_json: flags.Json = False) -> None:
     from arena.home import home
     from arena.plugins import broken_games, installed_games
     from arena.runtime.python.packages import describe_runtime
-    from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, fix, probe
-    from arena.sandbox.probe import find_enforced
+    from arena.sandbox.choose import ISOLATING, NAMES, SandboxChoice, probe
+    from arena.sandbox.diagnosis import fix
+    from arena.sandbox.probe import find_enforced, weaker_guarantees
 
     found: dict[str, dict[str, object]] = {}
     lines = [f"Store: {home()}", f"Games: {', '.join(installed_games())}", describe_runtime()]
@@ -34,20 +35,20 @@ def doctor(as_json: flags.Json = False) -> None:
         choice = SandboxChoice(name, (home(),))
         try:
             probe(choice)
-            enforced = find_enforced(choice.open())
+            enforced, weaker = find_enforced(choice.open()), weaker_guarantees(choice.open())
         except HostError as error:
-            found[name] = {"works": False, "problem": error.with_hint(), "cure": fix(name)}
-            lines += ["", f"{name}: does not work", f"  {error.with_hint()}", f"  Fix: {fix(name)}"]
+            problem, advice = error.with_hint(), fix(name)
+            found[name] = {"works": False, "problem": problem, "cure": advice}
+            lines += ["", f"{name}: does not work", f"  {problem}", f"  Fix: {advice}"]
             continue
-        found[name] = {"works": True, **asdict(enforced)}
+        found[name] = {"works": True, **asdict(enforced), "weaker_guarantees": list(weaker)}
         held = [limit for limit, holds in enforced.limits.items() if holds]
         lines += ["", f"{name}: works", f"  CPU time is read from: {enforced.clock}"]
         lines.append(f"  Enforces: {', '.join(held) or 'nothing'}")
         if lacks := [limit for limit in enforced.limits if limit not in held]:
-            lines += [
-                f"  Does not enforce: {', '.join(lacks)}",
-                f"  Fix: {_fix_for_missing_limits(name)}",
-            ]
+            lines.append(f"  Does not enforce: {', '.join(lacks)}")
+        lines += [f"  {line}" for line in weaker]
+        lines += [f"  Fix: {advice}" for advice in dict.fromkeys(weaker.values())]
     auto = next((name for name in ISOLATING if found[name]["works"]), None)
     javascript = _try_javascript(SandboxChoice(auto or "none", (home(),)))
     said = javascript.get("problem") or f"JavaScript bots run on Node {javascript['node']}."
@@ -59,7 +60,8 @@ def doctor(as_json: flags.Json = False) -> None:
         show_json({"store": str(home()), "auto": auto, "sandboxes": found, "games": games} | extras)
     else:
         for line in lines:
-            say(line.strip(), indent="  " * line.startswith(" "))
+            # A command that is to be copied must stay on one line.
+            show(line) if "`" in line else say(line.strip(), indent="  " * line.startswith(" "))
     sys.exit(0 if auto else 1)
 
 
@@ -70,11 +72,3 @@ def _try_javascript(sandbox: "SandboxChoice") -> dict[str, object]:
         return {"works": True, "node": working_node(sandbox).version}
     except MissingRuntime as error:
         return {"works": False, "problem": error.with_hint()}
-
-
-def _fix_for_missing_limits(sandbox: str) -> str:
-    return {
-        "none": "Use it only for bots that you trust. For others, use docker or bubblewrap.",
-        "docker": "Use an engine that runs as root, or use bubblewrap.",
-        "bubblewrap": "Use docker, run as root, or `sudo sysctl kernel.perf_event_paranoid=2`.",
-    }[sandbox]

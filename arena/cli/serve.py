@@ -26,6 +26,7 @@ def serve(
 ) -> None:
     """Run the contest website. It also checks uploads and plays the ladder."""
     from arena.referee.settings import make_settings
+    from arena.sandbox.probe import weaker_guarantees
     from arena.web.site import server
 
     address = server.Address(host, port, url)
@@ -41,6 +42,7 @@ def serve(
     server.serve(
         address,
         runner.sandbox.name,
+        list(weaker_guarantees(runner.sandbox.open())),
         cores,
         cluster,
         reset_organiser,

@@ -31,11 +31,14 @@ class Clock:
     def allow(self, turns: int) -> None:
         self._turns = turns
 
-    def check(self, cpu: float, waited: float) -> None:
-        """`cpu` counts from the bot's start, and `waited` from when it was last asked."""
+    def check(self, cpu: float, waited: float, slept: float = 0) -> None:
+        """`cpu` counts from the bot's start, and `waited` from when it was last asked.
+
+        `slept` is the part of the wait in which it was seen to be asleep.
+        """
         limits = self._limits
         if not self._started:
-            if max(cpu, idle_seconds(waited, cpu)) * 1000 > limits.startup_ms:
+            if max(cpu, slept, idle_seconds(waited, cpu)) * 1000 > limits.startup_ms:
                 raise OutOfTime(
                     f"The bot was not ready within {limits.startup_ms / 1000:g} s. "
                     "Do less work when its file is imported."
@@ -46,18 +49,18 @@ class Clock:
                 f"The bot spent its reserve of {limits.reserve_seconds:g} s{when}. The limit is "
                 f"{limits.move_ms} ms of CPU time a move, for all of its threads and processes."
             )
-        elif self._idleness(cpu, waited) > self._idle_reserve:
+        elif self._idleness(cpu, waited, slept) > self._idle_reserve:
             raise OutOfTime(
                 "The bot took too long to answer, without using the CPU. "
                 "Look for sleep(), a lock, or a read that never returns."
             )
 
-    def charge(self, cpu: float, waited: float) -> None:
+    def charge(self, cpu: float, waited: float, slept: float = 0) -> None:
         """The bot has answered."""
-        self.check(cpu, waited)
+        self.check(cpu, waited, slept)
         if self._started:
             self.reserve -= self._overrun(cpu)
-            self._idle_reserve -= self._idleness(cpu, waited)
+            self._idle_reserve -= self._idleness(cpu, waited, slept)
             per_turn = max(cpu - self.billed_cpu, waited, 1e-6) / self._turns
             fits = int(_BATCH_SECONDS / per_turn)
             self._batch_size = max(1, min(fits, 4 * self._batch_size, GAMES_AT_ONCE))
@@ -69,7 +72,7 @@ class Clock:
         # Out of turn, the bot may use the time of its next move.
         return max(0.0, cpu - self.billed_cpu - max(1, self._turns) * self._limits.move_seconds)
 
-    def _idleness(self, cpu: float, waited: float) -> float:
+    def _idleness(self, cpu: float, waited: float, slept: float) -> float:
         move = self._limits.move_seconds
         allowed = min(self._turns * move, move + 2 * _BATCH_SECONDS) + _LATENCY_SECONDS
-        return max(0.0, idle_seconds(waited, cpu - self.billed_cpu) - allowed)
+        return max(0.0, max(slept, idle_seconds(waited, cpu - self.billed_cpu)) - allowed)

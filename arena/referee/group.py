@@ -38,7 +38,8 @@ class BotGroup(contextlib.ExitStack):
                 bot.receive_ready(_TICK if bot is starting[0] else 0)
             elapsed = self._elapsed()
             for bot in starting:
-                bot.waited += 0 if bot.ready else elapsed
+                if not bot.ready:
+                    bot.wait(elapsed)
             self._check_bots()
 
     def ask(
@@ -56,7 +57,7 @@ class BotGroup(contextlib.ExitStack):
         while answers is None and not bot.fault:
             answers = bot.receive_answers(_TICK, move_counts)
             if answers is None:
-                bot.waited += self._elapsed()
+                bot.wait(self._elapsed())
             self._check_bots()
         return answers
 

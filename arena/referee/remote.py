@@ -30,8 +30,8 @@ class RemoteBot:
         self.fault = Fault(match_bot.benched, _BENCHED) if match_bot.benched else None
         self.ready = False
         self.clock = Clock(match.settings.limits)
-        # Seconds since the bot was asked, while its answer is due.
-        self.waited = 0.0
+        # Seconds since the bot was asked, while its answer is due, and those that it slept.
+        self._waited = self._slept = 0.0
         self._match = match
         self._match_bot = match_bot
         self._batches = 0
@@ -73,18 +73,24 @@ class RemoteBot:
             if (data := self._receive(seconds)) is not None:
                 answers, errors = messages.read_answers(data, self._batches, counts)
                 self._ending_errors += errors
-                self._waited_in_play += self.waited
+                self._waited_in_play += self._waited
                 self._charge()
                 self._decisions += len(answers)
                 return answers
         return None
+
+    def wait(self, seconds: float) -> None:
+        """It has not answered for this much longer. A bot that waits for the CPU is not asleep."""
+        self._waited += seconds
+        if not self.fault and self._running.is_asleep():
+            self._slept += seconds
 
     def remove_if_failed(self) -> None:
         """Remove the bot if it is over a limit or has exited, whether or not it is its turn."""
         if not self.fault:
             with self._catching_faults():
                 self._check_limits()
-                self.clock.check(self._running.cpu_seconds(), self.waited)
+                self.clock.check(self._running.cpu_seconds(), self._waited, self._slept)
                 if self._running.exit_code() is not None:
                     raise self._exit_fault()
 
@@ -125,8 +131,8 @@ class RemoteBot:
         return data
 
     def _charge(self) -> None:
-        self.clock.charge(self._running.cpu_seconds(), self.waited)
-        self.waited = 0.0
+        self.clock.charge(self._running.cpu_seconds(), self._waited, self._slept)
+        self._waited = self._slept = 0.0
 
     def _check_limits(self) -> None:
         limits = self._match.settings.limits
@@ -137,6 +143,11 @@ class RemoteBot:
                 f"The bot used more than its limit of {limits.memory_mb} MB of memory. "
                 "It plays hundreds of games at once, so store less for each game.",
                 FaultKind.MEMORY,
+            )
+        if self._running.over_disk_limit():
+            raise FatalFault(
+                f"The bot has reached its limit on disk space, {limits.disk_mb} MB. Write less.",
+                FaultKind.ERROR,
             )
         if self._running.log.size > limits.output_mb * MEGABYTE:
             raise FatalFault(f"The bot printed more than {limits.output_mb} MB. Print less.")

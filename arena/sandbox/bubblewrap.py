@@ -3,17 +3,20 @@
 import os
 import secrets
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+
+import psutil
+from packaging.version import Version
 
 from arena.errors import HostError
 from arena.protocol.limits import Limits
 from arena.sandbox import kernel
 from arena.sandbox.base import Program
-from arena.sandbox.cgroup import Cgroup
+from arena.sandbox.cgroup import Cgroup, can_make_groups
 from arena.sandbox.layout import Layout, make_layout, system_links
 from arena.sandbox.running import Running, RunningChild
 from arena.sandbox.working_copy import ORIGINAL
@@ -21,6 +24,7 @@ from arena.sandbox.working_copy import ORIGINAL
 # Makes the process wait until it is being measured, so that none of its children is missed.
 _GATE = ["/bin/sh", "-c", 'read -r line && exec "$@"', "gate"]
 _NOBODY = 65534
+_FIRST_WITH_SIZE = Version("0.7")
 
 
 class Bubblewrap:
@@ -33,12 +37,17 @@ class Bubblewrap:
             raise HostError("The program bwrap is not installed.")
         self._program = program
         self._hidden = hidden
-        self._filter = kernel.seccomp_filter()
+        self._has_cgroups = can_make_groups()
+        self._filter = kernel.seccomp_filter(keep_zombies=not self._has_cgroups)
+        self._has_size = _version(program) >= _FIRST_WITH_SIZE
         self._as_root = sys.platform == "linux" and os.geteuid() == 0
 
     def start(self, program: Program) -> Running:
         user = _unused_user() if self._as_root else None
         layout = make_layout(program, self._hidden, user=user, count_processes=user != _NOBODY)
+        if not self._has_size:
+            opening = "sh", "-c", f'chmod 1777 {" ".join(layout.writable)} && exec "$@"', "sandbox"
+            layout = replace(layout, command=[*opening, *layout.command])
         command = [*_GATE, self._program, *self._arguments(layout)]
         pipes = []
         if self._filter:
@@ -59,9 +68,12 @@ class Bubblewrap:
         process = running.process
         running.could_kill_supervisor = lambda: not self._as_root and (process.poll() or 0) >= 0
         try:
-            _use_best_meters(running, layout.limits)
+            if self._has_cgroups:
+                _put_in_cgroup(running, layout.limits)
             process.stdin.write(b"\n")
             running.wait_for_start()
+            if not self._has_size:
+                _measure_disk(running, layout)
         except BaseException:
             running.stop()
             raise
@@ -76,12 +88,14 @@ class Bubblewrap:
         else:
             arguments += ["--unshare-user"]
         arguments += ["--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
-        arguments += ["--perms", "1777", "--size", str(layout.tmp_bytes), "--tmpfs", "/tmp"]
+        for folder, size in layout.writable.items():
+            arguments += ["--perms", "1777", "--size", str(size)] * self._has_size
+            arguments += ["--tmpfs", folder]
         for link, target in system_links().items():
             arguments += ["--symlink", str(target), str(link)]
         # By default, bwrap may make these with a mode that the bot's user cannot enter.
         for parent in sorted({parent for path in layout.mounts for parent in path.parents[:-1]}):
-            arguments += ["--perms", "0755", "--dir", str(parent)]
+            arguments += ["--dir", str(parent)]
         for inside, source in layout.mounts.items():
             arguments += ["--ro-bind", str(source), str(inside)]
         for mask in layout.masks:
@@ -98,14 +112,36 @@ def _unused_user() -> int:
     return 2_000_000_000 + secrets.randbelow(100_000_000) if has_every_user else _NOBODY
 
 
-def _use_best_meters(running: RunningChild, limits: Limits) -> None:
-    """A cgroup or the kernel's counter is better than the process tree, if this user may use it."""
-    pid, tree = running.process.pid, running.meters
-    if group := Cgroup.create_for(pid, limits):
-        running.cleanup.callback(group.remove)
-        cpu_only = replace(tree, clock_name="cgroup", cpu_seconds=group.cpu_seconds)
-        running.meters = group.meters() if group.limits_memory() else cpu_only
-    elif (counter := kernel.open_task_clock(pid)) is not None:
-        running.cleanup.callback(os.close, counter)
-        read = partial(kernel.read_task_clock, counter)
-        running.meters = replace(tree, clock_name="perf task clock", cpu_seconds=read)
+def _version(program: str) -> Version:
+    try:
+        return Version(subprocess.check_output([program, "--version"], text=True).split()[-1])
+    except (OSError, subprocess.SubprocessError, ValueError, IndexError) as error:
+        raise HostError(f"The program {program} does not run: {error}") from error
+
+
+def _put_in_cgroup(running: RunningChild, limits: Limits) -> None:
+    if not (group := Cgroup.create_for(running.process.pid, limits)):
+        raise HostError("A cgroup could not be made for a bot. The machine may be out of memory.")
+    running.cleanup.callback(group.remove)
+    meters, polled = group.meters(), running.meters.memory_bytes
+    running.meters = meters if group.limits_memory() else replace(meters, memory_bytes=polled)
+
+
+def _measure_disk(running: RunningChild, layout: Layout) -> None:
+    """Before version 0.7, bubblewrap cannot limit the size of a folder."""
+    assert sys.platform == "linux"
+    sizes = {}
+    try:
+        [supervisor] = psutil.Process(running.process.pid).children()
+        for folder, size in layout.writable.items():
+            opened = os.open(f"/proc/{supervisor.pid}/root{folder}", os.O_PATH)
+            running.cleanup.callback(os.close, opened)
+            sizes[opened] = size
+    except (OSError, psutil.Error, ValueError) as error:
+        raise HostError(f"The sandbox's folders cannot be measured: {error}") from error
+
+    def is_over() -> bool:
+        found = {opened: os.fstatvfs(opened) for opened in sizes}
+        return any((s.f_blocks - s.f_bfree) * s.f_frsize > sizes[n] for n, s in found.items())
+
+    running.meters = replace(running.meters, over_disk_limit=is_over)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -12,10 +13,14 @@ import psutil
 
 from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE, Limits
-from arena.sandbox.meters import Meters
+from arena.sandbox import systemd
+from arena.sandbox.meters import Meters, is_any_running
 
 _CONTROLLERS = ("cpuacct", "cpu", "memory", "pids")
 _UNIFIED = ""
+# In version 2, a group that has processes cannot limit its children. So Arena moves into this one.
+_LEAF = "arena.referees"
+DEFAULT_SHARES = 1024
 
 
 @cache
@@ -37,7 +42,7 @@ _file_in: Callable[[Path, str], Path] = lru_cache(256)(Path.joinpath)
 
 def cpu_shares() -> int:
     """A group's weight replaces the niceness of its processes, so derive it from ours."""
-    return int(1024 / 1.25 ** max(0, int(psutil.Process().nice())))
+    return int(DEFAULT_SHARES / 1.25 ** max(0, int(psutil.Process().nice())))
 
 
 def _numbers(path: Path) -> dict[str, int]:
@@ -65,7 +70,7 @@ class Cgroup:
     def create_for(cls, pid: int, limits: Limits) -> "Cgroup | None":
         """Put a process in a new group, with its limits. `None` if this user may not do that."""
         name = f"arena-{os.getpid()}-{secrets.token_hex(4)}"
-        group = cls({key: own / name for key, own in cls.of(os.getpid()).folders.items()})
+        group = cls({key: parent / name for key, parent in _parents().items()})
         if len(group.folders) < len(_CONTROLLERS):
             return None
         try:
@@ -81,7 +86,7 @@ class Cgroup:
 
     @classmethod
     def sweep(cls) -> None:
-        for own in set(cls.of(os.getpid()).folders.values()):
+        for own in set(_parents().values()):
             for folder in own.glob("arena-*-*"):
                 with contextlib.suppress(OSError, ValueError):
                     if not psutil.pid_exists(int(folder.name.split("-")[1])):
@@ -104,7 +109,7 @@ class Cgroup:
             "cpu.cfs_quota_us": 100_000,
             "cpu.max": "100000 100000",
             "cpu.shares": cpu_shares(),
-            "cpu.weight": max(1, cpu_shares() * 100 // 1024),
+            "cpu.weight": max(1, cpu_shares() * 100 // DEFAULT_SHARES),
         }.items():
             if self._file(file).exists():
                 self._file(file).write_text(str(value))
@@ -119,9 +124,20 @@ class Cgroup:
         return self._file("pids.max").exists()
 
     def meters(self) -> Meters:
-        return Meters("cgroup", self.cpu_seconds, self._memory_bytes, self._killed_for_memory)
+        caps = {
+            "memory": self.limits_memory(),
+            "one core": self._file("cpu.max").exists() or self._file("cpu.cfs_quota_us").exists(),
+        }
+        capped = frozenset(name for name in caps if caps[name])
+        readings = self._cpu_seconds, self._memory_bytes, self._is_running, self._killed_for_memory
+        return Meters("cgroup", *readings, capped)
 
-    def cpu_seconds(self) -> float:
+    def _is_running(self) -> bool:
+        folder = self.folders["pids"]
+        threads = folder / "tasks" if (folder / "tasks").exists() else folder / "cgroup.threads"
+        return is_any_running(threads.read_text().split())
+
+    def _cpu_seconds(self) -> float:
         try:
             return int(self._file("cpuacct.usage").read_bytes()) / 1e9
         except FileNotFoundError:
@@ -150,3 +166,34 @@ class Cgroup:
                 hint="Use a lower number for --jobs.",
             )
         return bool(killed)
+
+
+@cache
+def _parents() -> dict[str, Path]:
+    """By controller, the group that bots' groups are made in."""
+    own = Cgroup.of(os.getpid()).folders
+    if len(set(own.values())) != 1 or not (own["memory"] / "cgroup.controllers").exists():
+        return own
+    # A referee process inherits the place of the command that started it.
+    if own["memory"].name == _LEAF:
+        return dict.fromkeys(own, own["memory"].parent)
+    if not systemd.delegate(own["memory"]):
+        return own
+    unit = Cgroup.of(os.getpid()).folders["memory"]
+    with contextlib.suppress(OSError):
+        (unit / _LEAF).mkdir(exist_ok=True)
+        for pid in (unit / "cgroup.procs").read_text().split():
+            with contextlib.suppress(ProcessLookupError):
+                (unit / _LEAF / "cgroup.procs").write_text(pid)
+        for name in {*(unit / "cgroup.controllers").read_text().split()} & {*_CONTROLLERS}:
+            (unit / "cgroup.subtree_control").write_text(f"+{name}")
+    return dict.fromkeys(own, unit)
+
+
+def can_make_groups() -> bool:
+    _parents()
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as waiting:
+        group = Cgroup.create_for(waiting.pid, Limits())
+    if group:
+        group.remove()
+    return bool(group)

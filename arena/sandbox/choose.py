@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.errors import HostError, UsageError
 from arena.sandbox.base import Sandbox
+from arena.sandbox.diagnosis import fix
 from arena.sandbox.plain import Plain
 from arena.sandbox.probe import check_start
 from arena.sandbox.python import package_folder
@@ -44,28 +45,6 @@ def _open(choice: SandboxChoice) -> Sandbox:
     return Bubblewrap(choice.hidden)
 
 
-def fix(name: str) -> str:
-    if sys.platform == "win32":
-        return "Run Arena inside WSL2, and install bubblewrap there."
-    if sys.platform != "linux":
-        return "Run Arena inside a Linux VM, such as Lima or Multipass, with bubblewrap installed."
-    if name == "docker":
-        return (
-            "Start a Docker engine on this machine (`sudo systemctl start docker`). Add your user "
-            "to the group docker, or set DOCKER_HOST. Docker Desktop is not supported."
-        )
-    restriction = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-    if restriction.exists() and restriction.read_text().strip() == "1":
-        return (
-            "Install bubblewrap (`sudo apt install bubblewrap`), and allow user namespaces: "
-            "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
-        )
-    return (
-        "Install bubblewrap 0.7 or later (`sudo apt install bubblewrap`), "
-        "on a system that allows user namespaces."
-    )
-
-
 def probe(choice: SandboxChoice) -> None:
     """Raises HostError unless a program starts in this sandbox and can connect to a referee."""
     sandbox = choice.open()
@@ -97,13 +76,14 @@ def check_sandbox_name(wanted: str) -> None:
 
 def choose_sandbox(wanted: str, hidden: tuple[Path, ...]) -> SandboxChoice:
     check_sandbox_name(wanted)
-    problems = []
+    failures = {}
     for name in ISOLATING if wanted == "auto" else [wanted]:
         choice = SandboxChoice(name, hidden)
         try:
             probe(choice)
         except HostError as error:
-            problems.append(f"{name}: {error} {fix(name)}")
+            failures[name] = error
         else:
             return choice
+    problems = [f"{name}: {error} {fix(name)}" for name, error in failures.items()]
     raise NoSandbox(problems) if wanted == "auto" else HostError(f"Cannot use {problems[0]}")

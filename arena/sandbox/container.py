@@ -19,7 +19,7 @@ from docker.utils.socket import STDOUT, SocketError, frames_iter
 from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.base import Program
-from arena.sandbox.cgroup import Cgroup, cpu_shares
+from arena.sandbox.cgroup import DEFAULT_SHARES, Cgroup, cpu_shares
 from arena.sandbox.layout import Layout, make_layout, system_links
 from arena.sandbox.running import Running
 from arena.sandbox.working_copy import ORIGINAL
@@ -30,21 +30,37 @@ LABEL = "arena-harness.referee"
 _NOBODY = 65534
 
 
+class NotAllowed(HostError):
+    """This user may not connect to the engine."""
+
+
 @contextlib.contextmanager
 def _engine_errors() -> Iterator[None]:
     try:
         yield
     except (DockerException, OSError) as error:
-        raise HostError(_explain(error)) from error
+        raise _explain(error) from error
 
 
-def _explain(error: BaseException | None) -> str:
+def _explain(error: BaseException | None) -> HostError:
     if isinstance(error, APIError) and error.explanation:
-        return f"Docker reported an error: {error.explanation}"
+        return HostError(f"Docker reported an error: {error.explanation}")
     # The SDK wraps the operating system's error in several of its own.
     while error and not isinstance(error, PermissionError):
         error = error.__cause__ or error.__context__
-    return f"Cannot connect to the Docker engine{': permission denied' if error else ''}."
+    if error:
+        return NotAllowed("Cannot connect to the Docker engine: permission denied.")
+    return HostError("Cannot connect to the Docker engine.")
+
+
+def describe_engine() -> dict[str, Any]:
+    with _engine_errors():
+        return dict(_connect().info())
+
+
+def _connect() -> Any:
+    """To the engine that the `docker` command would use: DOCKER_HOST, or else its context."""
+    return docker.from_env().api
 
 
 class Docker:
@@ -55,7 +71,7 @@ class Docker:
         self._hidden = hidden
         self._own_image = os.environ.get(IMAGE_VARIABLE)
         with _engine_errors():
-            self._api: Any = docker.from_env().api
+            self._api = _connect()
             self._image = self._own_image or self._empty_image()
 
     def start(self, program: Program) -> Running:
@@ -106,18 +122,20 @@ class Docker:
                 for inside, source in layout.mounts.items()
             ],
             tmpfs={
-                "/tmp": f"exec,mode=1777,size={layout.tmp_bytes}",
+                **{path: f"exec,mode=1777,size={size}" for path, size in layout.writable.items()},
                 **dict.fromkeys(["/dev/mqueue", *map(str, layout.masks)], "ro"),
             },
             # Only for the supervisor. It stays root so that the bot cannot kill it.
             cap_drop=["ALL"],
             cap_add=["SETUID", "SETGID"],
-            security_opt=["no-new-privileges"],
+            # SELinux would keep a container from the host's files, which are its whole runtime.
+            security_opt=["no-new-privileges", "label=disable"],
             mem_limit=limits.memory_mb * MEGABYTE,
             memswap_limit=limits.memory_mb * MEGABYTE,
             pids_limit=limits.processes,
             nano_cpus=10**9,
-            cpu_shares=cpu_shares(),
+            # With cgroup v2, some engines turn the default shares into 39% of the default weight.
+            cpu_shares=shares if (shares := cpu_shares()) < DEFAULT_SHARES else None,
             log_config=LogConfig(type=LogConfig.types.NONE),
         )
         created = self._api.create_container(

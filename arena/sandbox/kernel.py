@@ -1,10 +1,7 @@
-"""The system call filter and the CPU time counter that bubblewrap needs, on x86-64 and Arm64."""
+"""The system call filter that bubblewrap needs, on x86-64 and Arm64."""
 
-import ctypes
 import errno
-import os
 import platform
-import struct
 import tempfile
 from functools import cache
 
@@ -21,14 +18,15 @@ _REFUSED = (
 )
 # An old libseccomp does not know these names. Their numbers are the same on both processors.
 _NEW_CALLS = {"io_uring_setup": 425, "clone3": 435, "pidfd_getfd": 438, "memfd_secret": 447}
-_PERF_EVENT_OPEN = {"x86_64": 298, "aarch64": 241}
+_PROCESSORS = "x86_64", "aarch64"
+_SIGCHLD = 17
 _CLONE_NEWUSER = 0x10000000
 
 
 @cache
-def seccomp_filter() -> bytes | None:
+def seccomp_filter(keep_zombies: bool = False) -> bytes | None:
     """The program for `bwrap --seccomp`. `None` on other processors."""
-    if platform.machine() not in _PERF_EVENT_OPEN:
+    if platform.machine() not in _PROCESSORS:
         return None
     try:
         import pyseccomp as seccomp  # type: ignore[import-untyped]
@@ -46,27 +44,12 @@ def seccomp_filter() -> bytes | None:
     rules.add_rule(refuse, "clone", new_user_namespace)
     # A filter cannot read clone3's flags. On ENOSYS, libc falls back to clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), _NEW_CALLS["clone3"])
+    if keep_zombies:
+        # With no cgroup, a child's CPU time is found in its zombie, or in the parent that waited
+        # for it. Ignoring SIGCHLD would leave neither, so setting that signal does nothing.
+        signal = seccomp.Arg(0, seccomp.MASKED_EQ, 0xFFFFFFFF, _SIGCHLD)
+        rules.add_rule(seccomp.ERRNO(0), "rt_sigaction", signal, seccomp.Arg(1, seccomp.NE, 0))
     with tempfile.TemporaryFile(buffering=0) as file:
         rules.export_bpf(file)
         file.seek(0)
         return file.read()
-
-
-def open_task_clock(pid: int) -> int | None:
-    """A counter of the CPU time of a process and all that it starts. `None` if not allowed."""
-    if not (number := _PERF_EVENT_OPEN.get(platform.machine())):
-        return None
-    software, size, task_clock = 1, 128, 1
-    inherit, exclude_kernel, exclude_hypervisor, close_on_exec = 1 << 1, 1 << 5, 1 << 6, 1 << 3
-    flags = inherit | exclude_kernel | exclude_hypervisor
-    attributes = struct.pack("IIQQQQQ", software, size, task_clock, 0, 0, 0, flags)
-    counter: int = ctypes.CDLL(None).syscall(
-        ctypes.c_long(number),
-        ctypes.create_string_buffer(attributes, size),
-        *map(ctypes.c_long, (pid, -1, -1, close_on_exec)),
-    )
-    return counter if counter >= 0 else None
-
-
-def read_task_clock(counter: int) -> float:
-    return int.from_bytes(os.read(counter, 8), "little") / 1e9

@@ -23,6 +23,9 @@ _SYSTEM = [
     *(Path("/usr", name) for name in ("bin", "lib", "lib64", "libexec", "share")),
     *(Path("/usr/local", name) for name in ("bin", "lib")),
     *(Path("/", name) for name in ("bin", "lib", "lib64", "etc/alternatives", "etc/ld.so.cache")),
+    # Java's own files link to its settings here.
+    *Path("/etc").glob("java*"),
+    Path("/etc/crypto-policies"),
 ]
 # Not all of Python's prefix, which may be a project or a home folder. Asked for only here, because
 # sysconfig is not safe to call from several threads.
@@ -45,7 +48,8 @@ class Layout:
     command: list[str]
     # The program's own, with room for the copy of its folder.
     limits: Limits
-    tmp_bytes: int
+    # Empty folders in memory, and their sizes in bytes.
+    writable: dict[str, int]
 
 
 def system_links() -> dict[Path, Path]:
@@ -111,5 +115,7 @@ def make_layout(
     copy, limits = plan_copy(program.folder), program.limits
     command += ["--", *copy.command, *with_python(program, python)]
     limits = replace(limits, memory_mb=limits.memory_mb + copy.size // MEGABYTE)
-    tmp_bytes = limits.disk_mb * MEGABYTE + copy.size
-    return Layout(mounts, masks, environment, command, limits, tmp_bytes)
+    # The locks and shared memory of multiprocessing are files in /dev/shm.
+    disk = limits.disk_mb * MEGABYTE
+    writable = {"/tmp": disk + copy.size, "/dev/shm": disk}
+    return Layout(mounts, masks, environment, command, limits, writable)

@@ -1,14 +1,19 @@
 """Measure the CPU time and the memory of a program, with all of its processes."""
 
 import contextlib
+import re
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import psutil
 
 # Finding children means reading every process of the machine, so it is done less often.
 _REFRESH_SECONDS = 0.25
+# On macOS, psutil can raise SystemError for a process that is ending.
+_GONE = psutil.Error, OSError, SystemError
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,25 @@ class Meters:
     clock_name: str
     cpu_seconds: Callable[[], float]
     memory_bytes: Callable[[], int]
+    # Whether it is using the CPU or waiting for it, rather than asleep.
+    is_running: Callable[[], bool]
     killed_for_memory: Callable[[], bool] = lambda: False
+    # The limits that the kernel holds it to: "memory" and "one core".
+    capped: frozenset[str] = frozenset()
+    # Only if its folders have no size limit of their own.
+    over_disk_limit: Callable[[], bool] | None = None
+
+
+def is_any_running(threads: Iterable[str]) -> bool:
+    """On Linux. A thread that waits for the disk counts, and so does one that cannot be read."""
+    for thread in threads:
+        try:
+            state = Path(f"/proc/{thread}/task/{thread}/stat").read_bytes().rpartition(b") ")[2]
+        except OSError:
+            return True
+        if state.startswith((b"R", b"D")):
+            return True
+    return False
 
 
 class ProcessTree:
@@ -29,31 +52,62 @@ class ProcessTree:
         self._refresh_at = 0.0
 
     def meters(self) -> Meters:
-        return Meters("process tree", self.cpu_seconds, self.memory_bytes)
+        return Meters("process tree", self.cpu_seconds, self.memory_bytes, self.is_running)
 
     def cpu_seconds(self) -> float:
         total = 0.0
         for process in self._processes():
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*_GONE):
                 total += sum(process.cpu_times()[:4])
         return total
 
     def memory_bytes(self) -> int:
-        resident = {}
+        used = {}
         for process in self._processes():
-            with contextlib.suppress(psutil.Error):
-                resident[process] = process.memory_info().rss
-        if sum(resident.values()) > self._memory_limit:
+            with contextlib.suppress(*_GONE):
+                used[process] = _resident_bytes(process)
+        if sum(used.values()) > self._memory_limit:
             # Forked children share pages. Counting those once is slow, so do it only if it matters.
-            for process in resident:
-                with contextlib.suppress(psutil.Error):
-                    shared_once = getattr(process.memory_full_info(), "pss", 0)
-                    resident[process] = shared_once or resident[process]
-        return sum(resident.values())
+            for process in used:
+                try:
+                    used[process] = _own_share_of_bytes(process) or used[process]
+                except _GONE:
+                    used[process] *= process.is_running()
+        return sum(used.values())
+
+    def is_running(self) -> bool:
+        if sys.platform != "linux" or is_any_running(self._threads()):
+            return True
+        # It may be waiting for a new child.
+        self._refresh_at = 0
+        return is_any_running(self._threads())
+
+    def _threads(self) -> Iterable[str]:
+        for process in self._processes():
+            with contextlib.suppress(OSError):
+                yield from (path.name for path in Path(f"/proc/{process.pid}/task").iterdir())
 
     def _processes(self) -> list[psutil.Process]:
         if time.monotonic() >= self._refresh_at or not self._members:
-            with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(*_GONE):
                 self._members = psutil.Process(self._supervisor).children(recursive=True)
             self._refresh_at = time.monotonic() + _REFRESH_SECONDS
         return self._members
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    """On Linux, without mapped files, such as a model's weights: the kernel can free those."""
+    if sys.platform == "linux":
+        return _sum_fields(process, "status", "RssAnon|RssShmem")
+    return int(process.memory_info().rss)
+
+
+def _own_share_of_bytes(process: psutil.Process) -> int:
+    if sys.platform == "linux":
+        return _sum_fields(process, "smaps_rollup", "Pss_Anon|Pss_Shmem")
+    return int(process.memory_full_info().uss)
+
+
+def _sum_fields(process: psutil.Process, file: str, names: str) -> int:
+    text = Path(f"/proc/{process.pid}/{file}").read_text(errors="replace")
+    return 1024 * sum(map(int, re.findall(rf"^(?:{names}):\s+(\d+) kB", text, re.MULTILINE)))

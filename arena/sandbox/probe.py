@@ -9,6 +9,8 @@ from pathlib import Path
 from arena.errors import HostError
 from arena.protocol.limits import Limits
 from arena.sandbox.base import Program, Sandbox, socket_inside, temporary_socket
+from arena.sandbox.diagnosis import Machine, fix_missing_caps
+from arena.sandbox.meters import Meters
 from arena.sandbox.running import Running
 
 _SMALL = Limits(memory_mb=64, processes=16, disk_mb=4)
@@ -24,7 +26,12 @@ _ATTEMPTS = {
     "network": "import socket, sys; socket.create_connection(('127.0.0.1', int(sys.argv[1])), 5)",
     "reading files": "import sys; open(sys.argv[2]).read()",
     "writing files": "import sys; open(sys.argv[2], 'a')",
-    "disk": "import tempfile; tempfile.TemporaryFile().write(bytes(6 * 2**20))",
+    "disk": """
+import tempfile, time
+with tempfile.TemporaryFile() as file:
+    file.write(bytes(6 * 2**20))
+    time.sleep(0.5)
+""",
     "memory": "import time; held = b'x' * (96 * 2**20); time.sleep(2)",
     "processes": """
 import threading, time
@@ -72,7 +79,7 @@ def find_enforced(sandbox: Sandbox) -> Enforced:
     def python(*arguments: str) -> Program:
         return Program(Path(), ("python", "-c", *arguments), _SMALL)
 
-    failure, cpu_seconds, clock = _run(sandbox, python(_HIDDEN_CPU))
+    failure, cpu_seconds, meters = _run(sandbox, python(_HIDDEN_CPU))
     if failure:
         raise HostError(f"Python could not run in the sandbox ({failure}).")
     with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirectory() as name:
@@ -83,10 +90,30 @@ def find_enforced(sandbox: Sandbox) -> Enforced:
             limit: bool(failure_of(sandbox, python(code, *targets)))
             for limit, code in _ATTEMPTS.items()
         }
-    return Enforced(clock, {**limits, "children's CPU time": cpu_seconds >= 0.4})
+    limits |= {"children's CPU time": cpu_seconds >= 0.4, "one core": "one core" in meters.capped}
+    return Enforced(meters.clock_name, limits)
 
 
-def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, str]:
+def weaker_guarantees(sandbox: Sandbox) -> dict[str, str]:
+    """What a teacher should know about a sandbox that works, and the fix for each."""
+    if not sandbox.isolates:
+        advice = "Use this only for bots that you trust. For others, use docker or bubblewrap."
+        return {
+            "Bots run without a sandbox, so they can read your files and hide CPU time.": advice
+        }
+    meters, found = _run(sandbox, Program(Path(), ("true",), Limits()))[2], {}
+    advice = fix_missing_caps(Machine(), "memory" in meters.capped)
+    if "memory" not in meters.capped:
+        found["Memory is checked 20 times a second, so a bot can briefly use too much."] = advice
+    if "one core" not in meters.capped:
+        found["A bot can use several cores at once, but all of its CPU time is counted."] = advice
+    if meters.over_disk_limit:
+        text = "Disk space is checked 20 times a second, so a bot can briefly use too much."
+        found[text] = "Install bubblewrap 0.7 or later."
+    return found
+
+
+def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, Meters]:
     """Why it failed, if it did, the CPU time that it used, and what measured that."""
     with tempfile.TemporaryDirectory(prefix="arena-") as name:
         Path(name).chmod(0o755)
@@ -96,13 +123,13 @@ def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, str]:
         finally:
             running.stop()
     last_line = running.log.text().strip().rpartition("\n")[2] or "it printed no error"
-    return last_line if failed else "", cpu_seconds, running.meters.clock_name
+    return last_line if failed else "", cpu_seconds, running.meters
 
 
 def _fails(running: Running) -> bool:
     deadline = time.monotonic() + _TIMEOUT_SECONDS
     while (code := running.exit_code(wait=0.05)) is None:
-        if running.over_memory_limit():
+        if running.over_memory_limit() or running.over_disk_limit():
             return True
         if time.monotonic() > deadline:
             raise HostError(f"A test of the sandbox timed out after {_TIMEOUT_SECONDS} s.")

@@ -17,6 +17,9 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    # A bot has one core, so by default a pool does not start a process for each of the host's.
+    "PYTHON_CPU_COUNT": "1",
+    "LOKY_MAX_CPU_COUNT": "1",
     **GRPC_ENVIRONMENT,
 }
 

@@ -107,6 +107,14 @@ class Running:
         over = self.peak_memory > self._limits.memory_mb * MEGABYTE
         return over or self.meters.killed_for_memory()
 
+    def over_disk_limit(self) -> bool:
+        return bool(self.meters.over_disk_limit and self.meters.over_disk_limit())
+
+    def is_asleep(self) -> bool:
+        with contextlib.suppress(OSError):
+            return not self.meters.is_running()
+        return False
+
     def stop(self) -> None:
         """Stop the program and all that it started. After this, the log is complete."""
         self.cleanup.close()

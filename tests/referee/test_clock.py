@@ -47,6 +47,13 @@ def test_sleeping_a_little_too_long_on_every_move_adds_up(clock):
             answer(clock, 1, cpu=0, waited=1)
 
 
+def test_sleep_that_was_seen_is_not_blamed_on_a_busy_host(clock):
+    with pytest.raises(OutOfTime, match="without using the CPU"):
+        for _ in range(20):
+            clock.allow(1)
+            clock.charge(clock.billed_cpu + 0.1, waited=1, slept=0.9)
+
+
 def test_a_batch_is_about_a_second_of_the_bots_work(clock):
     for _ in range(4):
         answer(clock, clock.batch_size(), cpu=0.02 * clock.batch_size())

@@ -11,7 +11,7 @@ import pytest
 
 from arena.core.deal import Deal
 from arena.sandbox.choose import SandboxChoice
-from arena.sandbox.probe import find_enforced
+from arena.sandbox.probe import find_enforced, weaker_guarantees
 from tests.support import FIRST_MOVE, faults, play, processes_with, unique_word, write
 
 ATTEMPT = """
@@ -39,9 +39,9 @@ def report(tmp_path):
 
 
 def test_doctor_finds_every_limit_enforced(isolating):
-    found = find_enforced(SandboxChoice(isolating).open())
+    found = find_enforced(sandbox := SandboxChoice(isolating).open())
     missing = {limit for limit, holds in found.limits.items() if not holds}
-    assert missing <= ({"children's CPU time"} if found.clock == "process tree" else set())
+    assert missing <= ({"one core"} if weaker_guarantees(sandbox) else set())
 
 
 def test_doctor_finds_that_a_plain_process_is_not_isolated():
@@ -74,7 +74,7 @@ def test_it_can_write_only_in_its_own_tmp_and_folder(isolating, report):
         found = [path for path in places if works(lambda: open(path + "/left-behind", "x"))]
         found += ["the stored file"] * works(lambda: open("/bot/bot.py", "a"))
     """
-    assert sorted(report(isolating, code)) == [".", "/tmp"]
+    assert sorted(report(isolating, code)) == [".", "/dev/shm", "/tmp"]
 
 
 def test_its_folder_is_a_private_copy_within_the_disk_limit(isolating, tmp_path):
@@ -101,6 +101,7 @@ def test_it_leaves_nothing_for_a_later_process(sandbox, report):
     code = """
         import tempfile
         paths = [tempfile.gettempdir() + "/note", "note", os.path.expanduser("~/note")]
+        paths += ["/dev/shm/note"] * os.path.exists("/run/arena")
         found = [path for path in paths if os.path.exists(path)]
         assert any([works(lambda: open(path, "w")) for path in paths])
     """

@@ -27,6 +27,7 @@ from arena.contest.uploads.state import record_verdict
 from arena.contest.uploads.waiting import waiting_uploads
 from arena.errors import Refused, UsageError
 from arena.files import require_path, temporary_folder
+from arena.sandbox.probe import weaker_guarantees
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
@@ -114,6 +115,8 @@ def regrade(
 def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
     settings = match_settings(contest)
     with exclusively(marking_lock(contest), contest.name), runner.started(settings) as started:
+        if not runner.cluster and (weaker := weaker_guarantees(runner.sandbox.open())):
+            runner.notify(" ".join([*weaker, "See `arena doctor`."]))
         yield started
 
 

@@ -16,7 +16,7 @@ _BOT_FOLDER = str(Path.cwd()) + os.sep
 _TRACE_CHARACTERS = 3000
 _WRITING = "A bot may write only in its own folder and in /tmp, and cannot change its large files."
 _HINTS = {
-    errno.EROFS: f"{_WRITING} The locks of multiprocessing do not work.",
+    errno.EROFS: _WRITING,
     errno.EACCES: _WRITING,
     errno.ENOSPC: "The bot has reached its limit on disk space. Write less.",
     errno.EAGAIN: "The bot has reached its limit on processes and threads.",

@@ -51,6 +51,7 @@ def settings(visitor: Visitor) -> HttpResponseBase:
         with form.showing(ArenaError), temporary_folder() as scratch:
             wanted = _edited_settings(form, contest.game, scratch)
             notes = change_settings(contest, wanted, visitor.author)
+            notes += [note for bot in wanted.staff for note in bot.unpacked.notes]
             return visitor.redirect("settings", note=" ".join(["The settings are saved.", *notes]))
     return page(visitor, "settings", form=form, assistant_form=forms.Assistant())
 

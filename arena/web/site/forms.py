@@ -121,7 +121,9 @@ class ContestSettings(Form):
     )
     marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
     staff = _text("Replace the staff bots", "Write sample:NAME for each. Leave empty to keep them.")
-    staff_file = forms.FileField(label="Or upload a staff bot (.py, .js or .zip)", required=False)
+    staff_file = forms.FileField(
+        label="Or upload a staff bot (.py, .js, .zip or .tar.gz)", required=False
+    )
     reason = _text("Reason for this change (optional)", "It is kept in the log.")
 
     def __init__(self, *arguments: Any, **more: Any) -> None:
@@ -140,7 +142,7 @@ class ClassList(Form):
 
 
 class Import(Form):
-    download = forms.FileField(label="Submissions from Canvas or Moodle (.zip)")
+    download = forms.FileField(label="Submissions from Canvas, Moodle, Blackboard or ILIAS (.zip)")
     worksheet = forms.FileField(label="Moodle's grading worksheet (optional)", required=False)
     encoding = _encoding("Encoding of the worksheet")
     late = _checkbox("Mark all these submissions as late")

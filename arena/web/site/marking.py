@@ -1,5 +1,6 @@
 """A contest's final, its rulings and its marks: what `arena contest` does."""
 
+from django.conf import settings
 from django.http import HttpResponseBase
 
 from arena.contest.changes import confirm_import
@@ -40,6 +41,7 @@ def overview(visitor: Visitor) -> HttpResponseBase:
         paged=paged,
         statuses=[status for status in statuses if status.team in paged.object_list],
         out_of_date=[] if running else what_is_out_of_date(contest, statuses),
+        weaker_guarantees=settings.WEAKER_GUARANTEES,
         job=job,
         running=running,
         thresholds=describe_thresholds(contest),

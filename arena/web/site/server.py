@@ -49,12 +49,14 @@ class Address:
 def serve(
     address: Address,
     sandbox: str,
+    weaker_guarantees: list[str],
     cores: int,
     cluster: str | None,
     reset_organiser: bool,
     say: Callable[[str], None],
 ) -> None:
     configure_django("arena.web.site.settings")
+    settings.WEAKER_GUARANTEES = weaker_guarantees
     open_store()
     try:
         held = lock("site").acquire(timeout=0)
