@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c requirements.lock
-PROTOC := $(BIN)/python -m grpc_tools.protoc
+# Generated code refuses a grpcio or protobuf that is older than its generator.
+GENERATOR_VERSION := 1.76.0
+GENERATOR := .venv/grpcio-tools-$(GENERATOR_VERSION)
+PROTOC := PYTHONPATH=$(GENERATOR) $(BIN)/python -m grpc_tools.protoc
 PROTOS := proto/arena/protocol/v1
 GAME_PROTOS := $(filter-out referee,$(basename $(notdir $(wildcard $(PROTOS)/*.proto))))
 PROTO_OUT ?= .
@@ -41,7 +44,7 @@ lint: .venv/installed-dev
 bench: .venv/installed sandbox
 	$(BIN)/python benchmarks/speed.py $(BENCH)
 
-proto: .venv/installed-dev
+proto: $(GENERATOR)
 	$(PROTOC) -I proto --python_out=$(PROTO_OUT) --pyi_out=$(PROTO_OUT) \
 		--grpc_python_out=$(PROTO_OUT) $(PROTOS)/referee.proto
 	for game in $(GAME_PROTOS); do \
@@ -69,3 +72,8 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/python
 	$(INSTALL) -e '.[dev]'
 	@touch $@ .venv/installed
+
+# In a folder of its own, because it would hold the locked protobuf back.
+$(GENERATOR): | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --target $@ \
+		grpcio-tools==$(GENERATOR_VERSION)

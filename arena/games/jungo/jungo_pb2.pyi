@@ -155,7 +155,7 @@ class Played(_message.Message):
     cards: _containers.RepeatedScalarFieldContainer[Card]
     value: int
     law: bool
-    def __init__(self, seat: _Optional[int] = ..., cards: _Optional[_Iterable[_Union[Card, str]]] = ..., value: _Optional[int] = ..., law: _Optional[bool] = ...) -> None: ...
+    def __init__(self, seat: _Optional[int] = ..., cards: _Optional[_Iterable[_Union[Card, str]]] = ..., value: _Optional[int] = ..., law: bool = ...) -> None: ...
 
 class Drew(_message.Message):
     __slots__ = ("seat", "card")

@@ -67,7 +67,7 @@ class OptionValue(_message.Message):
     number: int
     text: str
     real: float
-    def __init__(self, flag: _Optional[bool] = ..., number: _Optional[int] = ..., text: _Optional[str] = ..., real: _Optional[float] = ...) -> None: ...
+    def __init__(self, flag: bool = ..., number: _Optional[int] = ..., text: _Optional[str] = ..., real: _Optional[float] = ...) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ("move_ms", "reserve_ms", "startup_ms", "memory_mb", "processes", "disk_mb", "output_mb")

@@ -5,7 +5,7 @@ import warnings
 
 from arena.protocol.v1 import referee_pb2 as arena_dot_protocol_dot_v1_dot_referee__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.76.0'
 GRPC_VERSION = grpc.__version__
 _version_not_supported = False
 
@@ -25,7 +25,7 @@ if _version_not_supported:
     )
 
 
-class RefereeStub:
+class RefereeStub(object):
     """Missing associated documentation comment in .proto file."""
 
     def __init__(self, channel):
@@ -41,7 +41,7 @@ class RefereeStub:
                 _registered_method=True)
 
 
-class RefereeServicer:
+class RefereeServicer(object):
     """Missing associated documentation comment in .proto file."""
 
     def Play(self, request_iterator, context):
@@ -66,7 +66,7 @@ def add_RefereeServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class Referee:
+class Referee(object):
     """Missing associated documentation comment in .proto file."""
 
     @staticmethod
