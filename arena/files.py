@@ -5,6 +5,7 @@ import errno
 import hashlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -42,7 +43,8 @@ def temporary_folder(parent: Path | None = None) -> Iterator[Path]:
 
 
 def _is_ours(folder: Path) -> bool:
-    return not folder.is_symlink() and (os.name == "nt" or folder.stat().st_uid == os.geteuid())
+    is_mine = sys.platform == "win32" or folder.stat().st_uid == os.geteuid()
+    return is_mine and not folder.is_symlink()
 
 
 def require_path(path: Path) -> None:
