@@ -31,14 +31,14 @@ sys.exit([found.clock, str(len(weaker))] != sys.argv[2:] or bool(missing and not
 
 containment() {
     guarantees "$@"
-    "$1" env ARENA_NO_SKIPS=1 pytest -q -p no:cacheprovider -W ignore --tb=short -m "" \
+    "$1" env ARENA_NO_SKIPS=1 ARENA_TEST_EMULATED=1 pytest -q -p no:cacheprovider -W ignore --tb=short -m "" \
         -k "$2 and not java" \
         tests/sandbox/test_{containment,limits,system_calls}.py || failed=1
 }
 
 containment as_root bubblewrap cgroup 0
 containment as_logged_in_user bubblewrap cgroup 0
-containment as_user_with_no_session bubblewrap "process tree" 2
+containment as_user_with_no_session bubblewrap "process tree" 3
 guarantees as_delegated_service bubblewrap cgroup 0
 containment as_root docker cgroup 0
 containment as_logged_in_user docker cgroup 0

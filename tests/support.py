@@ -30,6 +30,10 @@ from tests import databases
 
 BOTS = Path(__file__).with_name("bots")
 FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
+# An emulated machine is about thirty times slower.
+SLOW_MACHINE_LIMITS = (
+    {"startup_ms": 300_000, "move_ms": 10_000} if os.environ.get("ARENA_TEST_EMULATED") else {}
+)
 
 
 class Arena:
@@ -119,6 +123,7 @@ def raw_bot(folder, behaviour):
 
 def play(sandbox, *bots, deals=4, game="jungo", hidden=(), **limits):
     """A bot is a path, or the name of a file in tests/bots. Stand-ins take the other seats."""
+    limits = SLOW_MACHINE_LIMITS | limits
     with temporary_folder() as scratch:
         paths = [BOTS / f"{bot}.py" if isinstance(bot, str) else bot for bot in bots]
         match_bots = [MatchBot(unpack_bot(path, scratch).files, bytes(16)) for path in paths]

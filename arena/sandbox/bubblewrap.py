@@ -129,19 +129,17 @@ def _put_in_cgroup(running: RunningChild, limits: Limits) -> None:
 
 def _measure_disk(running: RunningChild, layout: Layout) -> None:
     """Before version 0.7, bubblewrap cannot limit the size of a folder."""
-    assert sys.platform == "linux"
     sizes = {}
     try:
         [supervisor] = psutil.Process(running.process.pid).children()
         for folder, size in layout.writable.items():
-            opened = os.open(f"/proc/{supervisor.pid}/root{folder}", os.O_PATH)
+            opened = os.open(f"/proc/{supervisor.pid}/root{folder}", os.O_RDONLY)
             running.cleanup.callback(os.close, opened)
             sizes[opened] = size
     except (OSError, psutil.Error, ValueError) as error:
         raise HostError(f"The sandbox's folders cannot be measured: {error}") from error
 
     def is_over() -> bool:
-        found = {opened: os.fstatvfs(opened) for opened in sizes}
-        return any((s.f_blocks - s.f_bfree) * s.f_frsize > sizes[n] for n, s in found.items())
+        return any(shutil.disk_usage(opened).used > size for opened, size in sizes.items())
 
     running.meters = replace(running.meters, over_disk_limit=is_over)

@@ -110,7 +110,7 @@ def fix_docker(machine: Machine, engine: dict[str, Any] | None, is_denied: bool 
             f"again: `sudo usermod -aG docker $USER`. Or: {_USE_BUBBLEWRAP}"
         )
     if not engine:
-        if machine.has("usr/bin/dockerd"):
+        if machine.has("usr/bin/dockerd") or machine.has("usr/sbin/dockerd"):
             return (
                 "Start the engine: `sudo systemctl enable --now docker`. If it is running, check "
                 "DOCKER_HOST and `docker context ls`."

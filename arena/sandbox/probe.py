@@ -107,6 +107,9 @@ def weaker_guarantees(sandbox: Sandbox) -> dict[str, str]:
         found["Memory is checked 20 times a second, so a bot can briefly use too much."] = advice
     if "one core" not in meters.capped:
         found["A bot can use several cores at once, but all of its CPU time is counted."] = advice
+    if meters.clock_name == "process tree":
+        text = "Bots do not get SIGCHLD, so multiprocessing must use fork or spawn, not forkserver."
+        found[text] = advice
     if meters.over_disk_limit:
         text = "Disk space is checked 20 times a second, so a bot can briefly use too much."
         found[text] = "Install bubblewrap 0.7 or later."

@@ -16,7 +16,6 @@ _anchors: list[subprocess.Popen[bytes]] = []
 
 def delegate(own: Path) -> bool:
     """Make sure that this process is in a delegated unit. `own` is its cgroup now."""
-    assert sys.platform == "linux"
     # Any other group, such as a container's or a batch job's, is not ours to leave.
     if own.suffix not in (".scope", ".service") or not Path("/run/systemd/system").is_dir():
         return False
@@ -37,7 +36,6 @@ def _is_delegated_service(own: Path) -> bool:
 
 
 def _enter_new_scope() -> None:
-    assert sys.platform == "linux"
     # systemd stops a user's scopes when their last session ends, even under nohup. So one process
     # stays behind to keep the session, until this one ends.
     _anchors.append(
@@ -49,6 +47,7 @@ def _enter_new_scope() -> None:
             start_new_session=True,
         )
     )
+    is_root = sys.platform == "linux" and os.geteuid() == 0
     name = f"arena-{secrets.token_hex(8)}.scope"
     properties = [
         f"PIDs au 1 {os.getpid()}",
@@ -58,7 +57,7 @@ def _enter_new_scope() -> None:
     ]
     # `systemd-run --scope` makes this call too, but only for a program that it starts.
     _run(
-        *("busctl", "--user" if os.geteuid() else "--system", "call", *_MANAGER),
+        *("busctl", "--system" if is_root else "--user", "call", *_MANAGER),
         *("org.freedesktop.systemd1.Manager", "StartTransientUnit", "ssa(sv)a(sa(sv))"),
         *(name, "fail", str(len(properties)), *" ".join(properties).split(), "0"),
     )

@@ -8,7 +8,7 @@ import pytest
 
 from arena.sandbox.diagnosis import Machine, fix_bubblewrap, fix_docker, fix_missing_caps
 from tests.conftest import working_sandbox
-from tests.support import write
+from tests.support import FIRST_MOVE, write
 
 APPARMOR = {"proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1\n"}
 
@@ -98,9 +98,7 @@ def test_a_bubblewrap_with_no_size_option_still_limits_the_disk(arena):
     arena("contest", "create", "spring", "--game", "jungo")
     shown = arena("contest", "show", "spring", PATH=path, ARENA_SANDBOX="bubblewrap").stdout
     assert "Disk space is checked" in shown
-    arena.write(
-        "bot.py",
-        'import time\nopen("big", "wb").write(bytes(70 * 2**20))\ntime.sleep(1)\ndef act(view): pass',
-    )
+    fills = 'import time\nopen("big", "wb").write(bytes(70 * 2**20))\ntime.sleep(1)\n'
+    arena.write("bot.py", fills + FIRST_MOVE)
     said = arena("check", "jungo", "bot.py", status=1, PATH=path, ARENA_SANDBOX="bubblewrap")
     assert "limit on disk space" in said.stdout + said.stderr

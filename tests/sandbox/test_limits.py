@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from arena.referee import clock
-from arena.sandbox.choose import ISOLATING
+from arena.sandbox.choose import ISOLATING, SandboxChoice
+from arena.sandbox.probe import weaker_guarantees
 from tests.sandbox.cases import in_sandboxes
 from tests.support import FIRST_MOVE, faults, kinds, play, write
 
@@ -59,6 +60,8 @@ def bot_that(tmp_path, code):
 
 @in_sandboxes("kind", ("bubblewrap", "fork"), ("", "spawn"), ("", "forkserver"), ("", "joblib"))
 def test_a_bot_can_use_a_pool_of_processes(sandbox, kind, tmp_path):
+    if kind == "forkserver" and "SIGCHLD" in str(weaker_guarantees(SandboxChoice(sandbox).open())):
+        pytest.skip("With no cgroup, Arena says that this does not work.")
     assert (
         faults(play(sandbox, write(tmp_path / "bot.py", HEAVY[kind]), deals=1, move_ms=6000)) == []
     )
