@@ -19,8 +19,8 @@ if [ ! -e "$folder/built" ]; then
     echo "Building the system in $folder. Delete that folder to build it again."
     rm -rf --one-file-system "$root"
     debootstrap --variant=minbase --include="$(echo systemd systemd-sysv udev dbus dbus-user-session \
-        libpam-systemd login kmod procps linux-image-cloud-amd64 apparmor bubblewrap docker.io podman \
-        netavark python3-venv | tr ' ' ,)" bookworm "$root" >"$folder/build.log"
+        libpam-systemd login kmod procps linux-image-cloud-amd64 apparmor bubblewrap docker.io \
+        python3-venv | tr ' ' ,)" bookworm "$root" >"$folder/build.log"
     chroot "$root" useradd --create-home --groups docker student
     chroot "$root" python3 -m venv /opt/venv
     chroot "$root" systemctl --quiet mask serial-getty@ttyS0.service
@@ -42,7 +42,7 @@ UNIT
 fi
 
 rm -rf "$root/opt/project" "$root"/opt/wheels/arena_harness-*
-.venv/bin/python -m pip wheel --quiet -c requirements.lock -w "$root/opt/wheels" . pytest joblib
+.venv/bin/python -m pip wheel -qq -c requirements.lock -w "$root/opt/wheels" . pytest joblib
 chroot "$root" sh -c '/opt/venv/bin/pip uninstall --quiet --yes arena-harness 2>/dev/null
     /opt/venv/bin/pip install --quiet --no-index --find-links /opt/wheels arena-harness pytest joblib'
 mkdir "$root/opt/project"

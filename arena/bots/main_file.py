@@ -20,6 +20,7 @@ _DEFINES_ACT = {
         re.MULTILINE,
     ),
 }
+_IMPORTS_ACT = re.compile(r"^from\s+[\w.]+\s+import\s+(\*|.*\bact\b)", re.MULTILINE)
 _TEST = re.compile(r"test_.*|.*[._]test|conftest")
 _NOTEBOOK = (
     "{} is a notebook. Copy its code into a file called bot.py, or export it as a Python script, "
@@ -35,7 +36,7 @@ class SeveralBots(Refused):
     def __init__(self, paths: Sequence[PurePosixPath], why: str = "") -> None:
         fix = "Submit only one"
         if all(path.suffix.lower() in SOURCE_SUFFIXES for path in paths):
-            fix += f', or name the main file in a {MANIFEST}, as in entry = "{paths[-1]}"'
+            fix += f', or name the main file in a {MANIFEST}, as in entry = "NAME.py"'
         super().__init__(f"More than one file could be the bot: {_some(paths)}. {why}{fix}.")
 
 
@@ -76,9 +77,13 @@ def choose_main_file(
             raise SeveralBots([best.path, *paths, *unopened], why)
         # The starter imports nothing, so these may be a bot whose function has another name.
         paths = code
+    elif not _is_called_bot(best):
+        # Nothing says that this file is the main one, so its author may have meant one of these.
+        paths += [f.path for f in sources if f.path in code and _IMPORTS_ACT.search(read_text(f))]
+        paths += [f.path for f in files if f.path.name.lower().endswith((".ipynb", ".py.txt"))]
     if re.match(rb'[^!-~]*\{\s*"(cells|nbformat|metadata)"', read_start(best, 200)):
         raise Refused(_NOTEBOOK.format(best.path))
-    return best.path, paths
+    return best.path, list(dict.fromkeys(paths))
 
 
 def _rank(file: ListedFile) -> tuple[bool, int]:

@@ -67,7 +67,8 @@ def configure(
     with temporary_folder() as scratch:
         change = SettingsChange(
             seats=seats,
-            options=flags.parse_options(option),
+            options=flags.parse_options([pair for pair in option or [] if pair != "none"]),
+            reset_options="none" in (option or []),
             move_ms=move_ms,
             memory_mb=memory_mb,
             time_zone=time_zone,
@@ -106,6 +107,7 @@ def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> No
         team, version = status.team, status.upload.number if status.upload else ""
         mark = "" if status.mark is None else f"{status.mark:g}"
         kind = status.kind + ", extension" * bool(team.extension)
+        kind += ", disqualified" * bool(team.disqualified and team.override is not None)
         rows.append([status.label, team.alias, str(version), mark, str(status.rank or ""), kind])
     if rows[1:]:
         show()
@@ -185,7 +187,7 @@ def merge_students(
 
 
 @app.command("import")
-def import_work(
+def import_download(
     name: flags.ContestName,
     path: Annotated[
         Path, Argument(metavar="PATH", help="Your course site's download, or a folder of bots.")
@@ -202,9 +204,9 @@ def import_work(
     yes: Yes = False,
 ) -> None:
     """Import submissions. Each is matched to a student, and checked in the sandbox."""
-    from arena.contest.changes import confirm_import
+    from arena.contest.changes import confirm_import, import_work
     from arena.contest.lms.class_list import open_class_list
-    from arena.contest.uploads.importing import ImportOptions, import_submissions
+    from arena.contest.uploads.importing import ImportOptions
 
     contest = flags.find_contest(name)
     pairs = [text.rpartition("=") for text in match or []]
@@ -212,10 +214,11 @@ def import_work(
         raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
     sheet = open_class_list(worksheet, encoding) if worksheet else None
     hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
-    asking(partial(confirm_import, contest), yes=yes)
+    asking(partial(confirm_import, contest, path, hints), yes=yes)
     runner = flags.run_options(sandbox, jobs).runner()
     with ProgressBar() as progress:
-        report = import_submissions(contest, path, hints, runner, partial(progress, "bots checked"))
+        checked = partial(progress, "bots checked")
+        report = import_work(contest, path, hints, author_for(), runner, checked)
     for note in report.notes:
         notice(note)
     if as_json:

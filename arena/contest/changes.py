@@ -1,17 +1,33 @@
 """Changes to a whole contest. Each shows its effect on the marks first, and is logged."""
 
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
 from django.db import transaction
 
+from arena.contest.deadlines import counting_upload
 from arena.contest.lms.class_list import ClassList
+from arena.contest.log import record
 from arena.contest.marks.effects import changing, effects_question, has_marks
+from arena.contest.marks.status import class_status
 from arena.contest.people.merging import merge
 from arena.contest.people.roster import RosterChange, import_roster
+from arena.contest.people.teams import active_teams, members
 from arena.contest.questions import Author
 from arena.contest.settings import SettingsChange, change_contest, create_contest, describe_settings
+from arena.contest.uploads.importing import (
+    ImportOptions,
+    ImportReport,
+    import_submissions,
+    teams_with_new_work,
+)
 from arena.errors import UsageError
+from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.store.database import open_store
 from arena.text import counted
+from arena.tournaments.play import Progress
 
 
 def start_contest(name: str, game: str, wanted: SettingsChange, author: Author) -> models.Contest:
@@ -50,7 +66,10 @@ def import_class_list(
     preview: bool = False,
 ) -> tuple[RosterChange, list[str]]:
     """Also returns its effects on the marks."""
-    with changing(contest, author, preview=preview) as change:
+    with (
+        changing(contest, author, preview=preview) as change,
+        _logging_teams(contest, author, "a new class list"),
+    ):
         roster = import_roster(contest, class_list, author, add, preview)
         if roster.joined or roster.left or roster.changed:
             change.done.append(
@@ -64,7 +83,7 @@ def merge_students(
     contest: models.Contest, keep: int, other: int, author: Author
 ) -> models.Student:
     """Takes the keys of the two records."""
-    with changing(contest, author) as change:
+    with changing(contest, author) as change, _logging_teams(contest, author, "a merge"):
         students = contest.students.in_bulk([keep, other])
         if len(students) < 2:
             raise UsageError("These are already one student, so there is nothing to merge.")
@@ -74,8 +93,49 @@ def merge_students(
     return students[keep]
 
 
-def confirm_import(contest: models.Contest, author: Author) -> None:
-    """Which submissions are new is known only after they have been checked."""
-    if has_marks(contest):
-        effect = "A team with a new submission loses its mark until you play the final again."
-        author.ask(effects_question(contest, [effect]))
+def confirm_import(
+    contest: models.Contest, path: Path, options: ImportOptions, author: Author
+) -> None:
+    """Before `import_work`, which may run later in the site's worker."""
+    if not has_marks(contest):
+        return
+    with changing(contest, author, preview=True) as change:
+        teams = teams_with_new_work(contest, path, options)
+        change.effects += [
+            f"{status.label}: if the new submission is accepted, the mark of {status.mark:g} is "
+            "removed until you play the final again."
+            for status in class_status(contest, teams, with_ranks=False)
+            if status.mark is not None and status.follows_new_uploads
+        ]
+    if change.effects:
+        author.ask(effects_question(contest, change.effects))
+
+
+def import_work(
+    contest: models.Contest,
+    path: Path,
+    options: ImportOptions,
+    author: Author,
+    runner: Runner,
+    progress: Progress,
+) -> ImportReport:
+    with _logging_teams(contest, author, "an import of submissions"):
+        return import_submissions(contest, path, options, runner, progress)
+
+
+@contextlib.contextmanager
+def _logging_teams(contest: models.Contest, author: Author, cause: str) -> Iterator[None]:
+    """Once there are marks, log each team whose members or whose bot the change affects."""
+
+    def snapshot() -> dict[models.Team, tuple[set[models.Student], models.Upload | None]]:
+        teams = active_teams(contest) if has_marks(contest) else []
+        return {team: (set(members(team)), counting_upload(team)) for team in teams}
+
+    before = snapshot()
+    yield
+    for team, now in snapshot().items():
+        if now != before.get(team):
+            students, upload = now
+            counts = f"version {upload.number}" if upload else "no version"
+            what = f"After {cause}, the team has {counted(len(students), 'member')}"
+            record(contest, author, f"{what}, and {counts} counts.", team)

@@ -2,15 +2,17 @@
 
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
 
+from arena.contest.changes import confirm_import, import_work
 from arena.contest.lms.class_list import open_class_list
 from arena.contest.marks import final
 from arena.contest.marks.marking import score_samples
 from arena.contest.questions import Author
-from arena.contest.uploads.importing import ImportOptions, import_submissions
+from arena.contest.uploads.importing import ImportOptions
 from arena.contest.uploads.inbox import discard, fingerprint, inbox_path
 from arena.errors import ArenaError, UsageError
 from arena.scheduler.runner import Runner
@@ -33,6 +35,22 @@ def queue_job(contest: models.Contest, kind: str, **arguments: Any) -> None:
             )
         contest.jobs.all().delete()
         contest.jobs.create(kind=kind, arguments=arguments)
+
+
+def queue_import(contest: models.Contest, author: Author, **arguments: Any) -> None:
+    try:
+        confirm_import(contest, *_import_of(arguments), author)
+    except BaseException:
+        _discard_files(arguments)
+        raise
+    queue_job(contest, "import", who=author.name, **arguments)
+
+
+def _import_of(given: dict[str, Any]) -> tuple[Path, ImportOptions]:
+    worksheet = None
+    if given.get("worksheet"):
+        worksheet = open_class_list(inbox_path(given["worksheet"]), given.get("encoding") or None)
+    return inbox_path(given["download"]), ImportOptions(given["matches"], worksheet, given["late"])
 
 
 def _contents(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -64,23 +82,17 @@ def run_job(job: models.Job, runner: Runner) -> None:
 
 def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> object:
     contest, given = job.contest, job.arguments
-    files = {key: inbox_path(given[key]) for key in _FILES if given.get(key)}
+    author = Author(given.get("who", "the organiser"), given.get("why", ""))
     if job.kind == "import":
-        sheet = files.get("worksheet")
-        worksheet = open_class_list(sheet, given.get("encoding") or None) if sheet else None
-        hints = ImportOptions(given["matches"], worksheet, given["late"])
-        return asdict(
-            import_submissions(
-                contest, files["download"], hints, runner, partial(progress, "bots checked")
-            )
-        )
+        checked = partial(progress, "bots checked")
+        return asdict(import_work(contest, *_import_of(given), author, runner, checked))
     if job.kind == "preview":
         scores = score_samples(contest, runner, given.get("also", ()))
         return [(name, f"{one.row.share:.1%}", one.mark) for name, one in scores.items()]
     if job.kind == "regrade":
         team = contest.teams.get(pk=given["team"])
-        author = Author(given.get("who", "the organiser"), given.get("why", ""))
-        final.regrade(team, files.get("fix"), author, runner, progress)
+        fix = inbox_path(given["fix"]) if given.get("fix") else None
+        final.regrade(team, fix, author, runner, progress)
     else:
         final.play_final(contest, final.Size(given["deals"], given["tables"]), runner, progress)
     # Now, so that no page has to wait for it.

@@ -70,6 +70,9 @@ def status_context(status: TeamStatus) -> dict[str, Any]:
         "contest": team.contest,
         "team": team,
         "status": status,
+        "final_notice": final_notice(team.contest.final)
+        if status.rank and team.contest.final
+        else "",
         "same_deals": all_had_same_deals(team.contest),
         "opponents": staff_competitors(team.contest),
         "thresholds": thresholds_of(team.contest),

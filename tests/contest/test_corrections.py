@@ -96,6 +96,7 @@ def test_a_final_that_was_played_again_says_that_it_was_replaced(course, shared_
     old, otter = course.contest.final.name, find_team(course.contest, "7001").alias
     course.run("disqualify", "7001", "--reason", "Copied")
     course.play()
+    assert sum(course.contest.final.blocks) == 1
     replaced = f"This final was replaced by {course.contest.final.name}."
     assert replaced in shared_arena("ratings", old).stderr
     shared_arena("report", old, "old")
@@ -170,7 +171,35 @@ def test_a_change_after_release_warns_first_and_students_are_told(course, comman
     assert course.column("mark") == ["50", "50", "50", "0"]
     assert "To update, run: arena contest final" in course.run(*command, "--yes").stderr
     assert "Your mark is being redone" in course.feedback(student)
-    assert "since the last marking" in course.run("gradebook").stderr
+    assert "the last marking" in course.run("gradebook").stderr
+
+
+@pytest.mark.parametrize("mistake", [("Red", "Red", "Red"), ("", "", "")])
+def test_a_mistake_in_the_team_column_is_undone_by_the_right_list(course, mistake):
+    def import_teams(*teams):
+        rows = zip(ROSTER.splitlines(), ["team", *teams, ""], strict=True)
+        enrol(course.contest, "\n".join(map(",".join, rows)))
+        return [course.column(name) for name in ("mark", "digest", "version")]
+
+    right = import_teams("", "Red", "Red")
+    assert import_teams(*mistake) != right
+    assert import_teams("", "Red", "Red") == right
+    assert "After a new class list, the team has 2 members" in course.run("log", "Red").stdout
+
+
+def test_a_known_id_with_a_new_name_and_email_is_asked_about(course):
+    enrol(course.contest, "id,name,email\n7001,Amber Otter,a@example.edu", add=True)
+    with pytest.raises(Unanswered, match="same person"):
+        enrol(course.contest, "id,name,email\n7001,นาก,b@example.edu", add=True)
+
+
+def test_an_import_names_the_marks_that_it_would_remove(course, shared_arena):
+    rulings.release_marks(course.contest, True, teacher())
+    work = shared_arena.write("work/7002.ipynb", "{}").parent
+    asked = course.run("import", work, status=2).stderr
+    assert "Blue Heron: if the new submission is accepted, the mark of 50" in asked
+    assert "Amber Otter" not in asked
+    course.run("import", work, "--late")
 
 
 def test_a_yes_is_only_for_the_effect_that_was_shown(course):
@@ -245,5 +274,7 @@ def test_a_regrade_that_is_stopped_and_run_again_adds_one_version(course, shared
         assert (course.column("version")[1], course.column("final_rank")[1]) == ("2", "")
     final.regrade(team, fix, teacher(), course.runner, quietly)
     assert team.uploads.count() == 2
+    hand_in_quitter(course.contest, "7002", "imported later")
+    assert course.column("version")[1] == "2"
     assert course.contest.tournaments.filter(marking=None).count() == 2
     assert course.column("final_rank")[1] in ("1", "2")

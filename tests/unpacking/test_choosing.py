@@ -54,6 +54,16 @@ def test_a_test_or_a_named_entry_leaves_no_doubt(unpack, files):
     assert unpack(files).notes == ()
 
 
+@pytest.mark.parametrize(
+    ("other", "content"),
+    [("main.py", "from mine import act"), ("final.ipynb", "{}"), ("final.py.txt", FIRST_MOVE)],
+)
+def test_a_file_that_is_not_called_bot_plays_and_a_likely_rival_is_named(unpack, other, content):
+    unpacked = unpack({"mine.py": FIRST_MOVE, other: content})
+    [note] = unpacked.notes
+    assert unpacked.files.entry == "mine.py" and other in note
+
+
 def test_the_starter_names_any_other_code_that_came_with_it(unpack):
     [note] = unpack({"bot.py": STARTER, "mine.py": "def play(view): pass"}).notes
     assert "not mine.py" in note

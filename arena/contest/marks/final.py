@@ -132,8 +132,8 @@ def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
             # A regrade that was stopped has stored it already.
             if not counting or counting.source_id != verdict.accepted.digest:
                 upload = models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True)
-                record_verdict(upload, verdict)
-                team.chosen = None
+                # Chosen, so that a later import does not replace it.
+                team.chosen = record_verdict(upload, verdict)
                 team.save(update_fields=["chosen"])
 
 
@@ -159,7 +159,9 @@ def _begin(
     contest: models.Contest, field: Sequence[Competitor], size: Size, runner: Runner
 ) -> None:
     design = design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
-    deals = size.deals or default_deals(design, len(field))
+    deals, earlier = size.deals or default_deals(design, len(field)), contest.final
+    if earlier and size == Size() and len(field) <= earlier.entrants.count():
+        deals = schedule_of(earlier).deals
     runner.notify(f"{counted(len(field), 'bot')}. {describe_design(design, not size.tables)}")
     _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), None)
 

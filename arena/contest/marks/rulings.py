@@ -15,11 +15,14 @@ from arena.contest.marks.gradebook import gradebook_warnings
 from arena.contest.marks.status import class_status
 from arena.contest.questions import Author, Question, confirmation
 from arena.contest.settings import optional_time
+from arena.contest.thresholds import thresholds_of
 from arena.contest.times import show_time
 from arena.contest.uploads.receive import set_choice
 from arena.errors import UsageError
 from arena.store import models
 from arena.tournaments.create import make_secret
+
+_USUAL_HIGHEST_MARK = 100
 
 
 def extend(team: models.Team, until: str, author: Author) -> None:
@@ -74,6 +77,11 @@ def override(team: models.Team, mark: float | None, author: Author) -> None:
             mark, reason = None, ""
             if team.override is None:
                 return
+        highest = max(earned for _, earned in thresholds_of(team.contest))
+        if mark is not None and mark > max(highest, _USUAL_HIGHEST_MARK):
+            change.effects.append(
+                f"{mark:g} is above the highest mark, {highest:g}. Is it correct?"
+            )
         team.override, team.override_reason = mark, reason
         team.save()
         change.done.append(

@@ -58,11 +58,17 @@ class TeamStatus:
         return self.kind == Kind.MARKED and bool(self.score and self.score.close)
 
     @property
+    def follows_new_uploads(self) -> bool:
+        """Whether a new version that is accepted on time would replace the mark."""
+        is_chosen = self.upload and self.upload.pk == self.team.chosen_id
+        return not is_chosen and self.kind not in (Kind.OVERRIDDEN, Kind.DISQUALIFIED)
+
+    @property
     def why_it_counts(self) -> str:
         if not self.upload:
             return ""
         if self.upload.by_teacher:
-            return "The teacher added it as a fix."
+            return "The teacher added it as a fix. To use another version, choose that one."
         if self.upload.pk == self.team.chosen_id:
             return "It was chosen, so newer uploads do not replace it."
         if self.upload.for_practice:
@@ -146,8 +152,10 @@ class _Reader:
         earlier = [ever[pk] for pk in ever if not marking or pk != marking.pk]
         if digest in earlier:
             return "The contest's settings have changed since the last marking."
-        if earlier or (self._contest.final_id and bot not in self._in_final):
+        if earlier:
             return "The version that counts has changed since the last marking."
+        if self._contest.final_id and bot not in self._in_final:
+            return "This version was not counted in the last marking."
         return ""
 
 

@@ -3,7 +3,7 @@
 from arena.contest.deadlines import counting_upload
 from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_if_unused, rulings_of
 from arena.contest.people.roster import fill_in
-from arena.contest.people.teams import as_person, republish_names
+from arena.contest.people.teams import as_person, republish_names, team_label
 from arena.contest.questions import Author, Question
 from arena.errors import UsageError
 from arena.store import models
@@ -36,6 +36,11 @@ def merge(keep: models.Student, other: models.Student, author: Author) -> None:
     republish_names(keep.contest)
 
 
+def _owner(team: models.Team) -> str:
+    ids = ", ".join(filter(None, team.students.values_list("student_id", flat=True)))
+    return f"{team_label(team)} ({ids or team.alias})"
+
+
 def _absorb(team: models.Team, other: models.Team, author: Author) -> None:
     if rulings_of(other) not in (NO_RULINGS, rulings_of(team)):
         if rulings_of(team) != NO_RULINGS or team.students.count() > 1:
@@ -49,7 +54,7 @@ def _absorb(team: models.Team, other: models.Team, author: Author) -> None:
     if mine and theirs and mine.source_id != theirs.source_id:
         bots = {f"bot-{one.pk}": one for one in (mine, theirs)}
         answers = {
-            answer: f"{one.file_name} (version {one.number} of {one.team.alias})"
+            answer: f"{one.file_name}, version {one.number} of {_owner(one.team)}"
             for answer, one in bots.items()
         }
         wanted = bots[author.ask(Question("Both have a bot. Which one counts?", answers))]

@@ -11,6 +11,11 @@ from arena.errors import Refused
 from arena.store import models
 
 NO_RULINGS = {"extension": None, "disqualified": "", "override": None, "override_reason": ""}
+_RULING_NAMES = {
+    "extension": "an extension",
+    "disqualified": "a disqualification",
+    "override": "an overridden mark",
+}
 
 
 @dataclass(eq=False)
@@ -34,11 +39,17 @@ def regroup(
         groups.setdefault(_team_key(name) or student.pk, _Group(name, [])).students.append(student)
 
     continuing = _continuing_teams(list(groups.values()), before)
+    split = _continue_split_teams(list(groups.values()), continuing, bots)
     for group in groups.values():
         team = continuing.get(group) or _team_for_new_group(contest, group, before)
         contest.teams.filter(pk=team.pk).update(name=group.name)
         contest.students.filter(pk__in=[one.pk for one in group.students]).update(team=team)
     now = {student: student.team for student in contest.students.select_related("team")}
+    for student, team in before.items():
+        if now[student] != team:
+            own = team.uploads.filter(student=student)
+            for upload in own if team in split else own.filter(was_brought=True):
+                move_upload(upload, now[student])
     for team in contest.teams.exclude(students__left=False):
         if _team_key(team.name) in groups:
             contest.teams.filter(pk=team.pk).update(name="")
@@ -67,13 +78,29 @@ def _continuing_teams(
         for team, count in Counter(before[one] for one in group.students if one in before).items():
             same_name = _team_key(team.name) == _team_key(group.name)
             if same_name or 2 * count > sizes[team]:
-                claims[same_name, count].append((group, team))
+                claims[same_name, count, team.entrants.exists()].append((group, team))
     continuing: dict[_Group, models.Team] = {}
     for strength in sorted(claims, reverse=True):
         for group, team in claims[strength]:
             if group not in continuing and team not in continuing.values():
                 continuing[group] = team
     return continuing
+
+
+def _continue_split_teams(
+    groups: Sequence[_Group],
+    continuing: dict[_Group, models.Team],
+    bots: Mapping[models.Team, models.Upload | None],
+) -> set[models.Team]:
+    """A team that falls apart lives on with its bot's author, so that the bot keeps its rank."""
+    group_of = {student.pk: group for group in groups for student in group.students}
+    split, taken = set(), set(continuing.values())
+    for team, bot in bots.items():
+        group = bot and group_of.get(bot.student_id or 0)
+        if group and group not in continuing and team not in taken:
+            continuing[group] = team
+            split.add(team)
+    return split
 
 
 def _team_for_new_group(
@@ -109,10 +136,11 @@ def move_upload(upload: models.Upload, team: models.Team) -> None:
     games = models.Marking.objects.filter(team=upload.team, source=upload.source_id)
     models.Entrant.objects.filter(tournament__marking__in=games, number=0).update(team=team)
     games.update(team=team)
-    upload.team = team
-    upload.save(update_fields=["team"])
-    for number, each in enumerate(team.uploads.order_by("id"), 1):
-        team.uploads.filter(pk=each.pk).update(number=number)
+    former, upload.team, upload.was_brought = upload.team, team, True
+    upload.save(update_fields=["team", "was_brought"])
+    for uploads in (former.uploads, team.uploads):
+        for number, each in enumerate(uploads.order_by("id"), 1):
+            uploads.filter(pk=each.pk).update(number=number)
 
 
 def remove_if_unused(team: models.Team) -> None:
@@ -122,10 +150,12 @@ def remove_if_unused(team: models.Team) -> None:
 
 def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | None) -> list[str]:
     if rulings_of(old) != rulings_of(new):
+        differing = [name for name in _RULING_NAMES if getattr(old, name) != getattr(new, name)]
+        ruling = _RULING_NAMES[next(iter(differing), "override")]
         raise Refused(
-            f"{who} would move from {old.name or old.alias} to {new.name or 'a team of one'}, "
-            "and so gain or lose an extension, a disqualification or an override. Remove it, "
-            "import the class list again, and then give it to the right team."
+            f"{who} would move from {old.name or 'working alone'} to "
+            f"{new.name or 'working alone'}, and so gain or lose {ruling}. Undo it, import the "
+            "class list again, and then give it to the right team."
         )
     lines = []
     if _team_key(old.name) != _team_key(new.name):

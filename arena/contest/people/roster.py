@@ -63,13 +63,17 @@ def _ask_about_namesakes(
     author: Author,
     preview: bool,
 ) -> dict[int, int]:
-    """A known name with a new ID may be a correction, or another student."""
+    """A known name with a new ID, or the reverse, may be a correction or another student."""
+
+    def keys(person: Person) -> set[str]:
+        return spellings(person.name) | ({f"id {id_key(person.id)}"} if person.id else set())
+
     unlisted, found = defaultdict(set), dict[int, int]()
     for number in set(range(len(known))) - set(pairs.values()):
-        for spelling in spellings(known[number].name):
-            unlisted[spelling].add(number)
+        for key in keys(as_person(known[number])):
+            unlisted[key].add(number)
     for mine, person in enumerate(people):
-        namesakes = {number for one in spellings(person.name) for number in unlisted[one]}
+        namesakes = {number for key in keys(person) for number in unlisted[key]}
         for theirs in sorted(namesakes - set(found.values())) if mine not in pairs else ():
             if author.ask(_same_person(person, as_person(known[theirs]), preview)) == "same":
                 found[mine] = theirs

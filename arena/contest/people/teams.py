@@ -96,7 +96,7 @@ def find_students(contest: models.Contest, wanted: str) -> list[models.Student]:
         if found := list(filter(is_meant, students)):
             if len({student.team_id for student in found}) > 1:
                 choices = " or ".join(f"{as_person(one).label} ({one.team.alias})" for one in found)
-                raise UsageError(f"{wanted!r} could be {choices}. Use an ID, email or alias.")
+                raise UsageError(f"{wanted!r} could be {choices}. Use an alias or full name.")
             return sorted(found, key=lambda student: student.left)
     raise UsageError(
         f"{contest.name} has no student or team {wanted!r}. Use an ID, email, full name, "

@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -65,30 +65,8 @@ class ImportOptions:
 def import_submissions(
     contest: models.Contest, path: Path, options: ImportOptions, runner: Runner, progress: Progress
 ) -> ImportReport:
-    if not contest.students.exists():
-        raise UsageError(f"{contest.name} has no students yet. Import its class list first.")
-    worksheet = list(options.worksheet.people.values()) if options.worksheet else []
-    if worksheet and not any(person.participant for person in worksheet):
-        raise Refused(
-            "This is not Moodle's grading worksheet: it has no Identifier such as "
-            "'Participant 123'. Download the assignment's grading worksheet in English."
-        )
-    report, times = ImportReport(), submission_times(options.worksheet, contest.time_zone)
-    uploads: dict[tuple[int, str], tuple[Submission, models.Upload]] = {}
-    roster = Matcher(contest, [])
-    with open_download(path, roster.knows, roster.fit) as submissions:
-        matcher, chosen = (
-            Matcher(contest, submissions, worksheet),
-            _chosen(contest, submissions, options),
-        )
-        for one, student in _match(submissions, matcher, chosen, report).items():
-            own_times = [times[n] for n in matcher.participants(one, student) if n in times]
-            own_times += [one.time.replace(tzinfo=ZoneInfo(contest.time_zone))] if one.time else []
-            upload = _upload_for(one, student, options.all_late, max(own_times, default=None))
-            if one in chosen:
-                _take_from_others(upload)
-            # Each member's copy of a team's work is one upload.
-            uploads.setdefault((upload.team_id, upload.origin), (one, upload))
+    report = ImportReport()
+    with _matched(contest, path, options, report) as uploads:
         unchecked = {one: upload for one, upload in uploads.values() if not upload.is_accepted}
         verdicts = _check_all(contest, unchecked, runner, progress)
     if any(verdict.missing_runtime for verdict in verdicts):
@@ -106,6 +84,49 @@ def import_submissions(
         )
     _summarise(contest, {upload.team_id: upload.pk for _, upload in uploads.values()}, report)
     return report
+
+
+def teams_with_new_work(
+    contest: models.Contest, path: Path, options: ImportOptions
+) -> list[models.Team]:
+    """Those for which an import would add a version that is on time, if it passes its trial."""
+    with _matched(contest, path, options, ImportReport()) as uploads:
+        new = [
+            one for _, one in uploads.values() if not (one.is_accepted or is_late(one, one.team))
+        ]
+    return list(dict.fromkeys(one.team for one in new))
+
+
+@contextlib.contextmanager
+def _matched(
+    contest: models.Contest, path: Path, options: ImportOptions, report: ImportReport
+) -> Iterator[dict[tuple[int, str], tuple[Submission, models.Upload]]]:
+    """Each submission with its upload. A new upload is not saved yet."""
+    if not contest.students.exists():
+        raise UsageError(f"{contest.name} has no students yet. Import its class list first.")
+    worksheet = list(options.worksheet.people.values()) if options.worksheet else []
+    if worksheet and not any(person.participant for person in worksheet):
+        raise Refused(
+            "This is not Moodle's grading worksheet: it has no Identifier such as "
+            "'Participant 123'. Download the assignment's grading worksheet in English."
+        )
+    times = submission_times(options.worksheet, contest.time_zone)
+    uploads: dict[tuple[int, str], tuple[Submission, models.Upload]] = {}
+    roster = Matcher(contest, [])
+    with open_download(path, roster.knows, roster.fit) as submissions:
+        matcher, chosen = (
+            Matcher(contest, submissions, worksheet),
+            _chosen(contest, submissions, options),
+        )
+        for one, student in _match(submissions, matcher, chosen, report).items():
+            own_times = [times[n] for n in matcher.participants(one, student) if n in times]
+            own_times += [one.time.replace(tzinfo=ZoneInfo(contest.time_zone))] if one.time else []
+            upload = _upload_for(one, student, options.all_late, max(own_times, default=None))
+            if one in chosen:
+                _take_from_others(upload)
+            # Each member's copy of a team's work is one upload.
+            uploads.setdefault((upload.team_id, upload.origin), (one, upload))
+        yield uploads
 
 
 def _chosen(

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
         ),
         migrations.RemoveField("round", "settings_hash"),
         migrations.AddField("upload", "for_practice", models.BooleanField(default=False)),
+        migrations.AddField("upload", "was_brought", models.BooleanField(default=False)),
         migrations.RunPython(find_practice_uploads),
         migrations.RunPython(choose_fixes),
     ]

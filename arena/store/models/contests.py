@@ -105,6 +105,8 @@ class Upload(models.Model):
     by_teacher = models.BooleanField(default=False)
     # The site told its team that it was too late to count.
     for_practice = models.BooleanField(default=False)
+    # Its student brought it from another team, and takes it along if they move again.
+    was_brought = models.BooleanField(default=False)
     # Recognises the same files when they are uploaded or imported again.
     origin = models.TextField(default="")
     # Only an accepted one has a source.

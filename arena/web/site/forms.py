@@ -170,8 +170,8 @@ class FillGradebook(Form):
 
 
 class Merge(Form):
-    keep = _text("ID or email of the record to keep", required=True)
-    other = _text("ID or email of the other record", required=True)
+    keep = _text("The record to keep", "Write an ID, email, full name or alias.", required=True)
+    other = _text("The other record", required=True)
 
 
 class Assistant(Form):

@@ -3,8 +3,7 @@
 from django.conf import settings
 from django.http import HttpResponseBase
 
-from arena.contest.changes import confirm_import
-from arena.contest.jobs import queue_job
+from arena.contest.jobs import queue_import, queue_job
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks import rulings
@@ -68,14 +67,13 @@ def import_submissions(visitor: Visitor) -> HttpResponseBase:
     given = forms.Import(visitor.request.POST, visitor.request.FILES).values()
     pairs = [line.rpartition("=") for line in given["matches"].splitlines() if line.strip()]
     matches = {entry.strip(): student.strip() for entry, _, student in pairs}
-    confirm_import(visitor.contest, visitor.author)
     files = {
         name: inbox.put_in_inbox(incoming([given[name]]))
         for name in ("download", "worksheet")
         if given[name]
     }
     options = {"late": given["late"], "matches": matches, "encoding": given["encoding"]}
-    queue_job(visitor.contest, "import", **options, **files)
+    queue_import(visitor.contest, visitor.author, **options, **files)
     return visitor.redirect("marks")
 
 

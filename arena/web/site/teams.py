@@ -43,7 +43,8 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     for version in paged:
         version["practice"] = history.last_practice(version["upload"])
     context |= {"uploads": paged, "paged": paged}
-    name = published_names(contest)[team]
+    # The ladder is rated again a moment after a ruling.
+    name = None if found.disqualified else published_names(contest)[team]
     practising = history.is_practising(found)
     shows_mark = may_see_marks(visitor.role, contest)
     return page(
