@@ -93,7 +93,7 @@ def create_contest(name: str, game: str, change: SettingsChange) -> models.Conte
             seats=settings.seats,
             options=settings.options,
             limits=asdict(settings.limits),
-            time_zone=find_zone(None),
+            time_zone=find_zone(change.time_zone or None),
             marking_secret=make_secret(),
             marking_deals=_MARKING_DEALS,
         )

@@ -1,6 +1,7 @@
 """Deadlines, as people write them."""
 
 import re
+import time
 from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -23,10 +24,7 @@ def find_zone(name: str | None) -> str:
     """With no name, this machine's zone."""
     zones = {zone.casefold(): zone for zone in available_timezones()}
     if name is None:
-        try:
-            return zones.get(str(tzlocal.get_localzone_name()).casefold(), "UTC")
-        except ZoneInfoNotFoundError:
-            return "UTC"
+        return _local_zone(zones)
     wanted = name.strip().replace(" ", "_").casefold()
     if offset := _OFFSET.fullmatch(wanted.replace("_", "").replace("\N{MINUS SIGN}", "-")):
         # The time zone database writes these with the opposite sign.
@@ -35,6 +33,19 @@ def find_zone(name: str | None) -> str:
     if wanted not in zones and len(cities) != 1:
         raise UsageError(f"There is no time zone {name!r}. Use a name like Asia/Bangkok or UTC.")
     return zones.get(wanted) or cities[0]
+
+
+def _local_zone(zones: dict[str, str]) -> str:
+    try:
+        zone = zones.get(str(tzlocal.get_localzone_name()).casefold(), "UTC")
+    except ZoneInfoNotFoundError:
+        zone = "UTC"
+    if zone.endswith("UTC") and (time.timezone or time.altzone):
+        raise UsageError(
+            "Arena cannot find the name of this machine's time zone.",
+            hint="Add --time-zone with a name like Asia/Bangkok.",
+        )
+    return zone
 
 
 def zone_name(zone: str) -> str:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import django
+from django import conf
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -18,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from arena.errors import HostError, UsageError
 from arena.home import URL_VARIABLE, database_url, folder_in_home, home, store_exists
-from arena.store.engines import chosen_database
+from arena.store.engines import chosen_database, journal_mode
 
 _WAIT_SECONDS = 10
 
@@ -28,6 +29,7 @@ def configure_django(settings: str = "arena.store.settings") -> None:
     if not apps.loading:
         os.environ["DJANGO_SETTINGS_MODULE"] = settings
         django.setup()
+        conf.settings.TIME_ZONE = "UTC"
 
 
 def open_store() -> None:
@@ -115,7 +117,7 @@ def _wait_for_older_transactions(cursor: CursorWrapper) -> None:
 def migrate(database: BaseDatabaseWrapper) -> None:
     if database.vendor == "sqlite":
         with database.cursor() as cursor:
-            cursor.execute("PRAGMA journal_mode=WAL")
+            cursor.execute(f"PRAGMA journal_mode={journal_mode(database.settings_dict['NAME'])}")
     executor = MigrationExecutor(database)
     if _needs_migrating(executor):
         executor.migrate(executor.loader.graph.leaf_nodes())

@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from arena.errors import HostError
 from arena.home import DATABASE_NAME, URL_VARIABLE, database_url, home
 
@@ -21,6 +23,10 @@ _TIMEOUTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 60_000,
 }
+# Network disks, a virtual machine's shared folders, and FUSE (sshfs, Google Drive).
+_SHARED_DISK = re.compile(
+    r"nfs|cifs|smb|afpfs|afs|webdav|ceph|gpfs|lustre|beegfs|9p|drvfs|virtiofs|vboxsf|\w*fuse"
+)
 
 
 def chosen_database() -> dict[str, Any]:
@@ -36,6 +42,16 @@ def sqlite(file: Path) -> dict[str, Any]:
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 60},
         "CONN_MAX_AGE": None,
     }
+
+
+def journal_mode(file: Path) -> str:
+    """WAL is faster, but it shares memory through a file, which only works on a local disk."""
+    # Windows resolves a mapped drive to \\SERVER\SHARE.
+    if file.drive:
+        return "DELETE" if file.drive.startswith("\\\\") else "WAL"
+    kinds = {Path(disk.mountpoint): disk.fstype for disk in psutil.disk_partitions(all=True)}
+    kind = next((kinds[folder] for folder in file.parents if folder in kinds), "")
+    return "DELETE" if _SHARED_DISK.match(kind) else "WAL"
 
 
 def _postgres(url: str) -> dict[str, Any]:

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from arena.bots.contest_file import find_contest_file
@@ -55,6 +57,19 @@ def test_the_default_zone_is_this_machines(monkeypatch, variable):
     monkeypatch.setenv("TZ", variable)
     monkeypatch.setattr("tzlocal.unix._cache_tz_name", None)
     assert find_zone(None) == "Asia/Bangkok"
+
+
+def test_a_new_contest_is_in_this_machines_zone(arena):
+    created = arena("contest", "create", "spring", "--game", "jungo", TZ="Asia/Bangkok")
+    assert "Asia/Bangkok" in created.stdout
+
+
+@pytest.mark.soak
+@pytest.mark.skipif(time.timezone != 0, reason="This machine's own zone would be found.")
+def test_a_zone_with_no_name_is_not_taken_for_utc(arena):
+    create = "contest", "create", "spring", "--game", "jungo"
+    assert "--time-zone" in arena(*create, status=2, TZ="ICT-7").stderr
+    arena(*create, "--time-zone", "UTC+7", TZ="ICT-7")
 
 
 @pytest.mark.parametrize(
