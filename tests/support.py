@@ -58,8 +58,7 @@ class Arena:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
-            # A shell has its background jobs ignore Ctrl-C, and the tests may be one.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=None if sys.platform == "win32" else _obey_ctrl_c,
         )
 
     def __call__(self, *arguments, status=0, **environment):
@@ -89,6 +88,11 @@ class Arena:
 
     def write(self, name, source=FIRST_MOVE):
         return write(self.folder / name, source)
+
+
+def _obey_ctrl_c():
+    """A shell has its background jobs ignore Ctrl-C, and the tests may be one."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def finish(process, status=0):

@@ -32,6 +32,7 @@ from arena.home import home
 from arena.plugins import working_games
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.dispatch import WorkersGone
+from arena.scheduler.pool import take_standard_input
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.store.database import lock, open_store
@@ -200,6 +201,7 @@ def _repeat(step: Callable[[], bool]) -> None:
 
 def main(sandbox: str, cores: str, cluster: str) -> None:
     """Works until standard input closes."""
+    server = take_standard_input()
     logging.basicConfig(format="%(asctime)s %(message)s")
     if sys.platform != "win32":
         # Pages come first. Not by more: a bot that is starved of the CPU looks asleep.
@@ -209,6 +211,6 @@ def main(sandbox: str, cores: str, cluster: str) -> None:
     with lock("worker"):
         choice, at_once = SandboxChoice(sandbox, (home(),)), None if cluster else int(cores)
         Worker(Runner(choice, _log.warning, at_once, cluster=cluster), max(2, int(cores))).start()
-        sys.stdin.read()
+        server.read()
         # Pools and sandboxes watch this process, and clean up after it.
         os._exit(0)

@@ -62,9 +62,12 @@ class NoSandbox(HostError):
     def __init__(self, problems: list[str]) -> None:
         self.problems = "\n".join(problems)
         super().__init__(
-            f"No sandbox works on this machine.\n{self.problems}",
-            hint="If you trust these bots, add --sandbox none to run them without one.",
+            "No sandbox works on this machine. `arena doctor` shows how to get one.",
+            hint="To run your own bots, or others that you trust, add --sandbox none.",
         )
+
+    def with_hint(self) -> str:
+        return f"{self}\n{self.hint}"
 
 
 def check_sandbox_name(wanted: str) -> None:

@@ -3,12 +3,11 @@
 import os
 import secrets
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from arena.sandbox import supervisor
+from arena.sandbox import NO_CTRL_C, supervisor
 from arena.sandbox.base import Program
 from arena.sandbox.python import (
     ENVIRONMENT,
@@ -53,9 +52,12 @@ class Plain:
         command = [sys.executable, "-P", "-S", supervisor.__file__, str(scratch)]
         command += with_python(program, [sys.executable])
         # Separate from the terminal, so that Ctrl-C is never mistaken for a bot's crash.
-        flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return RunningChild(
-            command, program.limits, env=environment, start_new_session=True, creationflags=flags
+            command,
+            program.limits,
+            env=environment,
+            start_new_session=True,
+            creationflags=NO_CTRL_C,
         )
 
     def sweep(self) -> None:

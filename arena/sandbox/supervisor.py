@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -36,12 +37,14 @@ def _kill_descendants() -> None:
     import psutil  # Not at the top: the program need not wait for it.
 
     me = psutil.Process()
-    ancestors = {me, *me.parents()}
+    # On Windows, the parent is a virtual environment's launcher, which has the mark too.
+    spared = os.getpid(), os.getppid()
     for _ in range(20):
         found = set(me.children(recursive=True))
         for process in psutil.process_iter():
-            with contextlib.suppress(psutil.Error, OSError):
-                newer = process not in ancestors and process.create_time() >= me.create_time()
+            # On macOS, psutil raises SystemError for some processes that it may not read.
+            with contextlib.suppress(psutil.Error, OSError, SystemError):
+                newer = process.pid not in spared and process.create_time() >= me.create_time()
                 if newer and process.environ().get(MARK) == os.environ[MARK]:
                     found.add(process)
         if not found:
@@ -60,6 +63,9 @@ def main(scratch: Path, command: list[str]) -> None:
         _report("alive")
     _kill_descendants()
     shutil.rmtree(scratch, ignore_errors=True)
+    if sys.platform != "win32":
+        # macOS hides the environment of its own programs, so their mark cannot be seen.
+        os.killpg(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":

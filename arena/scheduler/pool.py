@@ -20,6 +20,7 @@ from typing import IO, Any
 
 from arena.errors import HostError
 from arena.referee.values import Match, Outcome
+from arena.sandbox import NO_CTRL_C
 
 _WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import work; work()"
 # Replies begin after this line, because Python may print while it starts.
@@ -65,7 +66,9 @@ class Pool:
             self._idle = [worker for worker in self._idle if worker in self._workers]
             if is_new := not self._idle:
                 command = [sys.executable, "-c", _WORKER, *map(str, sys.path)]
-                self._workers.append(Popen(command, stdin=PIPE, stdout=PIPE))
+                self._workers.append(
+                    Popen(command, stdin=PIPE, stdout=PIPE, creationflags=NO_CTRL_C)
+                )
             worker = self._workers[-1] if is_new else self._idle.pop()
         try:
             if is_new:
@@ -88,14 +91,22 @@ def _block_ctrl_c() -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
+def take_standard_input() -> IO[bytes]:
+    """Nothing else can use it afterwards. On Windows, while one thread reads standard input, a
+    new process that inherits it hangs, and so does a thread that imports numpy.
+    """
+    taken = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return taken
+
+
 def work() -> None:
     """The main function of a worker."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     # Keep the pipes away from a game that prints, or that reads its input.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    requests, replies = take_standard_input(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     # Not at the top, so that the parent does not have to load gRPC.

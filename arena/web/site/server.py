@@ -21,6 +21,7 @@ from arena.bots.listing import ARCHIVE_MB
 from arena.errors import HostError, UsageError
 from arena.home import folder_in_home, home
 from arena.protocol.limits import MEGABYTE
+from arena.sandbox import NO_CTRL_C
 from arena.store.database import configure_django, lock, open_store
 
 _WORKER = "import sys; from arena.contest.worker import main; main(*sys.argv[1:])"
@@ -135,6 +136,7 @@ def _keep_worker_running(*arguments: str) -> None:
             command,
             stdin=subprocess.PIPE,
             start_new_session=True,
+            creationflags=NO_CTRL_C,
             # It ends abruptly by design, and multiprocessing would warn of that.
             env={**os.environ, "PYTHONWARNINGS": "ignore:resource_tracker"},
         )
