@@ -14,7 +14,8 @@ ON_POSTGRES ?= tests/store tests/web/site/test_access.py tests/contest/test_eras
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-postgres test-vm soak lint bench proto lock sandbox
+.PHONY: demo test test-postgres test-vm test-wine test-lowest test-newest
+.PHONY: soak lint bench proto lock sandbox
 
 demo: .venv/installed sandbox
 	$(BIN)/arena demo
@@ -29,6 +30,12 @@ test-postgres: .venv/installed-dev sandbox
 
 test-vm: .venv/installed-dev
 	scripts/test-vm.sh
+
+test-wine:
+	scripts/test-wine.sh -v -m soak tests/test_laptop.py
+
+test-lowest test-newest: test-%: sandbox
+	scripts/test-versions.sh $* -n 3 --dist loadgroup --no-loadscope-reorder $(ON_VERSIONS)
 
 soak: .venv/installed-dev sandbox
 	$(BIN)/pytest -m soak

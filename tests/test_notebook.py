@@ -1,0 +1,46 @@
+"""Arena in a real notebook kernel, which has an event loop and no terminal."""
+
+import os
+import sysconfig
+
+import pytest
+
+pytestmark = pytest.mark.soak
+
+
+def outputs(arena, *cells):
+    """The text that each cell shows."""
+    # Slow to import.
+    from nbclient import NotebookClient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    NotebookClient(notebook, timeout=600).execute(
+        cwd=arena.folder, env=os.environ | arena.environment | {"PATH": path}
+    )
+    return [
+        "".join(output.get("text") or output["data"]["text/plain"] for output in cell.outputs)
+        for cell in notebook.cells
+    ]
+
+
+def test_a_view_is_shown_a_game_is_played_and_a_bot_is_checked(arena):
+    _, shown, printed, _, played, checked, again = outputs(
+        arena,
+        "from arena.kit import load_bot, play_game, position, sample_bot\n"
+        "view = position('jungo', hand='3 3 5/6 8', table='2 2')",
+        "view",
+        "print(view)",
+        "%%writefile mybot.py\ndef act(view):\n    return view.legal[0]",
+        "def act(view):\n    return view.legal[-1]\n"
+        "bots = [act, load_bot('mybot.py'), sample_bot('jungo', 'greedy')]\n"
+        "sum(play_game('jungo', bots, seed=1).points)",
+        "!arena check jungo mybot.py\nprint('status', _exit_code)",
+        "open('mybot.py', 'w').write('def act(view):\\n    return \"changed\"')\n"
+        "load_bot('mybot.py')(view)",
+    )
+    assert "5/6" in shown and "5/6" in printed
+    assert float(played) == 1
+    assert "status 0" in checked and "Warning" not in checked
+    assert again == "'changed'"
