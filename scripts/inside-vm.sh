@@ -6,7 +6,7 @@ failed=0
 
 # Each runs its arguments in another way.
 as_root() { "$@"; }
-as_logged_in_user() { su - student -c "cd $PWD && PATH=$PATH ${*@Q}"; }
+as_logged_in_user() { su - student -s /bin/bash -c "cd $PWD && PATH=$PATH ${*@Q}"; }
 as_user_with_no_session() {
     setpriv --reuid student --regid student --init-groups env -i "PATH=$PATH" HOME=/home/student "$@"
 }
@@ -31,7 +31,7 @@ sys.exit([found.clock, str(len(weaker))] != sys.argv[2:] or bool(missing and not
 
 containment() {
     guarantees "$@"
-    "$1" env ARENA_NO_SKIPS=1 ARENA_TEST_EMULATED=1 pytest -q -p no:cacheprovider -W ignore --tb=short -m "" \
+    "$1" env ARENA_NO_SKIPS=1 ARENA_TEST_EMULATED=1 pytest -q --color=no -p no:cacheprovider -W ignore --tb=short -m "" \
         -k "$2 and not java" \
         tests/sandbox/test_{containment,limits,system_calls}.py || failed=1
 }

@@ -42,9 +42,9 @@ UNIT
 fi
 
 rm -rf "$root/opt/project" "$root"/opt/wheels/arena_harness-*
-.venv/bin/python -m pip wheel -qq -c requirements.lock -w "$root/opt/wheels" . pytest joblib
+.venv/bin/python -m pip wheel -qq -c requirements.lock -w "$root/opt/wheels" . pytest-xdist joblib
 chroot "$root" sh -c '/opt/venv/bin/pip uninstall --quiet --yes arena-harness 2>/dev/null
-    /opt/venv/bin/pip install --quiet --no-index --find-links /opt/wheels arena-harness pytest joblib'
+    /opt/venv/bin/pip install --quiet --no-index --find-links /opt/wheels arena-harness pytest-xdist joblib'
 mkdir "$root/opt/project"
 cp -R pyproject.toml tests "$root/opt/project"
 cp "$script" "$root/opt/run.sh"

@@ -1,7 +1,7 @@
 """Make one student out of two records of the same person."""
 
 from arena.contest.deadlines import counting_upload
-from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_if_unused, rulings_of
+from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_unused_teams, rulings_of
 from arena.contest.people.roster import fill_in
 from arena.contest.people.teams import as_person, republish_names, team_label
 from arena.contest.questions import Author, Question
@@ -30,9 +30,10 @@ def merge(keep: models.Student, other: models.Student, author: Author) -> None:
     other.delete()
     for person in people:
         fill_in(keep, person)
+    keep.save()
     for account in accounts[1:]:
         account.delete()
-    remove_if_unused(old_team)
+    remove_unused_teams(keep.contest)
     republish_names(keep.contest)
 
 

@@ -6,11 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.contest.deadlines import counting_upload
-from arena.contest.people.teams import as_person, new_team
+from arena.contest.people.teams import as_person, new_teams
 from arena.errors import Refused
 from arena.store import models
 
 NO_RULINGS = {"extension": None, "disqualified": "", "override": None, "override_reason": ""}
+_BATCH = 100
 _RULING_NAMES = {
     "extension": "an extension",
     "disqualified": "a disqualification",
@@ -30,36 +31,41 @@ def regroup(
     contest: models.Contest, names: Mapping[int, str], joiners: Collection[int]
 ) -> list[str]:
     """`names` are by student, and empty for one who works alone. Returns what has changed."""
-    students = list(contest.students.filter(left=False).select_related("team"))
-    before = {student: student.team for student in students if student.pk not in joiners}
-    bots = {team: counting_upload(team) for team in set(before.values())}
+    teams = {team.pk: team for team in contest.teams.prefetch_related("uploads")}
+    students = list(contest.students.filter(left=False))
+    before = {one: teams[one.team_id] for one in students if one.pk not in joiners}
+    bots = {team: counting_upload(team) for team in before.values()}
     groups: dict[str | int, _Group] = {}
     for student in students:
+        student.team = teams[student.team_id]
         name = names.get(student.pk, student.team.name)
         groups.setdefault(_team_key(name) or student.pk, _Group(name, [])).students.append(student)
 
-    continuing = _continuing_teams(list(groups.values()), before)
-    split = _continue_split_teams(list(groups.values()), continuing, bots)
-    for group in groups.values():
-        team = continuing.get(group) or _team_for_new_group(contest, group, before)
-        contest.teams.filter(pk=team.pk).update(name=group.name)
-        contest.students.filter(pk__in=[one.pk for one in group.students]).update(team=team)
-    now = {student: student.team for student in contest.students.select_related("team")}
-    for student, team in before.items():
-        if now[student] != team:
-            own = team.uploads.filter(student=student)
-            for upload in own if team in split else own.filter(was_brought=True):
-                move_upload(upload, now[student])
-    for team in contest.teams.exclude(students__left=False):
-        if _team_key(team.name) in groups:
-            contest.teams.filter(pk=team.pk).update(name="")
-        _move_uploads_and_remove(
-            team, {student: now[student] for student in before if before[student] == team}
-        )
+    homes = _continuing_teams(list(groups.values()), before, _teams_that_played(contest))
+    split = _continue_split_teams(list(groups.values()), homes, bots)
+    homes |= _teams_for_new_groups(contest, [g for g in groups.values() if g not in homes], before)
+    now = {student: team for group, team in homes.items() for student in group.students}
+    movers = [student for student in students if student.team != now[student]]
+    # Copies, because `before` has to keep the old names.
+    renamed = [models.Team(pk=t.pk, name=g.name) for g, t in homes.items() if t.name != g.name]
+    emptied = set(teams.values()) - set(homes.values())
+    renamed += [models.Team(pk=team.pk) for team in emptied if _team_key(team.name) in groups]
+    models.Team.objects.bulk_update(renamed, ["name"], _BATCH)
+    for student in movers:
+        student.team = now[student]
+    models.Student.objects.bulk_update(movers, ["team"], _BATCH)
+
+    moved = defaultdict[models.Team, dict[int | None, models.Team]](dict)
+    for student in filter(before.__contains__, movers):
+        moved[before[student]][student.pk] = now[student]
+    for team, destinations in moved.items():
+        _move_uploads(team, destinations, team in split, team in emptied)
+    remove_unused_teams(contest)
+    stored = {team.pk: team for team in contest.teams.prefetch_related("uploads")}
     return [
         line
         for student, team in before.items()
-        for line in _changes(as_person(student).label, team, now[student], bots[team])
+        for line in _changes(as_person(student).label, team, stored[student.team_id], bots[team])
     ]
 
 
@@ -68,8 +74,12 @@ def _team_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().replace(" ", "").removesuffix(".")
 
 
+def _teams_that_played(contest: models.Contest) -> set[int]:
+    return set(contest.teams.exclude(entrants=None).values_list("pk", flat=True))
+
+
 def _continuing_teams(
-    groups: Sequence[_Group], before: Mapping[models.Student, models.Team]
+    groups: Sequence[_Group], before: Mapping[models.Student, models.Team], played: set[int]
 ) -> dict[_Group, models.Team]:
     """A team lives on where its name and a member are, or else where most of its members are."""
     sizes = Counter(before.values())
@@ -78,12 +88,13 @@ def _continuing_teams(
         for team, count in Counter(before[one] for one in group.students if one in before).items():
             same_name = _team_key(team.name) == _team_key(group.name)
             if same_name or 2 * count > sizes[team]:
-                claims[same_name, count, team.entrants.exists()].append((group, team))
-    continuing: dict[_Group, models.Team] = {}
+                claims[same_name, count, team.pk in played].append((group, team))
+    continuing, taken = dict[_Group, models.Team](), set[models.Team]()
     for strength in sorted(claims, reverse=True):
         for group, team in claims[strength]:
-            if group not in continuing and team not in continuing.values():
+            if group not in continuing and team not in taken:
                 continuing[group] = team
+                taken.add(team)
     return continuing
 
 
@@ -103,32 +114,40 @@ def _continue_split_teams(
     return split
 
 
-def _team_for_new_group(
-    contest: models.Contest, group: _Group, before: Mapping[models.Student, models.Team]
-) -> models.Team:
+def _teams_for_new_groups(
+    contest: models.Contest, groups: Sequence[_Group], before: Mapping[models.Student, models.Team]
+) -> dict[_Group, models.Team]:
     """Each part of a team that splits keeps the teacher's decisions about the whole team."""
-    parent = next((before[one] for one in group.students if one in before), None)
-    if not parent:
-        return group.students[0].team
-    team = new_team(contest)
-    contest.teams.filter(pk=team.pk).update(**rulings_of(parent))
-    return team
+    homes = {group: group.students[0].team for group in groups}
+    parents = {g: before[one] for g in groups for one in reversed(g.students) if one in before}
+    for (group, parent), team in zip(
+        parents.items(), new_teams(contest, len(parents)), strict=True
+    ):
+        homes[group] = team
+        if rulings_of(parent) != NO_RULINGS:
+            contest.teams.filter(pk=team.pk).update(**rulings_of(parent))
+    return homes
 
 
 def rulings_of(team: models.Team) -> dict[str, object]:
     return {field: getattr(team, field) for field in NO_RULINGS}
 
 
-def _move_uploads_and_remove(
-    team: models.Team, moved: Mapping[models.Student, models.Team]
+def _move_uploads(
+    team: models.Team,
+    destinations: Mapping[int | None, models.Team],
+    is_split: bool,
+    is_emptied: bool,
 ) -> None:
-    """Each upload follows whoever submitted it, or else the first member."""
-    if moved:
-        first = next(iter(moved.values()))
-        for upload in team.uploads.all():
-            move_upload(upload, next((moved[one] for one in moved if one == upload.student), first))
+    """`destinations` are by student. What no member of an emptied team sent goes with the first."""
+    first = next(iter(destinations.values()))
+    for upload in team.uploads.all():
+        if upload.student_id in destinations and (is_split or is_emptied or upload.was_brought):
+            move_upload(upload, destinations[upload.student_id])
+        elif is_emptied:
+            move_upload(upload, first)
+    if is_emptied:
         team.log.update(team=first)
-    remove_if_unused(team)
 
 
 def move_upload(upload: models.Upload, team: models.Team) -> None:
@@ -143,9 +162,8 @@ def move_upload(upload: models.Upload, team: models.Team) -> None:
             uploads.filter(pk=each.pk).update(number=number)
 
 
-def remove_if_unused(team: models.Team) -> None:
-    if not (team.students.exists() or team.uploads.exists() or team.entrants.exists()):
-        team.delete()
+def remove_unused_teams(contest: models.Contest) -> None:
+    contest.teams.filter(students=None, uploads=None, entrants=None).delete()
 
 
 def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | None) -> list[str]:

@@ -9,7 +9,7 @@ from django.db import transaction
 from arena.contest.lms.class_list import ClassList, distinct_people
 from arena.contest.lms.identity import Person, id_key, pair_up, spellings
 from arena.contest.people.regrouping import regroup
-from arena.contest.people.teams import as_person, new_team, republish_names
+from arena.contest.people.teams import as_person, new_teams, republish_names
 from arena.contest.questions import Author, Question
 from arena.errors import Refused
 from arena.store import models
@@ -105,18 +105,23 @@ def _enrol(
     add: bool,
 ) -> dict[models.Student, Person]:
     """A new student begins in a team of their own."""
-    people = {}
+    students, teams = [], iter(new_teams(contest, len(change.students) - len(pairs)))
     for number, person in enumerate(change.students):
         if number in pairs:
             student = known[pairs[number]]
             change.changed += _differences(as_person(student), person)
         else:
-            student = models.Student(contest=contest, team=new_team(contest))
+            student = models.Student(contest=contest, team=next(teams))
         if student.left or not student.pk:
             change.joined.append(person.label)
+        before = dict(vars(student))
         student.left = student.self_enrolled = False
         fill_in(student, person)
-        people[student] = person
+        if student.pk and vars(student) != before:
+            student.save()
+        students.append(student)
+    models.Student.objects.bulk_create(student for student in students if not student.pk)
+    people = dict(zip(students, change.students, strict=True))
     for student in known:
         if not (student in people or student.left or add):
             student.left = True
@@ -146,7 +151,6 @@ def fill_in(student: models.Student, person: Person) -> None:
     student.other_ids = [other for other in others if other not in ("", student.student_id)]
     student.name = person.name or student.name
     student.email = person.email or student.email
-    student.save()
 
 
 def _check_sizes(contest: models.Contest, change: RosterChange) -> None:

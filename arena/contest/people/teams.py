@@ -20,14 +20,22 @@ _ANIMALS = (
 
 
 def new_team(contest: models.Contest) -> models.Team:
-    """Its alias is random, so that neither a name nor a place in the list gives it away."""
-    taken = set(contest.teams.values_list("alias", flat=True))
-    for tries in count():
-        alias = "-".join(secrets.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
-        alias += f"-{secrets.randbelow(tries)}" if tries > 20 else ""
-        if alias not in taken:
-            break
-    return contest.teams.create(alias=alias)
+    return new_teams(contest, 1)[0]
+
+
+def new_teams(contest: models.Contest, number: int) -> list[models.Team]:
+    """Aliases are random, so that neither a name nor a place in the list gives one away."""
+    taken, teams = set(contest.teams.values_list("alias", flat=True)), []
+    for _ in range(number):
+        alias = next(alias for alias in map(_random_alias, count()) if alias not in taken)
+        taken.add(alias)
+        teams.append(models.Team(contest=contest, alias=alias))
+    return models.Team.objects.bulk_create(teams)
+
+
+def _random_alias(tries: int) -> str:
+    alias = "-".join(secrets.choice(words.split()) for words in (_ADJECTIVES, _ANIMALS))
+    return f"{alias}-{secrets.randbelow(tries)}" if tries > 20 else alias
 
 
 def as_person(student: models.Student) -> Person:
