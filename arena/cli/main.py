@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` loads neither 
 import io
 import signal
 import sys
+import warnings
 
 import typer
 
@@ -47,6 +48,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Colab's version of requests complains about our chardet, although the two work together.
+    warnings.filterwarnings("ignore", module="requests$")
     # Unwind as for Ctrl-C, so that sandboxes, temporary files and semaphores are cleaned up.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
