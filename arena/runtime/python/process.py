@@ -74,7 +74,11 @@ def _refuse_input(prompt: object = "") -> NoReturn:
 
 def main() -> NoReturn:
     output = TaggedOutput.install()
-    faulthandler.enable(all_threads=False)
+    if sys.version_info >= (3, 14):
+        # The C stack would push the bot's own line out of the end of the log.
+        faulthandler.enable(all_threads=False, c_stack=False)
+    else:
+        faulthandler.enable(all_threads=False)
     site.setquit()
     builtins.input = _refuse_input
     status = 0
