@@ -76,6 +76,7 @@ def test_with_no_sandbox_two_lines_say_how_to_run_ones_own_bot(arena):
     refused = run(arena, "check", "jungo", bot, status=1, ARENA_SANDBOX="auto", **bare)
     problem, fix = refused.stderr.splitlines()
     assert "arena doctor" in problem and "--sandbox none" in fix
+    assert "none: works" in run(arena, "doctor", status=1, **bare).stdout
 
 
 def test_the_command_is_installed():
