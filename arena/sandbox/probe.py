@@ -13,7 +13,9 @@ from arena.sandbox.diagnosis import Machine, fix_missing_caps
 from arena.sandbox.meters import Meters
 from arena.sandbox.running import Running
 
-_SMALL = Limits(memory_mb=64, processes=16, disk_mb=4)
+_SMALL = Limits(processes=16, disk_mb=4)
+# Only for its own test: on some systems, Python alone comes close to it.
+_LITTLE_MEMORY = Limits(memory_mb=64)
 _TIMEOUT_SECONDS = 60
 
 _START = """
@@ -76,8 +78,9 @@ def failure_of(sandbox: Sandbox, program: Program) -> str:
 
 
 def find_enforced(sandbox: Sandbox) -> Enforced:
-    def python(*arguments: str) -> Program:
-        return Program(Path(), ("python", "-c", *arguments), _SMALL)
+    def python(*arguments: str, limit: str = "") -> Program:
+        limits = _LITTLE_MEMORY if limit == "memory" else _SMALL
+        return Program(Path(), ("python", "-c", *arguments), limits)
 
     failure, cpu_seconds, meters = _run(sandbox, python(_HIDDEN_CPU))
     if failure:
@@ -87,7 +90,7 @@ def find_enforced(sandbox: Sandbox) -> Enforced:
         (private := Path(name, "private")).write_text("No bot may read this.")
         targets = str(listener.getsockname()[1]), str(private)
         limits = {
-            limit: bool(failure_of(sandbox, python(code, *targets)))
+            limit: bool(failure_of(sandbox, python(code, *targets, limit=limit)))
             for limit, code in _ATTEMPTS.items()
         }
     limits |= {"children's CPU time": cpu_seconds >= 0.4, "one core": "one core" in meters.capped}
