@@ -43,7 +43,7 @@ class Machine:
         families = f"{self.release.get('ID')} {self.release.get('ID_LIKE')}".split()
         installer = next((_INSTALLERS[name] for name in families if name in _INSTALLERS), None)
         command = f": `{'sudo ' * (not self.is_root)}{installer} {package}`" if installer else ""
-        return f"Install the package {package}{command}."
+        return f"Install {package}{command}."
 
 
 def _os_release() -> dict[str, str]:

@@ -24,7 +24,7 @@ def machine(folder, files=(), is_root=False, **release):
     [
         ({"ID": "ubuntu", "ID_LIKE": "debian"}, "`sudo apt install bubblewrap`"),
         ({"ID": "rocky", "ID_LIKE": "rhel centos fedora"}, "`sudo dnf install bubblewrap`"),
-        ({"ID": "nixos"}, "Install the package bubblewrap."),
+        ({"ID": "nixos"}, "Install bubblewrap."),
     ],
 )
 def test_the_install_command_is_the_distributions(tmp_path, release, command):

@@ -1,7 +1,6 @@
 """Read the names that Canvas, Moodle and Blackboard give to the entries of a download."""
 
 import contextlib
-import os
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -84,8 +83,9 @@ def _blackboard(entries: Collection[str], fit: Fit) -> dict[str, EntryName]:
     found = {entry: match for entry in entries if (match := _BLACKBOARD.fullmatch(entry))}
     fronts = {match["front"] for match in found.values()}
     # The title and the usernames may both have underscores, but all entries share the title.
-    shared = os.path.commonprefix(list(fronts))[:_LONGEST_NAME]  # noqa: RUF071
-    cuts = [cut.end() for cut in re.finditer("_", shared)]
+    first, last = min(fronts, default=""), max(fronts, default="")
+    cuts = [cut.end() for cut in re.finditer("_", first[:_LONGEST_NAME])]
+    cuts = [cut for cut in cuts if first[:cut] == last[:cut]]
     title = max(cuts, key=lambda cut: sum(fit("", front[cut:]) for front in fronts), default=0)
     names = {}
     for entry, match in found.items():

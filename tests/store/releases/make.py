@@ -27,6 +27,7 @@ QUESTIONS = [
     "logs spring mine",
     "resume compare-1 --json",
     "contest gradebook class",
+    "contest log class --json",
 ]
 
 
