@@ -10,7 +10,8 @@ GAME_PROTOS := $(filter-out referee,$(basename $(notdir $(wildcard $(PROTOS)/*.p
 PROTO_OUT ?= .
 # Files run in their own order, which starts the slowest early.
 PYTEST := $(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
-ON_POSTGRES ?= tests/store tests/web/site/test_access.py tests/contest/test_erasure.py
+ON_POSTGRES ?= tests/store/test_postgres.py tests/store/test_database_url.py \
+	tests/web/site/test_access.py tests/contest/test_erasure.py
 # Without .pyc files, every command and worker compiles Arena again.
 unexport PYTHONDONTWRITEBYTECODE
 

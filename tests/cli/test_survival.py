@@ -247,6 +247,7 @@ def test_commands_that_race_to_make_the_store_all_succeed(arena):
     assert len(arena.json("bots")["bots"]) == 3
 
 
+@pytest.mark.soak
 def test_a_full_disk_loses_nothing(arena, unbroken, as_root):
     arena.home.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "arena", arena.home], check=True)

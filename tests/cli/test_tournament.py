@@ -200,6 +200,7 @@ def test_with_no_sandbox_only_samples_run_and_the_fix_is_given(arena):
     assert arena("doctor", status=1, **bare).stdout.count("Fix:") == 3
 
 
+@pytest.mark.soak
 def test_compare_finds_the_better_bot_and_shows_where(arena):
     flags = ["--seed", 1, "--seats", 3, "--max-deals", 64]
     result = arena.json("compare", "jungo", "sample:planner", "sample:greedy", *flags)

@@ -50,6 +50,7 @@ def installed(folder, name, version):
     return {"PYTHONPATH": str(folder)}
 
 
+@pytest.mark.soak
 def test_what_is_missing_is_reported_with_its_fix(arena, empty_cluster, monkeypatch):
     def refusal(address):
         return arena(*SAMPLES, "--cluster", address, status=1).stderr
@@ -187,6 +188,7 @@ def test_a_regrade_is_played_there_with_the_same_figures(arena, cluster, worker,
     assert len(games) == 3 and stored_games() == games
 
 
+@pytest.mark.soak
 def test_a_final_its_marks_and_the_ladder_are_played_there(arena, cluster, worker, contest):
     from arena.store import models
     from tests.contest.classes import hand_in

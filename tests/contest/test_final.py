@@ -136,6 +136,7 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
     )
 
 
+@pytest.mark.soak
 def test_the_preview_scores_each_sample_and_reveals_a_broken_staff_bot(contest, runner):
     use_quitting_staff(contest)
     scores = score_samples(contest, runner, ["sample:search:playouts=2"])

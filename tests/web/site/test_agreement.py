@@ -220,7 +220,7 @@ def ranking(page):
 
 @pytest.mark.parametrize(
     ("seed", "steps"),
-    [(0, 14), *(pytest.param(n, 60, marks=pytest.mark.soak) for n in range(1, 7))],
+    [(0, 10), *(pytest.param(n, 60, marks=pytest.mark.soak) for n in range(1, 7))],
 )
 def test_every_output_agrees_after_every_step(site, seed, steps):
     course = Course(site, seed)

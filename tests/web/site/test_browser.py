@@ -115,6 +115,7 @@ def people(shared_arena):
         yield teacher, *(Visitor(site.url).welcomed(link) for link in links)
 
 
+@pytest.mark.soak
 def test_the_rules_show_each_team_its_own_deadline(people):
     rows = [re.search(">Deadline<.*", one.get("/contests/1/rules").text)[0] for one in people]
     assert ["your extension" in row for row in rows] == [False, True, False]
@@ -141,6 +142,7 @@ def test_every_link_in_the_guides_leads_somewhere_and_no_flag_is_the_teachers(pe
     assert student.get(f"{start}?guide=contests").status_code == 404
 
 
+@pytest.mark.soak
 def test_controls_are_big_enough_on_a_phone(people, played, page):
     teacher = people[0]
     page.set_viewport_size({"width": 360, "height": 700})

@@ -72,6 +72,7 @@ def test_a_kill_loses_no_upload_no_round_and_no_final(arena):
     assert ",50,marked," in arena("contest", "gradebook", "spring").stdout
 
 
+@pytest.mark.soak
 def test_behind_https_cookies_are_secure_and_tournaments_are_private(arena):
     quitter = arena.write("quitter/bot.toml", QUITTER).parent
     arena("tournament", "jungo", *[quitter] * 3, "--deals", 1, "--jobs", 1)
