@@ -118,6 +118,10 @@ def write_zip(path, files):
     return path
 
 
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
 def raw_bot(folder, behaviour):
     """A bot that speaks the protocol itself, and breaks it in the named way."""
     write(folder / "raw.py", (BOTS / "raw.py").read_bytes())

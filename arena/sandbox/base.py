@@ -1,6 +1,8 @@
 """The interface of every sandbox."""
 
 import contextlib
+import os
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,6 +12,7 @@ from typing import Protocol
 from arena.protocol.limits import Limits
 from arena.sandbox.running import Running
 
+IS_ROOT = sys.platform == "linux" and os.geteuid() == 0
 SOCKET_FOLDER = Path("/run/arena")
 # A socket's whole path may be 103 bytes on macOS, and 107 on Linux.
 _LONGEST_PARENT = 60

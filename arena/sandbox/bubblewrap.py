@@ -4,7 +4,6 @@ import os
 import secrets
 import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from packaging.version import Version
 from arena.errors import HostError
 from arena.protocol.limits import Limits
 from arena.sandbox import kernel
-from arena.sandbox.base import Program
+from arena.sandbox.base import IS_ROOT, Program
 from arena.sandbox.cgroup import Cgroup, can_make_groups
 from arena.sandbox.layout import Layout, make_layout, system_links
 from arena.sandbox.running import Running, RunningChild
@@ -40,10 +39,9 @@ class Bubblewrap:
         self._has_cgroups = can_make_groups()
         self._filter = kernel.seccomp_filter(keep_zombies=not self._has_cgroups)
         self._has_size = _version(program) >= _FIRST_WITH_SIZE
-        self._as_root = sys.platform == "linux" and os.geteuid() == 0
 
     def start(self, program: Program) -> Running:
-        user = _unused_user() if self._as_root else None
+        user = _unused_user() if IS_ROOT else None
         layout = make_layout(program, self._hidden, user=user, count_processes=user != _NOBODY)
         if not self._has_size:
             opening = "sh", "-c", f'chmod 1777 {" ".join(layout.writable)} && exec "$@"', "sandbox"
@@ -66,7 +64,7 @@ class Bubblewrap:
                 os.close(reading)
         # An ordinary user's bot runs as the supervisor's user, but cannot reach bwrap itself.
         process = running.process
-        running.could_kill_supervisor = lambda: not self._as_root and (process.poll() or 0) >= 0
+        running.could_kill_supervisor = lambda: not IS_ROOT and (process.poll() or 0) >= 0
         try:
             if self._has_cgroups:
                 _put_in_cgroup(running, layout.limits)
@@ -82,7 +80,7 @@ class Bubblewrap:
     def _arguments(self, layout: Layout) -> list[str]:
         arguments = ["--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
         arguments += [f"--unshare-{kind}" for kind in ("ipc", "pid", "net", "uts", "cgroup-try")]
-        if self._as_root:
+        if IS_ROOT:
             # In a user namespace, root's bot would still be root to the host's files.
             arguments += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
         else:

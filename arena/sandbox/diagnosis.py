@@ -1,7 +1,6 @@
 """Say why a sandbox does not work on this machine, and give the smallest lasting fix."""
 
 import contextlib
-import os
 import platform
 import shutil
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.errors import HostError
+from arena.sandbox.base import IS_ROOT
 
 _INSTALLERS = {
     "debian": "apt install",
@@ -28,11 +28,15 @@ class Machine:
     """Where the facts come from."""
 
     root: Path = Path("/")
-    is_root: bool = sys.platform == "linux" and os.geteuid() == 0
+    is_root: bool = IS_ROOT
     release: dict[str, str] = field(default_factory=lambda: _os_release())
 
     def has(self, path: str) -> bool:
         return (self.root / path).exists()
+
+    @property
+    def is_container(self) -> bool:
+        return self.has(".dockerenv") or self.has("run/.containerenv")
 
     def setting(self, name: str) -> str:
         with contextlib.suppress(OSError):
@@ -65,7 +69,7 @@ def fix(sandbox: str) -> str:
 def fix_bubblewrap(machine: Machine, program: str | None) -> str:
     if not program:
         return machine.install("bubblewrap")
-    if machine.has(".dockerenv") or machine.has("run/.containerenv"):
+    if machine.is_container:
         return (
             "Arena is running inside a container, which may not allow another sandbox inside it. "
             "Run Arena on the host or in a virtual machine, or start the container as privileged."
@@ -129,9 +133,7 @@ def fix_docker(machine: Machine, engine: dict[str, Any] | None, is_denied: bool 
         "Rootless Docker can limit a container only with cgroup v2 and delegated controllers.": (
             "name=rootless" in engine.get("SecurityOptions", ())
         ),
-        "Arena is inside a container, so the engine cannot see its files.": (
-            machine.has(".dockerenv") or machine.has("run/.containerenv")
-        ),
+        "Arena is inside a container, so the engine cannot see its files.": machine.is_container,
     }
     return " ".join([*[cause for cause in causes if causes[cause]][:1], _USE_BUBBLEWRAP])
 

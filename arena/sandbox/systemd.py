@@ -4,9 +4,10 @@ import contextlib
 import os
 import secrets
 import subprocess
-import sys
 import time
 from pathlib import Path
+
+from arena.sandbox.base import IS_ROOT
 
 _MANAGER = "org.freedesktop.systemd1", "/org/freedesktop/systemd1"
 _TIMEOUT_SECONDS = 30
@@ -47,7 +48,6 @@ def _enter_new_scope() -> None:
             start_new_session=True,
         )
     )
-    is_root = sys.platform == "linux" and os.geteuid() == 0
     name = f"arena-{secrets.token_hex(8)}.scope"
     properties = [
         f"PIDs au 1 {os.getpid()}",
@@ -57,7 +57,7 @@ def _enter_new_scope() -> None:
     ]
     # `systemd-run --scope` makes this call too, but only for a program that it starts.
     _run(
-        *("busctl", "--system" if is_root else "--user", "call", *_MANAGER),
+        *("busctl", "--system" if IS_ROOT else "--user", "call", *_MANAGER),
         *("org.freedesktop.systemd1.Manager", "StartTransientUnit", "ssa(sv)a(sa(sv))"),
         *(name, "fail", str(len(properties)), *" ".join(properties).split(), "0"),
     )

@@ -7,7 +7,7 @@ from typing import Any
 from arena.contest.marks.freshness import final_notice
 from arena.text import as_name
 from arena.tournaments.highlights import highlights
-from arena.tournaments.leaderboard import Leaderboard, leaderboard
+from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import find_tournament
 from arena.tournaments.replays import Record, find_record
 from arena.web.folder import replace_report
@@ -29,8 +29,8 @@ def write_report(
     tournament: str, folder: Path, title: str | None = None, replays: Sequence[int] = ()
 ) -> None:
     """`replays` are the numbers of games to show, besides one for each bot."""
-    board = leaderboard(tournament)
-    notice = final_notice(find_tournament(board.name))
+    found = find_tournament(tournament)
+    board, notice = leaderboard_of(found), final_notice(found)
     numbers = sorted({*replays, *highlights(board.name)})
     records = {number: find_record(f"{board.name}:{number}") for number in numbers}
     files = {f"assets/{name}": path.read_bytes() for name, path in asset_files(board.game).items()}

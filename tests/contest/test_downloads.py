@@ -1,23 +1,15 @@
-import io
-
 import pytest
 
 from arena.contest.lms.downloads import open_download, unpack_submission
 from arena.errors import Refused
 from tests.contest.classes import files_in
-from tests.support import FIRST_MOVE, write_zip
+from tests.support import FIRST_MOVE, write_zip, zipped
 
 BOT = FIRST_MOVE.encode()
 CANVAS = "otteramber_101_"
 MOODLE = "Amber Otter_12_assignsubmission_file"
 BLACKBOARD = "Bot contest_amber_attempt_2026-03-01-16-59-00"
 UUID = "0b9e7c52-1f3a-4d6e-9a41-123456789012"
-
-
-def zipped(files):
-    return write_zip(io.BytesIO(), files).getvalue()
-
-
 DATA = zipped({"weights.txt": "1"})
 CASES = {
     "uploaded again": (

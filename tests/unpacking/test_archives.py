@@ -9,13 +9,9 @@ import pytest
 from arena.bots.listing import ARCHIVE_MB
 from arena.bots.unpack import FILES, unpack_bot
 from arena.errors import Refused
-from tests.support import FIRST_MOVE, write, write_zip
+from tests.support import FIRST_MOVE, write, zipped
 
 CLEAN = {"bot.py": FIRST_MOVE.encode(), "data/น้ำหนัก.txt": b"1 2 3"}
-
-
-def zipped(files):
-    return write_zip(io.BytesIO(), files).getvalue()
 
 
 def tarred(files, mode="w:gz", **fields):

@@ -15,8 +15,8 @@ from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.marks.freshness import final_notice
 from arena.contest.people import roles
 from arena.contest.people.teams import published_names
-from arena.tournaments.leaderboard import Leaderboard, leaderboard
-from arena.tournaments.lookup import schedule_of
+from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
+from arena.tournaments.lookup import is_finished
 from arena.tournaments.replays import find_record
 from arena.web.report import replay_link
 from arena.web.site.access import Visitor
@@ -40,9 +40,9 @@ def _with_leaderboard(
     def respond(visitor: Visitor) -> HttpResponseBase:
         tournament, contest = visitor.tournament, visitor.named_contest
         # A contest's own games are rated once, at their end, and not for each visitor.
-        if tournament and contest and tournament.matches.count() < schedule_of(tournament).matches:
+        if tournament and contest and not is_finished(tournament):
             return page(visitor, "waiting", tournament=tournament, **_notice(visitor))
-        board = leaderboard(tournament.name) if tournament else ladder_leaderboard(visitor.contest)
+        board = leaderboard_of(tournament) if tournament else ladder_leaderboard(visitor.contest)
         return view(visitor, board) if board else page(visitor, "waiting")
 
     return respond
