@@ -1,5 +1,6 @@
 """Try a bot in a few games against the game's stand-in, and say what its author should know."""
 
+import re
 import secrets
 import shlex
 from dataclasses import dataclass, replace
@@ -19,6 +20,8 @@ _MOST_GAMES, _LEAST_GAMES = 64, 24
 _MOVE_MS_FOR_MOST = 100
 _NEAR_A_LIMIT = 0.8
 _ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
+# In the stack that Python prints at a crash, these would crowd out the bot's own lines.
+_OWN_FRAME = re.compile(r'  File "(<frozen runpy>|.*arena.runtime.python.\w+\.py)", line \d+ in ')
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ class Trial:
             return ""
         if not self.log_is_the_reason:
             return self.fault.text
-        lines = [line[:200] for line in self.log.strip().splitlines()]
+        printed = self.log.strip().splitlines()
+        lines = [line[:200] for line in printed if not _OWN_FRAME.match(line)] or printed
         # Python names the cause at the end of a stack trace, and Java at the start of each part.
         hidden = [line for line in lines[:-12] if line[:1].strip()]
         *before, last = [*hidden[-6:], *["..."] * (len(lines) > 12), *lines[-12:]]

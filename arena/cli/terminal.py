@@ -99,29 +99,29 @@ def _terminal_width() -> int:
 
 
 class ProgressBar(contextlib.ExitStack):
-    """Call it with what is counted, how many are done, and how many there are in all.
+    """Call it with what is counted, how many are done, how many there are in all, and, if the
+    steps are too uneven for that to tell, the seconds left.
 
     The bar appears at the first call, and starts again when something else is counted.
     """
 
     _unit = ""
 
-    def __call__(self, unit: str, done: int, total: int) -> None:
+    def __call__(self, unit: str, done: int, total: int, seconds: float | None = None) -> None:
         now = time.monotonic()
         if unit != self._unit:
             self._start(unit)
             self._began, self._done_before, self._last_line = now, done, now
-        left = "time left not known yet"
-        if done > self._done_before:
+        if seconds is None and done > self._done_before:
             seconds = (now - self._began) * (total - done) / (done - self._done_before)
-            left = f"{duration(seconds)} left"
+        left = "time left not known yet" if seconds is None else f"{duration(seconds)} left"
         self._bar.update(self._task, completed=done, total=total, left=left)
         if self._bar.disable and now - self._last_line > _PLAIN_PROGRESS_SECONDS:
             self._last_line = now
             notice(f"{done:,} of {total:,} {unit}, {left}")
 
-    def games(self, done: int, total: int) -> None:
-        self("games", done, total)
+    def games(self, done: int, total: int, seconds: float | None = None) -> None:
+        self("games", done, total, seconds)
 
     def _start(self, unit: str) -> None:
         from rich import progress

@@ -64,8 +64,12 @@ def run_job(job: models.Job, runner: Runner) -> None:
         notes.append(text)
         row.update(notes=notes[-10:])
 
-    def progress(unit: str, done: int, total: int) -> None:
-        row.update(unit=unit, done=done, total=total)
+    stored: list[object] = []
+
+    def progress(unit: str, done: int, total: int, seconds: float | None = None) -> None:
+        if [unit, done, total] != stored:
+            stored[:] = unit, done, total
+            row.update(unit=unit, done=done, total=total)
 
     try:
         row.update(result=_run(job, replace(runner, notify=notify), progress), finished=True)

@@ -32,7 +32,7 @@ from arena.home import home
 from arena.plugins import working_games
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.dispatch import WorkersGone
-from arena.scheduler.pool import take_standard_input
+from arena.scheduler.pool_worker import take_standard_input
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.store.database import lock, open_store

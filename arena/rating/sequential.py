@@ -38,6 +38,17 @@ def next_look(deal_sets: int, cap: int = MAX_DEALS) -> int | None:
     return min(FIRST_LOOK << _looks_before(deal_sets + 1), cap) if deal_sets < cap else None
 
 
+def likely_last_look(so_far: GainEstimate, deal_sets: int, smallest_gain: float, cap: int) -> int:
+    """The first look that would have a verdict, if the gain stayed and its interval narrowed."""
+    look, gain = deal_sets, abs(so_far.gain)
+    while later := next_look(look, cap):
+        look = later
+        margin = (so_far.gain_high - so_far.gain_low) / 2 * (deal_sets / look) ** 0.5
+        if gain > margin or gain + margin < smallest_gain:
+            break
+    return look
+
+
 def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> GainEstimate:
     """Judge every deal set so far, given the new bot's share of points less the old one's on each.
 

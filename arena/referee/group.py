@@ -4,14 +4,17 @@ import contextlib
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from itertools import repeat
+from concurrent.futures import CancelledError, wait
+from typing import TypeVar
 
 from arena.core.game import State
 from arena.protocol.envelope import Fault
 from arena.referee.remote import RemoteBot
+from arena.referee.sandboxes import Sandboxes
 from arena.referee.values import Guest, Match, PlayedGame, Usage
-from arena.sandbox.base import Sandbox
+
+A = TypeVar("A")
+R = TypeVar("R")
 
 _TICK = 0.05
 
@@ -20,18 +23,17 @@ cancelled = threading.Event()
 
 
 class BotGroup(contextlib.ExitStack):
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, sandboxes: Sandboxes) -> None:
         super().__init__()
-        self.bots = [RemoteBot(match, match_bot) for match_bot in match.bots]
+        self.bots = [RemoteBot(match, match_bot, sandboxes) for match_bot in match.bots]
         for bot in self.bots:
             self.callback(bot.close)
-        # The threads stay until the match ends: bubblewrap dies with the thread that started it.
-        self._threads = self.enter_context(ThreadPoolExecutor(len(match.bots)))
+        self._threads = sandboxes.threads
         self._last_reading = time.monotonic()
         self._next_check = 0.0
 
-    def start(self, sandbox: Sandbox, welcomes: Sequence[bytes]) -> None:
-        list(self._threads.map(RemoteBot.start, self.bots, repeat(sandbox), welcomes))
+    def start(self, welcomes: Sequence[bytes]) -> None:
+        self._for_each_bot(RemoteBot.start, welcomes)
         self._elapsed()
         while starting := [bot for bot in self.bots if not bot.ready and not bot.fault]:
             for bot in starting:
@@ -81,7 +83,17 @@ class BotGroup(contextlib.ExitStack):
         for game in games:
             for found in game.faults:
                 faults[game.seating[found.seat]].append(found.fault)
-        return tuple(self._threads.map(RemoteBot.finish, self.bots, faults))
+        return tuple(self._for_each_bot(RemoteBot.finish, faults))
+
+    def _for_each_bot(self, call: Callable[[RemoteBot, A], R], arguments: Sequence[A]) -> list[R]:
+        """All at once. Even if one fails, the others are done before any bot is closed."""
+        calls = [
+            self._threads.submit(call, *pair) for pair in zip(self.bots, arguments, strict=True)
+        ]
+        try:
+            return [one.result() for one in calls]
+        finally:
+            wait(calls)
 
     def _elapsed(self) -> float:
         """Time since the last call, without any time in which the referee itself was delayed."""

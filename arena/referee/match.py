@@ -3,56 +3,96 @@
 import gc
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import nullcontext
 from functools import partial
 
 from arena.errors import HostError
 from arena.plugins import find_plugin
-from arena.protocol.envelope import Fault
+from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.referee import messages
 from arena.referee.group import BotGroup
 from arena.referee.live import LiveGame
-from arena.referee.values import Guest, Match, Outcome, PlayedGame
+from arena.referee.sandboxes import Sandboxes
+from arena.referee.values import Guest, Headway, Match, Outcome, PlayedGame
 
 # With this many turns waiting, the next batch is sent before the last one's answers are applied.
 _WORTH_OVERLAPPING = 100
 # So that gRPC's threads can send a batch while this one is busy.
 _SWITCH_SECONDS = 0.0002
+_REPORT_SECONDS = 0.25
+
+Report = Callable[[Headway], None]
 
 
-def play_match(match: Match, guest: Guest | None = None) -> Outcome:
+def play_match(
+    match: Match,
+    guest: Guest | None = None,
+    sandboxes: Sandboxes | None = None,
+    report: Report = lambda headway: None,
+) -> Outcome:
     """Nothing that a bot does raises an error here. A failure of this machine is a HostError.
 
-    A `guest` takes the positions that the bots leave empty.
+    A `guest` takes the positions that the bots leave empty. `sandboxes` outlive the match.
     """
     gc.set_threshold(YOUNG_OBJECTS)
     sys.setswitchinterval(_SWITCH_SECONDS)
+    try:
+        with nullcontext(sandboxes) if sandboxes else Sandboxes() as sandboxes:
+            while not (outcome := _play(match, guest, sandboxes, report)):
+                pass
+            return outcome
+    except OSError as error:
+        raise HostError(f"A match could not be played: {error}") from error
+
+
+def _play(
+    match: Match, guest: Guest | None, sandboxes: Sandboxes, report: Report
+) -> Outcome | None:
+    """`None` if it must be played again, because a bot may have suffered from being forked."""
     began, settings = time.monotonic(), match.settings
     plugin = find_plugin(settings.game)
     options = plugin.game.choose_options(settings.options)
     welcomes = [messages.welcome(plugin.game, options, settings, bot) for bot in match.bots]
-    try:
-        with BotGroup(match) as group:
-            group.start(match.sandbox.open(), welcomes)
-            all_ready = time.monotonic()
-            guest = guest and partial(group.watch_during, guest)
-            games = (LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals)))
-            played = _Referee(group, games, 1 if match.one_at_a_time else GAMES_AT_ONCE).play()
-            play_seconds = time.monotonic() - all_ready
-            usage = group.finish(played)
-    except OSError as error:
-        raise HostError(f"A match could not be played: {error}") from error
+    # Here, so that the bots' threads do not each open it.
+    match.sandbox.open()
+    with BotGroup(match, sandboxes) as group:
+        group.start(welcomes)
+        all_ready = time.monotonic()
+        guest = guest and partial(group.watch_during, guest)
+        games = (LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals)))
+        referee = _Referee(group, games, match)
+        due = all_ready
+        for _ in referee.play():
+            if (now := time.monotonic()) >= due:
+                report(Headway(referee.moves, now - all_ready, all_ready - began, referee.scouted))
+                due = now + _REPORT_SECONDS
+        played = referee.played()
+        play_seconds = time.monotonic() - all_ready
+        usage = group.finish(played)
+    # A fork copies each page that it touches, so it can need twice the memory.
+    if too_large := {
+        match_bot.reuse_key
+        for match_bot, bot in zip(match.bots, group.bots, strict=True)
+        if bot.is_forked and bot.fault and bot.fault.kind is FaultKind.MEMORY
+    }:
+        sandboxes.never_reused |= too_large
+        return None
     return Outcome(played, usage, play_seconds, time.monotonic() - began - play_seconds)
 
 
 class _Referee:
     """Who is asked what, and in which order, depends on the answers alone, never on timing."""
 
-    def __init__(self, group: BotGroup, games: Iterator[LiveGame], at_once: int) -> None:
+    def __init__(self, group: BotGroup, games: Iterator[LiveGame], match: Match) -> None:
+        # Those that the bots have made, and the mean of the scouts' once it is known.
+        self.moves = 0
+        self.scouted: float | None = None
         self._group = group
         self._not_started = games
-        self._at_once = at_once
+        self._at_once = 1 if match.one_at_a_time else GAMES_AT_ONCE
+        self._scouts = match.scouts
         self._live: set[LiveGame] = set()
         self._played: dict[int, PlayedGame] = {}
         # By position: the games that wait for that bot, and those whose ending is not sent yet.
@@ -65,13 +105,14 @@ class _Referee:
             n: bot.fault for n, bot in enumerate(group.bots) if bot.fault and not bot.ready
         }
 
-    def play(self) -> tuple[PlayedGame, ...]:
+    def play(self) -> Iterator[None]:
+        """Yields after each batch."""
         positions = range(len(self._group.bots))
         while self._begin_games():
             # Serving the longest queue first makes batches several times larger.
             position = max(positions, key=lambda position: len(self._turns[position]))
             waiting, self._turns[position] = self._turns[position], []
-            answers = self._ask(position, waiting)
+            answers = yield from self._ask(position, waiting)
             if isinstance(answers, Fault):
                 self._out[position] = answers
                 for game in self._live:
@@ -83,7 +124,9 @@ class _Referee:
                 if max(map(len, self._turns)) < _WORTH_OVERLAPPING:
                     self._apply_answers()
         for position in positions:
-            self._ask(position, [])
+            yield from self._ask(position, [])
+
+    def played(self) -> tuple[PlayedGame, ...]:
         return tuple(game for _, game in sorted(self._played.items()))
 
     def _apply_answers(self) -> None:
@@ -94,12 +137,19 @@ class _Referee:
 
     def _begin_games(self) -> bool:
         """Replace those that have ended. False once there is none left to play."""
-        while len(self._live) < self._at_once and (game := next(self._not_started, None)):
+        while self._has_room() and (game := next(self._not_started, None)):
             for position, fault in self._out.items():
                 game.blame(position, fault)
             self._live.add(game)
             self._queue(game)
         return bool(self._live)
+
+    def _has_room(self) -> bool:
+        if self._scouts and not self.scouted:
+            if len(self._played) < self._scouts:
+                return len(self._live) + len(self._played) < self._scouts
+            self.scouted = max(1, self.moves) / self._scouts
+        return len(self._live) < self._at_once
 
     def _queue(self, game: LiveGame) -> None:
         position = game.advance()
@@ -112,7 +162,9 @@ class _Referee:
             if position not in self._out:
                 endings.append(game)
 
-    def _ask(self, position: int, waiting: list[LiveGame]) -> list[int | Fault] | Fault:
+    def _ask(
+        self, position: int, waiting: list[LiveGame]
+    ) -> Generator[None, None, list[int | Fault] | Fault]:
         """One answer for each game, or the fault that removed the bot from the match."""
         bot = self._group.bots[position]
         ended, self._endings[position] = self._endings[position], []
@@ -125,5 +177,7 @@ class _Referee:
             parts += [game.turn for game in asked]
             counts = [game.move_count for game in asked]
             answers += self._group.ask(bot, parts, counts, self._apply_answers) or []
+            self.moves += len(asked)
+            yield
         self._apply_answers()
         return bot.fault if bot.fault and len(answers) < len(waiting) else answers

@@ -8,8 +8,9 @@ from pathlib import Path
 from arena.home import proto_folder
 from arena.plugins import BrokenGame, installed_games, javascript_codec
 from arena.protocol.limits import Limits
-from arena.referee.values import BotFiles, Match
-from arena.runtime.languages import JAVASCRIPT, language_of
+from arena.protocol.reuse import SEED_VARIABLE
+from arena.referee.values import BotFiles, Match, MatchBot
+from arena.runtime.languages import JAVASCRIPT, PYTHON, language_of
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import KIT, working_node
@@ -22,8 +23,14 @@ def check_runtimes(bots: Iterable[BotFiles], sandbox: SandboxChoice) -> None:
         working_node(sandbox)
 
 
-def program_for(match: Match, files: BotFiles) -> Program:
-    game, limits = match.settings.game, match.settings.limits
+def can_fork(match: Match, files: BotFiles) -> bool:
+    """Only Arena's Python runtime can, and only a real sandbox shows it what a match left."""
+    is_python = not files.command and language_of(files.entry) == PYTHON
+    return is_python and match.sandbox.open().isolates
+
+
+def program_for(match: Match, bot: MatchBot) -> Program:
+    game, limits, files = match.settings.game, match.settings.limits, bot.files
     arguments = (files.entry, *["--reseed"] * match.reseed)
     if language_of(files.entry) == JAVASCRIPT:
         wire = proto_folder(), javascript_codec(game)
@@ -35,7 +42,8 @@ def program_for(match: Match, files: BotFiles) -> Program:
     package = plugin.partition(":")[0].partition(".")[0]
     if package != "arena" and not files.command:
         _try_game_in(match.sandbox, plugin, package)
-    return Program(files.folder, command, limits, packages=(package,))
+    variables = {} if files.command else {SEED_VARIABLE: bot.random_seed.hex()}
+    return Program(files.folder, command, limits, variables, packages=(package,))
 
 
 @cache

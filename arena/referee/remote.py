@@ -3,18 +3,16 @@
 import contextlib
 import signal
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault, FaultKind
+from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import MEGABYTE
 from arena.referee import batches, messages
 from arena.referee.clock import Clock, OutOfTime
 from arena.referee.messages import FatalFault
-from arena.referee.programs import program_for
+from arena.referee.sandboxes import BotSandbox, Sandboxes
 from arena.referee.stream import BotStream
 from arena.referee.values import Match, MatchBot, Usage
-from arena.sandbox.base import Sandbox, socket_inside
-from arena.sandbox.running import Running
+from arena.sandbox.running import Log, Running
 
 _BENCHED = "Benched: the bot was not started, because it timed out in several matches in a row."
 # A stream ends a moment before we learn that its process has ended.
@@ -24,11 +22,14 @@ _EXIT_WAIT_SECONDS = 1.0
 class RemoteBot:
     _stream: BotStream
     _running: Running
+    _log: Log
 
-    def __init__(self, match: Match, match_bot: MatchBot) -> None:
+    def __init__(self, match: Match, match_bot: MatchBot, sandboxes: Sandboxes) -> None:
         # Set once the bot is out of the match.
         self.fault = Fault(match_bot.benched, _BENCHED) if match_bot.benched else None
         self.ready = False
+        # Its runtime was allowed to play this match in a fork.
+        self.is_forked = False
         self.clock = Clock(match.settings.limits)
         # Seconds since the bot was asked, while its answer is due, and those that it slept.
         self._waited = self._slept = 0.0
@@ -39,27 +40,24 @@ class RemoteBot:
         self._ending_errors = 0
         self._waited_in_play = 0.0
         self._hung: FaultKind | None = None
-        self._cleanup = contextlib.ExitStack()
+        self._sandboxes = sandboxes
+        self._sandbox: BotSandbox | None = None
 
-    def start(self, sandbox: Sandbox, welcome: bytes) -> None:
-        if self.fault:
-            return
-        stream = self._stream = BotStream(sandbox.isolates, welcome)
-        self._cleanup.callback(stream.close)
-        socket = stream.socket
-        address = f"unix:{socket_inside(sandbox, socket)}" if socket else f"127.0.0.1:{stream.port}"
-        program = program_for(self._match, self._match_bot.files)
-        variables = {**program.environment, ADDRESS_VARIABLE: address, TOKEN_VARIABLE: stream.token}
-        self._running = sandbox.start(replace(program, environment=variables, socket=socket))
-        self._cleanup.callback(self._running.stop)
+    def start(self, welcome: bytes) -> None:
+        if not self.fault:
+            self._sandbox = self._sandboxes.take(self._match, self._match_bot)
+            self._stream = self._sandbox.begin(self._match, self._match_bot, welcome)
+            self._running = self._sandbox.running
+            self._log = self._running.log
+            self.is_forked = bool(self._sandbox.reuse_key)
 
     def receive_ready(self, seconds: float) -> None:
         with self._catching_faults():
             if (data := self._receive(seconds)) is not None:
                 messages.read_ready(data)
+                self._running.meters.find_processes()
                 self._charge()
                 self.ready = True
-                self._stream.stop_listening()
 
     def send(self, turns_and_endings: Sequence[bytes]) -> None:
         self._batches += 1
@@ -101,7 +99,8 @@ class RemoteBot:
         if not self.fault:
             self._running.over_memory_limit()  # Updates its peak.
             self._running.check_host()
-        self.close()
+        peak_memory = self._running.peak_memory
+        stays_warm = self.close(keep=self._match_bot.plays_again and not self.fault)
         clock = self.clock
         on_time = self._hung or FaultKind.TIMEOUT
         lost = sum(fault.kind in (on_time, FaultKind.TIMEOUT) for fault in faults)
@@ -110,15 +109,18 @@ class RemoteBot:
             clock.startup_cpu,
             clock.billed_cpu - clock.startup_cpu,
             self._match.settings.limits.reserve_seconds - clock.reserve,
-            self._running.peak_memory,
-            self._running.log.text(),
+            peak_memory,
+            self._log.text(),
             on_time if 2 * lost > len(self._match.deals) else None,
             self._waited_in_play,
             self._ending_errors,
+            stays_warm,
         )
 
-    def close(self) -> None:
-        self._cleanup.close()
+    def close(self, keep: bool = False) -> bool:
+        """Returns whether its sandbox was kept for another match."""
+        sandbox, self._sandbox = self._sandbox, None
+        return bool(sandbox and self._sandboxes.give_back(sandbox, keep))
 
     def _receive(self, seconds: float) -> bytes | None:
         # Read first: a message that came before the stream ended still counts.

@@ -16,7 +16,6 @@ import grpc
 from arena.errors import HostError
 from arena.protocol.envelope import TOKEN_KEY
 from arena.protocol.limits import MESSAGE_BYTES
-from arena.sandbox.base import temporary_socket
 
 TRANSPORT_VARIABLE = "ARENA_TRANSPORT"
 
@@ -31,9 +30,9 @@ _SERVER_OPTIONS = [
 
 
 class BotStream:
-    def __init__(self, isolated: bool, welcome: bytes) -> None:
+    def __init__(self, socket: Path, isolated: bool, welcome: bytes) -> None:
         self.token = secrets.token_hex(16)
-        self.socket: Path | None = None
+        # Only if it listens on TCP, and not on `socket`.
         self.port = 0
         # How the bot broke the protocol, if it has.
         self.protocol_error = ""
@@ -45,7 +44,6 @@ class BotStream:
         self._inbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._outbox.put(welcome)
-        self._listening = contextlib.ExitStack()
         self._threads = ThreadPoolExecutor(4)
 
         # No deserializer: a message that does not parse must reach us, to be reported as a fault.
@@ -57,20 +55,18 @@ class BotStream:
             self._threads, [handler], options=_SERVER_OPTIONS, maximum_concurrent_rpcs=4
         )
         try:
-            self._listen(isolated)
+            self._listen(socket, isolated)
         except (RuntimeError, OSError) as error:
-            self._listening.close()
             raise HostError(f"The referee could not listen for a bot: {error}") from error
         self._server.start()
 
-    def _listen(self, isolated: bool) -> None:
+    def _listen(self, socket: Path, isolated: bool) -> None:
         wants_tcp = sys.platform == "win32" or os.environ.get(TRANSPORT_VARIABLE) == "tcp"
         if wants_tcp and not isolated:
             self.port = self._server.add_insecure_port("127.0.0.1:0")
         else:
-            self.socket = self._listening.enter_context(temporary_socket())
-            self._server.add_insecure_port(f"unix:{self.socket}")
-            self.socket.chmod(0o666)
+            self._server.add_insecure_port(f"unix:{socket}")
+            socket.chmod(0o666)
 
     def send(self, message: bytes) -> None:
         self._answer_due = True
@@ -83,15 +79,10 @@ class BotStream:
         except Empty:
             return None
 
-    def stop_listening(self) -> None:
-        """Remove the socket, so that a referee that is killed leaves nothing behind."""
-        self._listening.close()
-
     def close(self) -> None:
         self._outbox.put(None)
         self._server.stop(grace=None)
         self._threads.shutdown(wait=False)
-        self.stop_listening()
 
     def _serve(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
         token = str(dict(context.invocation_metadata()).get(TOKEN_KEY, ""))

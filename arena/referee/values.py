@@ -28,6 +28,11 @@ class MatchBot:
     random_seed: bytes
     # A benched bot is not started, and loses every game to this kind of fault.
     benched: FaultKind | None = None
+    # Matches with the same key may use one sandbox, if their deals differ. A bot could pass on what
+    # it has seen there, so a key belongs to one entrant of one tournament.
+    reuse_key: str | None = None
+    # A later match has that key, so the sandbox is worth keeping.
+    plays_again: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Match:
     one_at_a_time: bool = False
     # Have the kit seed the global generators before each move, so that game order cannot matter.
     reseed: bool = False
+    # Play this many games to their end first, to learn early how long a game is.
+    scouts: int = 0
 
 
 # Chooses an index into the legal moves, in this process and with no clock.
@@ -85,12 +92,26 @@ class Usage:
     waited_seconds: float = 0.0
     # How often its game_over() raised an exception.
     ending_errors: int = 0
+    # Its sandbox was kept, so its next match will start at once.
+    stays_warm: bool = False
 
     @property
     def cost_seconds(self) -> float:
         """How long it delayed the match, by thinking or sleeping, beyond an ordinary start."""
         slow_start = max(0.0, self.startup_seconds - _ORDINARY_START_SECONDS)
         return slow_start + max(self.play_seconds, self.waited_seconds)
+
+
+@dataclass(frozen=True)
+class Headway:
+    """How far a match is. Its games run side by side, so those that have ended say little."""
+
+    moves: int
+    # By the wall clock: since the bots were ready, and before that.
+    play_seconds: float
+    start_seconds: float
+    # The mean length of the match's scouts, once they have all ended.
+    moves_in_a_game: float | None
 
 
 @dataclass(frozen=True)

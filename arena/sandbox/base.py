@@ -1,21 +1,22 @@
 """The interface of every sandbox."""
 
-import contextlib
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from arena.files import temporary_folder
 from arena.protocol.limits import Limits
 from arena.sandbox.running import Running
 
 IS_ROOT = sys.platform == "linux" and os.geteuid() == 0
 SOCKET_FOLDER = Path("/run/arena")
 # A socket's whole path may be 103 bytes on macOS, and 107 on Linux.
-_LONGEST_PARENT = 60
+_LONGEST_PARENT = 52
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Program:
     command: tuple[str, ...]
     limits: Limits
     environment: Mapping[str, str] = field(default_factory=dict)
-    # A Unix socket that it may connect to, alone in its folder.
+    # A Unix socket that it may connect to. It can see all of that folder.
     socket: Path | None = None
     # Packages that it imports, besides Arena, and that may be outside site-packages.
     packages: tuple[str, ...] = ()
@@ -48,19 +49,13 @@ class Sandbox(Protocol):
         """Remove anything that was left behind by a run that was killed."""
 
 
-@contextlib.contextmanager
-def temporary_socket() -> Iterator[Path]:
-    """A path for `Program.socket`. Any user may enter its folder, but only we may reach that."""
+def socket_folders() -> AbstractContextManager[Path]:
+    """Where to make the folders of `Program.socket`. Only we may reach them through it."""
     parent = tempfile.gettempdir()
-    if len(parent.encode()) > _LONGEST_PARENT or not parent.isascii():
-        parent = "/tmp"
-    with tempfile.TemporaryDirectory(prefix="arena-", dir=parent) as private:
-        folder = Path(private, "s")
-        folder.mkdir()
-        folder.chmod(0o755)
-        yield folder / "referee.sock"
+    is_too_long = len(parent.encode()) > _LONGEST_PARENT or not parent.isascii()
+    return temporary_folder(Path("/tmp" if is_too_long and sys.platform != "win32" else parent))
 
 
-def socket_inside(sandbox: Sandbox, socket: Path) -> str:
-    """Where a program finds `Program.socket`."""
-    return str(SOCKET_FOLDER / socket.name if sandbox.isolates else socket)
+def path_inside(sandbox: Sandbox, path: Path) -> str:
+    """Where a program finds a file in the folder of `Program.socket`."""
+    return str(SOCKET_FOLDER / path.name if sandbox.isolates else path)

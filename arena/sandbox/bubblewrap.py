@@ -121,8 +121,11 @@ def _put_in_cgroup(running: RunningChild, limits: Limits) -> None:
     if not (group := Cgroup.create_for(running.process.pid, limits)):
         raise HostError("A cgroup could not be made for a bot. The machine may be out of memory.")
     running.cleanup.callback(group.remove)
-    meters, polled = group.meters(), running.meters.memory_bytes
-    running.meters = meters if group.limits_memory() else replace(meters, memory_bytes=polled)
+    tree, running.meters = running.meters, group.meters()
+    if not group.limits_memory():
+        running.meters = replace(
+            running.meters, memory_bytes=tree.memory_bytes, find_processes=tree.find_processes
+        )
 
 
 def _measure_disk(running: RunningChild, layout: Layout) -> None:

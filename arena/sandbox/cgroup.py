@@ -49,6 +49,13 @@ def _numbers(path: Path) -> dict[str, int]:
     return {key: int(value) for key, value in map(str.split, path.read_text().splitlines())}
 
 
+def _memory_in(statistics: Path) -> int:
+    """Cached files are left out: the kernel frees those before it kills a process."""
+    used = _numbers(statistics)
+    names = ("anon", "shmem") if "anon" in used else ("total_rss", "total_shmem")
+    return sum(used.get(name, 0) for name in names)
+
+
 @dataclass(frozen=True)
 class Cgroup:
     # By controller. In version 2 they are all one folder.
@@ -123,6 +130,16 @@ class Cgroup:
     def limits_processes(self) -> bool:
         return self._file("pids.max").exists()
 
+    def memory_left(self) -> list[int]:
+        """Bytes, under each limit of this group and of those above it."""
+        found, own = [], self.folders.get("memory")
+        for folder in [own, *own.parents] if own else []:
+            for name in ("memory.max", "memory.limit_in_bytes"):
+                with contextlib.suppress(OSError, ValueError):
+                    limit = int((folder / name).read_bytes())
+                    found.append(limit - _memory_in(folder / "memory.stat"))
+        return found
+
     def meters(self) -> Meters:
         caps = {
             "memory": self.limits_memory(),
@@ -144,9 +161,7 @@ class Cgroup:
             return _numbers(self.folders["cpuacct"] / "cpu.stat")["usage_usec"] / 1e6
 
     def _memory_bytes(self) -> int:
-        # Cached files are left out: the kernel frees those before it kills a process.
-        used = _numbers(self._file("memory.stat"))
-        return used.get("anon", used.get("rss", 0)) + used.get("shmem", 0)
+        return _memory_in(self._file("memory.stat"))
 
     def _killed_for_memory(self) -> bool:
         try:

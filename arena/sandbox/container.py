@@ -197,7 +197,7 @@ def _read(connection: socket.socket, running: Running) -> None:
     with contextlib.suppress(OSError, ValueError, SocketError):
         for stream, data in frames_iter(connection, tty=False):  # type: ignore[no-untyped-call]
             if data:
-                (running.log.write if stream == STDOUT else running.add_status)(data)
+                (running.add_output if stream == STDOUT else running.add_status)(data)
     running.add_status(b"")
 
 

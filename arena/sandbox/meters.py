@@ -10,8 +10,9 @@ from pathlib import Path
 
 import psutil
 
-# Finding children means reading every process of the machine, so it is done less often.
+# Finding children is slow, so it is done less often than measuring them.
 _REFRESH_SECONDS = 0.25
+_LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
 # On macOS, psutil can raise SystemError for a process that is ending.
 _GONE = psutil.Error, OSError, SystemError
 
@@ -28,6 +29,8 @@ class Meters:
     capped: frozenset[str] = frozenset()
     # Only if its folders have no size limit of their own.
     over_disk_limit: Callable[[], bool] | None = None
+    # Call this when the program is known to have started or ended a process.
+    find_processes: Callable[[], None] = lambda: None
 
 
 def is_any_running(threads: Iterable[str]) -> bool:
@@ -52,7 +55,8 @@ class ProcessTree:
         self._refresh_at = 0.0
 
     def meters(self) -> Meters:
-        return Meters("process tree", self.cpu_seconds, self.memory_bytes, self.is_running)
+        readings = self.cpu_seconds, self.memory_bytes, self.is_running
+        return Meters("process tree", *readings, find_processes=self._find_processes)
 
     def cpu_seconds(self) -> float:
         total = 0.0
@@ -79,7 +83,7 @@ class ProcessTree:
         if sys.platform != "linux" or is_any_running(self._threads()):
             return True
         # It may be waiting for a new child.
-        self._refresh_at = 0
+        self._find_processes()
         return is_any_running(self._threads())
 
     def _threads(self) -> Iterable[str]:
@@ -89,10 +93,28 @@ class ProcessTree:
 
     def _processes(self) -> list[psutil.Process]:
         if time.monotonic() >= self._refresh_at or not self._members:
-            with contextlib.suppress(*_GONE):
-                self._members = psutil.Process(self._supervisor).children(recursive=True)
-            self._refresh_at = time.monotonic() + _REFRESH_SECONDS
+            self._find_processes()
         return self._members
+
+    def _find_processes(self) -> None:
+        with contextlib.suppress(*_GONE):
+            self._members = _descendants(self._supervisor)
+        self._refresh_at = time.monotonic() + _REFRESH_SECONDS
+
+
+def _descendants(pid: int) -> list[psutil.Process]:
+    if not _LISTS_CHILDREN:
+        return psutil.Process(pid).children(recursive=True)
+    # psutil reads every process of the machine, and warm sandboxes make that hundreds.
+    found, waiting = [], [pid]
+    while waiting:
+        with contextlib.suppress(*_GONE):
+            process = psutil.Process(waiting.pop())
+            found += [process] * (process.pid != pid)
+            for thread in Path(f"/proc/{process.pid}/task").iterdir():
+                with contextlib.suppress(OSError):
+                    waiting += map(int, (thread / "children").read_bytes().split())
+    return found
 
 
 def _resident_bytes(process: psutil.Process) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena.errors import HostError
 from arena.protocol.limits import Limits
-from arena.sandbox.base import Program, Sandbox, socket_inside, temporary_socket
+from arena.sandbox.base import Program, Sandbox, path_inside, socket_folders
 from arena.sandbox.diagnosis import Machine, fix_missing_caps
 from arena.sandbox.meters import Meters
 from arena.sandbox.running import Running
@@ -59,11 +59,12 @@ class Enforced:
 
 
 def check_start(sandbox: Sandbox) -> None:
-    with temporary_socket() as path, socket.socket(getattr(socket, "AF_UNIX", -1)) as listener:
-        listener.bind(str(path))
+    with socket_folders() as folder, socket.socket(getattr(socket, "AF_UNIX", -1)) as listener:
+        folder.chmod(0o755)
+        listener.bind(str(path := folder / "referee.sock"))
         path.chmod(0o666)
         listener.listen()
-        command = "python", "-c", _START, socket_inside(sandbox, path)
+        command = "python", "-c", _START, path_inside(sandbox, path)
         failure = failure_of(sandbox, Program(Path(), command, Limits(), socket=path))
     if failure:
         raise HostError(

@@ -9,6 +9,7 @@ each line that we send it, and "exit CODE" when the program ends.
 import contextlib
 import re
 import threading
+import time
 from collections.abc import Callable
 from subprocess import PIPE, Popen, TimeoutExpired
 from typing import IO, Any
@@ -35,6 +36,15 @@ class Log:
         self._end = (self._end + data[space:])[-_KEPT_BYTES:]
         self.size += len(data)
 
+    def remove_ending(self, ending: bytes) -> bool:
+        """False if the log does not end with this."""
+        if not (kept := self._start + self._end).endswith(ending):
+            return False
+        kept = kept.removesuffix(ending)
+        self._start, self._end = kept[:_KEPT_BYTES], kept[_KEPT_BYTES:]
+        self.size -= len(ending)
+        return True
+
     def text(self) -> str:
         cut = self.size - len(self._start) - len(self._end)
         gap = f"\n[... the log was cut here: {cut:,} bytes left out ...]\n" if cut > 0 else ""
@@ -43,7 +53,7 @@ class Log:
 
 
 class Running:
-    """A sandbox writes to `log` and `add_status`, and sets `meters`."""
+    """A sandbox calls `add_output` and `add_status`, and sets `meters`."""
 
     meters: Meters
 
@@ -56,7 +66,7 @@ class Running:
         self.could_kill_supervisor: Callable[[], bool] = lambda: False
         self._limits = limits
         self._send = send
-        self._cpu_seconds = 0.0
+        self._cpu_seconds = self._cpu_seconds_before = 0.0
         self._status = b""
         self._ended = False
         self._changed = threading.Condition()
@@ -65,6 +75,24 @@ class Running:
     def read_in_background(self, read: Callable[..., None], *arguments: object) -> None:
         self._readers.append(threading.Thread(target=read, args=arguments, daemon=True))
         self._readers[-1].start()
+
+    def add_output(self, data: bytes) -> None:
+        with self._changed:
+            self.log.write(data)
+            self._changed.notify_all()
+
+    def start_over(self, ending: bytes, seconds: float) -> bool:
+        """If the program prints `ending` in time, begin a new log and measure it from zero."""
+        with self._changed:
+            deadline = time.monotonic() + seconds
+            while not self.log.remove_ending(ending):
+                if self.exit_code() is not None or time.monotonic() > deadline:
+                    return False
+                self._changed.wait(deadline - time.monotonic())
+            self.log, self.peak_memory = Log(), 0
+        self.meters.find_processes()
+        self._cpu_seconds_before += self.cpu_seconds()
+        return True
 
     def add_status(self, data: bytes) -> None:
         """Empty `data` means that the supervisor has ended."""
@@ -99,7 +127,7 @@ class Running:
         # A meter reads lower, or fails, once processes have ended.
         with contextlib.suppress(OSError):
             self._cpu_seconds = max(self._cpu_seconds, self.meters.cpu_seconds())
-        return self._cpu_seconds
+        return self._cpu_seconds - self._cpu_seconds_before
 
     def over_memory_limit(self) -> bool:
         with contextlib.suppress(OSError):
@@ -144,7 +172,7 @@ class RunningChild(Running):
         super().__init__(limits, process.stdin.write)
         self.process = process
         self.meters = ProcessTree(process.pid, limits.memory_mb * MEGABYTE).meters()
-        self.read_in_background(_copy, process.stdout, self.log.write)
+        self.read_in_background(_copy, process.stdout, self.add_output)
         self.read_in_background(_copy, process.stderr, self.add_status)
 
     def stop(self) -> None:

@@ -4,7 +4,7 @@ import contextlib
 import secrets
 import threading
 import time
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -20,7 +20,7 @@ from arena.sandbox.choose import ISOLATING, SandboxChoice
 from arena.scheduler import cluster_worker
 from arena.scheduler.cluster_connection import ClusterConnection, connect_timeout, no_usable_worker
 from arena.scheduler.cluster_worker import MatchReply, MatchRequest
-from arena.scheduler.dispatch import Notify
+from arena.scheduler.dispatch import Notify, SentMatch
 
 _TICK = 0.5
 # Each match that is being played has a thread here, which only waits.
@@ -63,8 +63,13 @@ class Cluster:
         """Follows the workers as they come and go."""
         return self._open().jobs
 
-    def submit(self, match: Match) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
+    @property
+    def capacity(self) -> int:
+        return self.jobs + 1
+
+    def submit(self, match: Match, rotation: int | None = None) -> SentMatch:
+        future = SentMatch()
+        future.set_running_or_notify_cancel()
         # Not an executor's threads: Ctrl-C would wait for one that is stuck on the network.
         threading.Thread(target=self._open().play_into, args=(future, match), daemon=True).start()
         return future
@@ -96,7 +101,7 @@ class _Run:
         self.jobs: int = max(1, min(sum(threads.values()), self._most_jobs))
         return list(threads)
 
-    def play_into(self, future: Future[Outcome], match: Match) -> None:
+    def play_into(self, future: SentMatch, match: Match) -> None:
         try:
             with self._slots:
                 future.set_result(self._play(match))

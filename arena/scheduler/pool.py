@@ -1,31 +1,32 @@
-"""Worker processes that referee matches, and that end when we do, however we end.
+"""Worker processes that referee matches on this machine.
 
-A worker reads each pickled `Match` from its standard input, and writes back its `Outcome` or an
-exception. It is not a `multiprocessing` process: Dask's workers may not start those, and they print
-a traceback if their parent is killed while they start.
+They are not `multiprocessing` processes: Dask's workers may not start those, and they print a
+traceback if their parent is killed while they start.
 """
 
 import contextlib
-import os
 import pickle
 import signal
 import sys
 import threading
-import time
-import traceback
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from queue import SimpleQueue
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from itertools import product
 from subprocess import PIPE, Popen
-from typing import IO, Any
+from typing import Any, NamedTuple
 
 from arena.errors import HostError
-from arena.referee.values import Match, Outcome
+from arena.referee.values import Headway, Match, Outcome
 from arena.sandbox import NO_CTRL_C
+from arena.scheduler import pool_worker
+from arena.scheduler.dispatch import SentMatch
 
-_WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import work; work()"
-# Replies begin after this line, because Python may print while it starts.
-_READY = b"arena worker ready\n"
-_CLEAN_UP_SECONDS = 15
+_WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {pool_worker.__name__} import work; work()"
+
+
+class _Waiting(NamedTuple):
+    match: bytes
+    rotation: int | None
+    sent: SentMatch
 
 
 class Pool:
@@ -39,49 +40,92 @@ class Pool:
     def _open(self) -> None:
         self._threads = ThreadPoolExecutor(self.jobs, initializer=_block_ctrl_c)
         self._closing = False
-        self._workers: list[Any] = []
-        self._idle: list[Any] = []
+        self._waiting: list[_Waiting] = []
+        # Both by the worker's number.
+        self._workers: dict[int, Any] = {}
+        self._free = set(range(self.jobs))
 
-    def submit(self, match: Match) -> Future[Outcome]:
-        return self._threads.submit(self._play, pickle.dumps(match))
+    @property
+    def capacity(self) -> int:
+        """Enough for each worker to find a match of its own rotations."""
+        return 4 * self.jobs
+
+    def submit(self, match: Match, rotation: int | None = None) -> SentMatch:
+        waiting = _Waiting(pickle.dumps(match), rotation, SentMatch())
+        with self._lock:
+            self._waiting.append(waiting)
+            self._assign()
+        return waiting.sent
 
     def close(self) -> None:
         """Cancel the matches that are being played, and wait until the workers have cleaned up."""
         with self._lock:
             self._closing = True
-        for worker in self._workers:
+        for waiting in self._waiting:
+            waiting.sent.cancel()
+        for worker in self._workers.values():
             with contextlib.suppress(OSError):
                 worker.stdin.close()
-        self._threads.shutdown(cancel_futures=True)
-        for worker in self._workers:
+        self._threads.shutdown()
+        for worker in self._workers.values():
             worker.stdout.close()
             worker.wait()
         self._open()
 
-    def _play(self, match: bytes) -> Outcome:
+    def _assign(self) -> None:
+        """Give each free worker the first match for which it is likely to have warm sandboxes."""
+
+        def reluctance(pair: tuple[_Waiting, int]) -> tuple[bool, ...]:
+            waiting, worker = pair
+            rotation = worker if waiting.rotation is None else waiting.rotation
+            # With many workers, several share each of the two rotations that are being played.
+            unlike = rotation % self.jobs != worker, (rotation - worker) % min(self.jobs, 2) != 0
+            return *unlike, worker not in self._workers
+
+        while self._waiting and self._free and not self._closing:
+            waiting, worker = min(product(self._waiting, sorted(self._free)), key=reluctance)
+            self._waiting.remove(waiting)
+            if waiting.sent.set_running_or_notify_cancel():
+                self._free.remove(worker)
+                self._threads.submit(self._play_into, waiting, worker)
+
+    def _play_into(self, waiting: _Waiting, worker: int) -> None:
+        try:
+            reply = self._play(waiting, worker)
+        except BaseException as error:
+            reply = error
+        with self._lock:
+            self._free.add(worker)
+            self._assign()
+        if isinstance(reply, BaseException):
+            waiting.sent.set_exception(reply)
+        else:
+            waiting.sent.set_result(reply)
+
+    def _play(self, waiting: _Waiting, number: int) -> Outcome | BaseException:
         with self._lock:
             if self._closing:
                 raise CancelledError
-            self._workers = [worker for worker in self._workers if worker.poll() is None]
-            self._idle = [worker for worker in self._idle if worker in self._workers]
-            if is_new := not self._idle:
+            worker = self._workers.get(number)
+            if is_new := not worker or worker.poll() is not None:
                 command = [sys.executable, "-c", _WORKER, *map(str, sys.path)]
-                self._workers.append(
-                    Popen(command, stdin=PIPE, stdout=PIPE, creationflags=NO_CTRL_C)
+                self._workers[number] = Popen(
+                    command, stdin=PIPE, stdout=PIPE, creationflags=NO_CTRL_C
                 )
-            worker = self._workers[-1] if is_new else self._idle.pop()
+            worker = self._workers[number]
         try:
             if is_new:
-                any(line.endswith(_READY) for line in worker.stdout)
-            worker.stdin.write(match)
+                any(line.endswith(pool_worker.READY) for line in worker.stdout)
+            worker.stdin.write(waiting.match)
             worker.stdin.flush()
-            reply: Outcome | BaseException = pickle.load(worker.stdout)
+            while isinstance(reply := pickle.load(worker.stdout), Headway):
+                waiting.sent.headway = reply
         except (OSError, ValueError, EOFError, pickle.UnpicklingError) as error:
+            with contextlib.suppress(OSError):
+                worker.stdin.close()
+            worker.wait()
             raise HostError("A worker process was killed, or crashed.") from error
-        with self._lock:
-            self._idle.append(worker)
-        if isinstance(reply, BaseException):
-            raise reply
+        assert isinstance(reply, Outcome | BaseException)
         return reply
 
 
@@ -89,53 +133,3 @@ def _block_ctrl_c() -> None:
     """A worker inherits this from its thread, so Ctrl-C cannot reach it while it starts."""
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-
-
-def take_standard_input() -> IO[bytes]:
-    """Nothing else can use it afterwards. On Windows, while one thread reads standard input, a
-    new process that inherits it hangs, and so does a thread that imports numpy.
-    """
-    taken = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    return taken
-
-
-def work() -> None:
-    """The main function of a worker."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    # Keep the pipes away from a game that prints, or that reads its input.
-    requests, replies = take_standard_input(), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    # Not at the top, so that the parent does not have to load gRPC.
-    from arena.referee.group import cancelled
-    from arena.referee.match import play_match
-
-    matches: SimpleQueue[Match | None] = SimpleQueue()
-    threading.Thread(target=_receive, args=(requests, matches, cancelled), daemon=True).start()
-    with contextlib.suppress(OSError):
-        os.write(replies.fileno(), _READY)
-        while match := matches.get():
-            try:
-                reply = pickle.dumps(play_match(match))
-            except BaseException as error:
-                error.add_note(f"In the worker process:\n{traceback.format_exc()}")
-                reply = pickle.dumps(error)
-            replies.write(reply)
-            replies.flush()
-    os._exit(0)
-
-
-def _receive(pipe: IO[bytes], matches: SimpleQueue[Match | None], ended: threading.Event) -> None:
-    try:
-        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
-            while True:
-                matches.put(pickle.load(pipe))
-    finally:
-        ended.set()
-        matches.put(None)
-    # In case the game is stuck, and the match never sees that it is cancelled.
-    time.sleep(_CLEAN_UP_SECONDS)
-    os._exit(0)

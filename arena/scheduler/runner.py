@@ -1,7 +1,6 @@
 """Where matches run: in which sandbox, and on this machine or on a cluster."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -15,6 +14,7 @@ from arena.referee.programs import check_runtimes
 from arena.referee.settings import MatchSettings
 from arena.referee.values import BotFiles
 from arena.sandbox.choose import NoSandbox, SandboxChoice, check_sandbox_name, choose_sandbox
+from arena.sandbox.machine import usable_cores
 from arena.scheduler.dispatch import Notify, Workers
 from arena.scheduler.pool import Pool
 
@@ -54,8 +54,7 @@ class Runner:
     def jobs_for(self, settings: MatchSettings) -> int:
         """By default one for each core, if that many fit in memory with every bot at its limit."""
         each = settings.seats * settings.limits.memory_mb * MEGABYTE
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.jobs or max(1, min(cores or 1, psutil.virtual_memory().total // each))
+        return self.jobs or max(1, min(usable_cores(), psutil.virtual_memory().total // each))
 
     def check_runtimes(self, bots: Iterable[BotFiles]) -> None:
         """Raises MissingRuntime before anything is stored. A cluster's workers check their own."""

@@ -9,6 +9,7 @@ from arena.core.deal import Deal, derive
 
 # A long match spends less of its time starting bots, but more is lost if it is interrupted.
 BLOCK_DEALS = 2048
+_FEW_SANDBOXES = 120
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,17 @@ class Schedule:
         games = range(first, first + size * self.seats, self.seats)
         return ScheduledMatch(
             key, table, self.tables[table], range(start, start + size), rotation, games
+        )
+
+    def playing_order(self) -> list[int]:
+        """Every key. A bot needs a sandbox for each rotation, so a large field plays two rotations
+        at all tables before the next two. Only half as many sandboxes are then warm at once.
+        """
+        bots = 1 + max(map(max, self.tables))
+        together = self.seats if bots * self.seats <= _FEW_SANDBOXES else 2
+        block = len(self.tables) * self.seats
+        return sorted(
+            range(self.matches), key=lambda key: (key // block, key % self.seats // together)
         )
 
     def match_of_game(self, number: int) -> ScheduledMatch:

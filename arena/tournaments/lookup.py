@@ -1,5 +1,6 @@
 """Find a stored tournament. Light to import, so that showing ratings is quick."""
 
+from itertools import count
 from typing import TYPE_CHECKING
 
 from arena.errors import UsageError
@@ -64,7 +65,13 @@ def open_matches(tournament: models.Tournament) -> int:
     """How many matches may be shown. A replay, log or fault can give away a deal still to come."""
     if tournament.sealed:
         return 0
-    return schedule_of(tournament).matches_with_spent_deals(tournament.matches.count())
+    stored = stored_keys(tournament)
+    first_missing = next(key for key in count() if key not in stored)
+    return schedule_of(tournament).matches_with_spent_deals(first_missing)
+
+
+def stored_keys(tournament: models.Tournament) -> set[int]:
+    return set(tournament.matches.values_list("key", flat=True))
 
 
 def settings_of(tournament: models.Tournament) -> MatchSettings:
@@ -90,7 +97,7 @@ def load_bench(tournament: models.Tournament) -> "Bench":
 
     bench = Bench()
     hung = tournament.entrants.filter(parts__hung__gt="")
-    parts = models.Participation.objects.filter(entrant__in=hung).order_by("match__key")
+    parts = models.Participation.objects.filter(entrant__in=hung).order_by("match__pk")
     for number, kind in parts.values_list("entrant__number", "hung"):
         bench.note(number, FaultKind(kind) if kind else None)
     return bench

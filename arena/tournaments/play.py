@@ -1,36 +1,43 @@
 """Play a stored tournament, stage by stage. Every kind of tournament is played here."""
 
 import contextlib
+import secrets
 import shlex
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from multiprocessing.pool import ThreadPool
+from typing import Protocol
 
 from django.db import DatabaseError, connection
 
 from arena.bots.versions import stored_bot
 from arena.errors import HostError, UsageError
-from arena.referee.values import BotFiles, Match, MatchBot
+from arena.referee.values import BotFiles, Headway, Match, MatchBot, Outcome
 from arena.scheduler.dispatch import WorkersGone, play_in_order
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import describe_failure, exclusively
 from arena.store.matches import copy_match, save_match
-from arena.tournaments.lookup import load_bench, schedule_of, settings_of
+from arena.tournaments.forecast import Forecast
+from arena.tournaments.lookup import load_bench, schedule_of, settings_of, stored_keys
 from arena.tournaments.policies import Policy, SoFar, Stage, policy_from_json
 from arena.tournaments.results import results_of
 
 # Each holds a connection to the database.
 _MOST_AT_ONCE = 32
 
-# Is told the games played so far, and the games in all.
-Progress = Callable[[int, int], None]
+# In a tournament's first match. Games of one table differ in length by a quarter or more.
+_MOST_SCOUTS, _DEALS_FOR_A_SCOUT = 16, 12
 
 
-def no_progress(done: int, total: int) -> None:
+class Progress(Protocol):
+    def __call__(self, done: int, total: int, seconds_left: float | None = None, /) -> None: ...
+
+
+def no_progress(done: int, total: int, seconds_left: float | None = None) -> None:
     """For games that nobody is watching."""
 
 
@@ -39,18 +46,24 @@ def play_tournament(
     runner: Runner,
     progress: Progress = no_progress,
     policy: Policy | None = None,
+    likely_more: int = 0,
 ) -> None:
-    """Play the matches that are not stored yet, then the stages that its policy adds."""
+    """Play the matches that are not stored yet, then the stages that its policy adds.
+
+    `likely_more` is how many deals those are expected to have, for the progress bar.
+    """
     began = time.monotonic()
     with exclusively(f"tournament-{tournament.pk}", tournament.name):
         tournament.refresh_from_db()
         tournament.sandbox = runner.sandbox.name
         tournament.save(update_fields=["sandbox"])
         with _resumable(tournament, runner), runner.started(settings_of(tournament)) as runner:
+            forecast = Forecast()
             while True:
-                _play_matches(tournament, schedule_of(tournament), runner, progress)
+                _play_matches(tournament, runner, progress, forecast, likely_more)
                 if not (stage := next_stage(tournament, policy, time.monotonic() - began)):
                     return
+                likely_more = stage.likely_more
                 if stage.note:
                     runner.notify(stage.note)
                 _add_stage(tournament, stage.deals)
@@ -125,27 +138,53 @@ def _resumable(tournament: models.Tournament, runner: Runner) -> Iterator[None]:
 
 
 def _play_matches(
-    tournament: models.Tournament, schedule: Schedule, runner: Runner, progress: Progress
+    tournament: models.Tournament,
+    runner: Runner,
+    progress: Progress,
+    forecast: Forecast,
+    likely_more: int,
 ) -> None:
+    schedule = schedule_of(tournament)
     settings, bench = settings_of(tournament), load_bench(tournament)
     entrants = list(tournament.entrants.select_related("source"))
     files = list(map(_files_of, entrants))
 
+    stored, run = stored_keys(tournament), secrets.token_hex(8)
+    missing = [key for key in schedule.playing_order() if key not in stored]
+    unchanged = _unchanged_matches(tournament, schedule)
+    to_play = [key for key in missing if key not in unchanged]
+    # By bot and rotation: the first deal of its last match.
+    last = {
+        (bot, match.rotation): schedule.deal(match, 0)
+        for match in map(schedule.match, to_play)
+        for bot in match.bots
+    }
+
     def prepare(key: int) -> Match:
         match = schedule.match(key)
+        deals = [schedule.deal(match, index) for index in range(len(match.deals))]
         bots = [
-            MatchBot(files[bot], schedule.bot_seed(match, bot), bench.benched.get(bot))
+            MatchBot(
+                files[bot],
+                schedule.bot_seed(match, bot),
+                bench.benched.get(bot),
+                reuse_key=f"{run}/{bot}/{match.rotation}",
+                plays_again=last[bot, match.rotation] != deals[0],
+            )
             for bot in match.bots
         ]
-        deals = [schedule.deal(match, index) for index in range(len(match.deals))]
-        return Match(settings, runner.sandbox, tuple(bots), tuple(deals), match.rotation)
+        scouts = 0 if key else min(_MOST_SCOUTS, len(deals) // _DEALS_FOR_A_SCOUT)
+        seated = settings, runner.sandbox, tuple(bots)
+        return Match(*seated, tuple(deals), match.rotation, scouts=scouts)
 
-    missing = range(tournament.matches.count(), schedule.matches)
-    unchanged = _unchanged_matches(tournament, schedule)
-    games = sum(len(schedule.match(key).games) for key in range(missing.start))
-    progress(games, schedule.games)
-    to_play = [key for key in missing if key not in unchanged]
-    outcomes = play_in_order(to_play, prepare, runner.workers, runner.notify)
+    def watch(begun: Mapping[int, Headway | Outcome]) -> None:
+        forecast.note(begun)
+        seconds = forecast.seconds_left(runner.workers.jobs, bench.benched)
+        progress(forecast.games_done(), forecast.total, seconds)
+
+    forecast.begin_stage(schedule, to_play, likely_more)
+    progress(forecast.games_done(), forecast.total)
+    outcomes = play_in_order(to_play, prepare, runner.workers, runner.notify, watch)
     with contextlib.closing(outcomes):
         for match in map(schedule.match, missing):
             if match.key in unchanged:
@@ -154,13 +193,12 @@ def _play_matches(
                 outcome = next(outcomes)
                 save_match(tournament, entrants, match, outcome)
                 hangs = [usage.hung for usage in outcome.usage]
+                watch({match.key: outcome})
             for bot, hung in zip(match.bots, hangs, strict=True):
                 was_benched = bot in bench.benched
                 bench.note(bot, hung)
                 if bot in bench.benched and not was_benched:
                     runner.notify(f"{entrants[bot].name} keeps timing out, so it is benched.")
-            games += len(match.games)
-            progress(games, schedule.games)
 
 
 def _files_of(entrant: models.Entrant) -> BotFiles:
@@ -179,10 +217,10 @@ def _unchanged_matches(tournament: models.Tournament, schedule: Schedule) -> set
     if not tournament.revises:
         return set()
     earlier = schedule_of(tournament.revises)
-    matches = map(schedule.match, range(min(tournament.revises.matches.count(), schedule.matches)))
+    keys = stored_keys(tournament.revises).intersection(range(schedule.matches))
     return {
         match.key
-        for match in matches
+        for match in map(schedule.match, keys)
         if match == earlier.match(match.key)
         and schedule.stream(match.table) == earlier.stream(match.table)
     }

@@ -22,6 +22,8 @@ class Stage:
     deals: int
     # Tells the user why the tournament goes on.
     note: str = ""
+    # The deals that are expected to follow in later stages, for the progress bar.
+    likely_more: int = 0
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,15 @@ class UntilVerdict:
 
     def next_stage(self, so_far: SoFar) -> Stage | None:
         played = so_far.schedule.deals
-        if played and self.estimate(so_far.results()).verdict != "undecided":
+        estimate = self.estimate(so_far.results()) if played else None
+        if estimate and estimate.verdict != "undecided":
             return None
         if (total := sequential.next_look(played, self.most_deals)) is None:
             return None
-        return Stage(total - played, f"Undecided after {played:,} deals. Continuing to {total:,}.")
+        note = f"Undecided after {played:,} deals. Continuing to {total:,}."
+        limits = self.smallest_gain, self.most_deals
+        likely = sequential.likely_last_look(estimate, played, *limits) if estimate else total
+        return Stage(total - played, note, likely - total)
 
     def estimate(self, results: Results) -> sequential.GainEstimate:
         new, old = paired_points(results)

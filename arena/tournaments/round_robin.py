@@ -95,7 +95,8 @@ def play_round_robin(asked: RoundRobin, where: RunOptions, progress: Progress) -
             plan.settings, plan.competitors, schedule, policy, asked.name, asked.stem
         )
     where.notify(describe_schedule(tournament, plan.runner))
-    play_tournament(tournament, plan.runner, progress, policy)
+    deals = policy.all_deals() if isinstance(policy, WithinTime) else policy.deals
+    play_tournament(tournament, plan.runner, progress, policy, deals - sum(tournament.blocks))
     return tournament.name
 
 

@@ -1,12 +1,13 @@
 """The final: a round robin of the bots that count, and every team's marking games."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from math import comb
 from pathlib import Path
+from typing import Protocol
 
 from django.db import transaction
 
@@ -38,8 +39,13 @@ from arena.tournaments.lookup import is_finished, schedule_of
 from arena.tournaments.play import play_tournament
 from arena.tournaments.tables import default_deals, describe_design, design_tables
 
-# Is told what is being counted, how many are done, and how many there are.
-NamedProgress = Callable[[str, int, int], None]
+
+class NamedProgress(Protocol):
+    """A `Progress` that is also told what is being counted."""
+
+    def __call__(
+        self, unit: str, done: int, total: int, seconds: float | None = None, /
+    ) -> None: ...
 
 
 @dataclass(frozen=True)

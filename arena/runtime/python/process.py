@@ -1,11 +1,15 @@
-"""Connect to the referee, load the bot, and answer until the match is over."""
+"""Load the bot, connect to the referee, and answer until the match is over."""
 
 import builtins
+import contextlib
 import faulthandler
 import gc
 import os
 import site
 import sys
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from queue import SimpleQueue
 from types import ModuleType
@@ -20,11 +24,17 @@ from arena.kit.start import read_plan
 from arena.plugins import load_plugin
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_KEY, TOKEN_VARIABLE
 from arena.protocol.limits import YOUNG_OBJECTS
+from arena.protocol.reuse import PIPE_VARIABLE, SEED_VARIABLE
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.protocol.v1.referee_pb2_grpc import RefereeStub
 from arena.runtime.python.explain import explain
+from arena.runtime.python.forking import not_carried_by_a_fork, play_in_forks
 from arena.runtime.python.output import TaggedOutput
 from arena.runtime.python.player import Player
+
+# gRPC would import this for its first channel, which is again in every fork.
+with contextlib.suppress(ImportError):
+    import_module("grpc._channel")
 
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
@@ -33,39 +43,76 @@ _CHANNEL_OPTIONS = [
     ("grpc.default_authority", "localhost"),
 ]
 
+# Raises whatever kept the bot from starting.
+Welcomer = Callable[[wire.Welcome], Player]
 
-def play(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> None:
+
+def _run(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> int:
+    """Returns an exit status, which matters only if the referee has not ended the match."""
     plugin = load_plugin(reference)
+    address, token = os.environ[ADDRESS_VARIABLE], os.environ[TOKEN_VARIABLE]
+    pipe = os.environ.pop(PIPE_VARIABLE, None)
+    seed_globals(bytes.fromhex(os.environ.pop(SEED_VARIABLE)))
+    before = pipe and not_carried_by_a_fork()
+    try:
+        bot = _load(entry)
+    except BaseException as error:
+        _play(partial(_fail, error), address, token)
+        return 1
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+
+    def make_player(welcome: wire.Welcome) -> Player:
+        # Again, for numpy, which the bot may have imported by now.
+        seed_globals(derive(welcome.random_seed, "loaded"))
+        return Player(bot, plugin, welcome, output, reseed)
+
+    if pipe and not_carried_by_a_fork() == before:
+        return play_in_forks(partial(_play, make_player), address, token, pipe)
+    _play(make_player, address, token)
+    return 1
+
+
+def _load(entry: Path) -> ModuleType:
+    sys.argv = [entry.name]
+    plan = read_plan(Path.cwd())
+    if plan.beside_entry:
+        os.chdir(entry.parent)
+    return import_bot(entry, plan)
+
+
+def _fail(error: BaseException, welcome: wire.Welcome) -> NoReturn:
+    raise error
+
+
+def _play(make_player: Welcomer, address: str, token: str) -> None:
+    try:
+        # The referee ends a match by cancelling its stream.
+        with contextlib.suppress(grpc.RpcError):
+            _answer_batches(make_player, address, token)
+    except BaseException as error:
+        print(explain(error).text, file=sys.stderr)
+        code = error.code if isinstance(error, SystemExit) and type(error.code) is int else 1
+        os._exit(code)
+
+
+def _answer_batches(make_player: Welcomer, address: str, token: str) -> None:
     outbox: SimpleQueue[wire.BotMessage] = SimpleQueue()
-    channel = grpc.insecure_channel(os.environ[ADDRESS_VARIABLE], _CHANNEL_OPTIONS)
+    channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
     stream = RefereeStub(channel).Play(  # type: ignore[no-untyped-call]
-        iter(outbox.get, None), metadata=[(TOKEN_KEY, os.environ[TOKEN_VARIABLE])]
+        iter(outbox.get, None), metadata=[(TOKEN_KEY, token)]
     )
     welcome = next(stream).welcome
     try:
-        player = Player(_load(entry, welcome.random_seed), plugin, welcome, output, reseed)
+        player = make_player(welcome)
     except BaseException as error:
         outbox.put(wire.BotMessage(failed=explain(error).to_wire()))
         next(stream, None)
         return
-    gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
     outbox.put(wire.BotMessage(ready=wire.Ready()))
     for message in stream:
         if message.HasField("batch"):
             outbox.put(player.answer(message.batch))
-
-
-def _load(entry: Path, seed: bytes) -> ModuleType:
-    sys.argv = [entry.name]
-    seed_globals(seed)
-    plan = read_plan(Path.cwd())
-    if plan.beside_entry:
-        os.chdir(entry.parent)
-    bot = import_bot(entry, plan)
-    # Again, for numpy, which the bot may have imported by now.
-    seed_globals(derive(seed, "loaded"))
-    return bot
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:
@@ -81,13 +128,6 @@ def main() -> NoReturn:
         faulthandler.enable(all_threads=False)
     site.setquit()
     builtins.input = _refuse_input
-    status = 0
-    try:
-        play(sys.argv[1], Path(sys.argv[2]).absolute(), "--reseed" in sys.argv[3:], output)
-    except grpc.RpcError:
-        status = 1
-    except BaseException as error:
-        print(explain(error).text, file=sys.stderr)
-        status = error.code if isinstance(error, SystemExit) and type(error.code) is int else 1
+    status = _run(sys.argv[1], Path(sys.argv[2]).absolute(), "--reseed" in sys.argv[3:], output)
     # Threads that the bot left running must not keep its process alive.
     os._exit(status)
