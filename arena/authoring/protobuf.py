@@ -52,6 +52,7 @@ def protobuf_codec(
         event.encode,
         event.decode_if_known,
         script,
+        can_cache_events=True,
     )
 
 

@@ -21,6 +21,8 @@ class Codec:
     decode_event: Callable[[bytes], Event | None]
     # The script that decodes the same bytes for JavaScript bots.
     script: Path | None = None
+    # Events are hashable, and equal ones give the same bytes.
+    can_cache_events: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Write a Batch by joining encoded fields, which is much faster than building a message."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from arena.core.game import Result
@@ -26,11 +26,12 @@ def _legal_move(data: bytes) -> bytes:
     return _LEGAL[len(data)] + data
 
 
-def turn(
-    game: bytes, seat: int, view: bytes, legal: list[bytes], events: bytes, move: int
-) -> bytes:
-    start = game, _seat(seat), _VIEW[len(view)], view
-    body = b"".join((*start, events, *map(_legal_move, legal), _move(move)))
+def legal(moves: Iterable[bytes]) -> bytes:
+    return b"".join(map(_legal_move, moves))
+
+
+def turn(game: bytes, seat: int, view: bytes, legal: bytes, events: bytes, move: int) -> bytes:
+    body = b"".join((game, _seat(seat), _VIEW[len(view)], view, events, legal, _move(move)))
     return _TURN[len(body)] + body
 
 

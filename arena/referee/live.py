@@ -1,24 +1,31 @@
 """One game in progress."""
 
-from collections.abc import Callable, Collection, Sequence
-from operator import attrgetter
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
+from operator import attrgetter, itemgetter
 
-from arena.core.game import Event, Move, Result
+from arena.core.game import Event, Result
 from arena.core.options import Options
-from arena.core.plugin import Plugin
+from arena.core.plugin import Codec, Plugin
 from arena.protocol.envelope import Fault
 from arena.referee import batches
 from arena.referee.values import Guest, Match, PlayedGame, SeatFault
 
 _ENCODED = attrgetter("_encoded")
+# The same few thousand events come up again and again.
+_CACHED_EVENTS = 16_384
 
 
-def _encode_moves(encode: Callable[[Move], bytes], moves: Sequence[Move]) -> list[bytes]:
-    """Makes no call at all for moves that a OneofCodec has encoded before."""
-    try:
-        return list(map(_ENCODED, moves))
-    except AttributeError:
-        return list(map(encode, moves))
+@cache
+def _event_encoder(codec: Codec, seats: int) -> Callable[[Event], tuple[bytes, ...]]:
+    """Encodes an event as each seat sees it."""
+
+    def encode(event: Event) -> tuple[bytes, ...]:
+        if type(event).seen_by is Event.seen_by:
+            return (batches.event(codec.encode_event(event)),) * seats
+        return tuple(batches.event(codec.encode_event(event.seen_by(n))) for n in range(seats))
+
+    return lru_cache(_CACHED_EVENTS)(encode) if codec.can_cache_events else encode
 
 
 def penalise(result: Result, faulted: Collection[int]) -> Result:
@@ -55,10 +62,10 @@ class LiveGame:
         self._state = plugin.game.start(len(seating), options, deal)
         self._moves: list[int] = []
         self._faults: dict[int, SeatFault] = {}
-        self._events_encoded = 0
-        # By seat: the events that it has not been sent yet.
-        self._unsent_events = [b""] * len(seating)
-        self._seats = range(len(seating))
+        self._encode_event = _event_encoder(plugin.codec, len(seating))
+        # Each as every seat sees it, and by seat how many it has been sent.
+        self._events: list[tuple[bytes, ...]] = []
+        self._events_sent = [0] * len(seating)
         # The encoded Turn for the seat to move.
         self.turn = b""
         self.move_count = 0
@@ -76,7 +83,6 @@ class LiveGame:
             else:
                 legal = state.legal()
                 self.take(legal.index(self._stand_in(state.observe(seat), legal)))
-        self._encode_events()
         return None
 
     def take(self, answer: int | Fault) -> None:
@@ -95,7 +101,7 @@ class LiveGame:
     def ending(self, position: int) -> bytes:
         seat = self.seating.index(position)
         view = self._codec.encode_view(self._state.observe(seat))
-        return batches.ending(self._id, seat, view, self._unsent_events[seat], self._result())
+        return batches.ending(self._id, seat, view, self._unsent_events(seat), self._result())
 
     def played(self) -> PlayedGame:
         faults = tuple(self._faults.values())
@@ -107,21 +113,19 @@ class LiveGame:
 
     def _encode_turn(self, seat: int) -> None:
         """Done straight after the move, while this game is still in the processor's cache."""
-        self._encode_events()
-        state, codec, unsent = self._state, self._codec, self._unsent_events
-        legal = _encode_moves(codec.encode_move, state.legal())
-        view = codec.encode_view(state.observe(seat))
-        self.turn = batches.turn(self._id, seat, view, legal, unsent[seat], len(self._moves) + 1)
-        self.move_count, unsent[seat] = len(legal), b""
+        state, codec = self._state, self._codec
+        moves = state.legal()
+        try:
+            # No call at all, for moves that a protobuf codec has encoded before.
+            legal = batches.legal(map(_ENCODED, moves))
+        except AttributeError:
+            legal = batches.legal(map(codec.encode_move, moves))
+        view, events = codec.encode_view(state.observe(seat)), self._unsent_events(seat)
+        self.turn = batches.turn(self._id, seat, view, legal, events, len(self._moves) + 1)
+        self.move_count = len(moves)
 
-    def _encode_events(self) -> None:
-        events, encode, unsent = self._state.events, self._codec.encode_event, self._unsent_events
-        for event in events[self._events_encoded :]:
-            if type(event).seen_by is Event.seen_by:
-                same_for_all = batches.event(encode(event))
-                for seat in self._seats:
-                    unsent[seat] += same_for_all
-            else:
-                for seat in self._seats:
-                    unsent[seat] += batches.event(encode(event.seen_by(seat)))
-        self._events_encoded = len(events)
+    def _unsent_events(self, seat: int) -> bytes:
+        events, sent = self._events, self._events_sent[seat]
+        events += map(self._encode_event, self._state.events[len(events) :])
+        self._events_sent[seat] = len(events)
+        return b"".join(map(itemgetter(seat), events[sent:]))

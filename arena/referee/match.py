@@ -19,6 +19,8 @@ from arena.referee.values import Guest, Headway, Match, Outcome, PlayedGame
 
 # With this many turns waiting, the next batch is sent before the last one's answers are applied.
 _WORTH_OVERLAPPING = 100
+# The queue of the bot that answered last counts this many times. Two to four do about as well.
+_SAME_BOT_WEIGHT = 3
 # So that gRPC's threads can send a batch while this one is busy.
 _SWITCH_SECONDS = 0.0002
 _REPORT_SECONDS = 0.25
@@ -108,9 +110,13 @@ class _Referee:
     def play(self) -> Iterator[None]:
         """Yields after each batch."""
         positions = range(len(self._group.bots))
+        position = 0
         while self._begin_games():
-            # Serving the longest queue first makes batches several times larger.
-            position = max(positions, key=lambda position: len(self._turns[position]))
+            # Serving the longest queue first makes batches several times larger. Letting a bot
+            # finish its turns keeps the games in step, which saves another tenth of the batches.
+            lengths = list(map(len, self._turns))
+            lengths[position] *= _SAME_BOT_WEIGHT
+            position = lengths.index(max(lengths))
             waiting, self._turns[position] = self._turns[position], []
             answers = yield from self._ask(position, waiting)
             if isinstance(answers, Fault):

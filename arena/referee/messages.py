@@ -57,7 +57,8 @@ def read_answers(
         raise FatalFault(
             f"The bot gave {len(answers.answers)} answers to {len(move_counts)} turns."
         )
-    return list(map(_read_answer, answers.answers, move_counts)), answers.ending_errors
+    # A repeated field is much quicker to slice than to iterate.
+    return list(map(_read_answer, answers.answers[:], move_counts)), answers.ending_errors
 
 
 def _read_answer(answer: wire.Answer, move_count: int) -> int | Fault:

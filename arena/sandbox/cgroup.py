@@ -6,7 +6,7 @@ import secrets
 import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import psutil
@@ -37,7 +37,7 @@ def _hierarchies() -> dict[str, tuple[Path, Path]]:
 
 
 # Meters are read twenty times a second, and joining paths would be half of the cost.
-_file_in: Callable[[Path, str], Path] = lru_cache(256)(Path.joinpath)
+_file_in: Callable[[Path, str], Path] = lru_cache(2048)(Path.joinpath)
 
 
 def cpu_shares() -> int:
@@ -45,15 +45,25 @@ def cpu_shares() -> int:
     return int(DEFAULT_SHARES / 1.25 ** max(0, int(psutil.Process().nice())))
 
 
-def _numbers(path: Path) -> dict[str, int]:
-    return {key: int(value) for key, value in map(str.split, path.read_text().splitlines())}
+def _read(path: Path) -> bytes:
+    """A clock is read after every batch, and a file object would triple the cost."""
+    file = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(file, 65536)
+    finally:
+        os.close(file)
+
+
+def _numbers(path: Path) -> dict[bytes, bytes]:
+    words = _read(path).split()
+    return dict(zip(words[::2], words[1::2], strict=True))
 
 
 def _memory_in(statistics: Path) -> int:
     """Cached files are left out: the kernel frees those before it kills a process."""
     used = _numbers(statistics)
-    names = ("anon", "shmem") if "anon" in used else ("total_rss", "total_shmem")
-    return sum(used.get(name, 0) for name in names)
+    names = (b"anon", b"shmem") if b"anon" in used else (b"total_rss", b"total_shmem")
+    return sum(int(used.get(name, 0)) for name in names)
 
 
 @dataclass(frozen=True)
@@ -155,10 +165,13 @@ class Cgroup:
         return is_any_running(threads.read_text().split())
 
     def _cpu_seconds(self) -> float:
-        try:
-            return int(self._file("cpuacct.usage").read_bytes()) / 1e9
-        except FileNotFoundError:
-            return _numbers(self.folders["cpuacct"] / "cpu.stat")["usage_usec"] / 1e6
+        if self._is_version_1:
+            return int(_read(self._file("cpuacct.usage"))) / 1e9
+        return int(_numbers(_file_in(self.folders["cpuacct"], "cpu.stat"))[b"usage_usec"]) / 1e6
+
+    @cached_property
+    def _is_version_1(self) -> bool:
+        return self._file("cpuacct.usage").exists()
 
     def _memory_bytes(self) -> int:
         return _memory_in(self._file("memory.stat"))
@@ -167,9 +180,10 @@ class Cgroup:
         try:
             if self._file("memory.events").exists():
                 events = _numbers(self._file("memory.events"))
-                killed, at_limit = events["oom_kill"], events["oom"] > 0
+                killed, at_limit = int(events[b"oom_kill"]), int(events[b"oom"]) > 0
             else:
-                if not (killed := _numbers(self._file("memory.oom_control")).get("oom_kill", 0)):
+                control = _numbers(self._file("memory.oom_control"))
+                if not (killed := int(control.get(b"oom_kill", 0))):
                     return False
                 peak = int(self._file("memory.max_usage_in_bytes").read_bytes())
                 at_limit = peak > 0.9 * int(self._file("memory.limit_in_bytes").read_bytes())

@@ -15,7 +15,7 @@ def test_a_batch_reads_as_the_message_that_protobuf_would_build(size):
     events = batches.event(data) + batches.event(b"second")
     parts = [
         batches.ending(batches.game_id(300), 1, data, events, result),
-        batches.turn(batches.game_id(0), 0, data, [data, b"other"], events, 200),
+        batches.turn(batches.game_id(0), 0, data, batches.legal([data, b"other"]), events, 200),
     ]
     shared = {"view": data, "events": [data, b"second"]}
     assert wire.RefereeMessage.FromString(batches.message(7, 4000, parts)).batch == wire.Batch(

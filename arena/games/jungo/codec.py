@@ -30,9 +30,13 @@ def _decode_cards(codes: Sequence[int]) -> Cards:
 
 
 def _table(table: Combination) -> bytes:
-    cards = _TABLE_CARDS[table.count] + bytes(map(digits, table.cards))
-    body = _count_value(table.count, table.value) + cards + _owner(table.owner)
-    return _TABLE[len(body)] + body
+    # Kept on the object, which stays on the table for several moves.
+    data: bytes | None = getattr(table, "_encoded", None)
+    if data is None:
+        cards = _TABLE_CARDS[table.count] + bytes(map(digits, table.cards))
+        body = _count_value(table.count, table.value) + cards + _owner(table.owner)
+        object.__setattr__(table, "_encoded", data := _TABLE[len(body)] + body)
+    return data
 
 
 def _encode_view(view: Observation) -> bytes:
@@ -44,8 +48,7 @@ def _encode_view(view: Observation) -> bytes:
             _HAND_SIZES[len(view.hand_sizes)],
             bytes(view.hand_sizes),
             _table(view.table) if view.table else b"",
-            _HOLDING[len(view.holding)],
-            bytes(map(digits, view.holding)),
+            _HOLDING[len(view.holding)] + bytes(map(digits, view.holding)) if view.holding else b"",
             _draw_pile(view.draw_pile),
             _DISCARDS[len(view.discards)],
             bytes(map(digits, view.discards)),
