@@ -1,18 +1,24 @@
 """Try a bot in a few games against the game's stand-in, and say what its author should know."""
 
+import contextlib
 import re
 import secrets
 import shlex
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 from arena.bots.unpack import UnpackedBot
 from arena.core.deal import SEED_BYTES, Deal
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE
 from arena.referee.match import play_match
+from arena.referee.sandboxes import Sandboxes
 from arena.referee.settings import MatchSettings
 from arena.referee.values import Match, MatchBot, Outcome
 from arena.sandbox.choose import SandboxChoice
+from arena.scheduler.pool import Pool
 
 _GAMES_ALONE = 6
 # The number of games depends only on the limit for a move, never on how long anything took.
@@ -68,15 +74,22 @@ def fresh_deals(count: int) -> tuple[Deal, ...]:
     return tuple(Deal(secrets.token_bytes(SEED_BYTES)) for _ in range(count))
 
 
-def try_bot(bot: UnpackedBot, settings: MatchSettings, sandbox: SandboxChoice) -> Trial:
-    """The deals and seeds are always the same, so the same bot gets the same verdict."""
+def try_bot(
+    bot: UnpackedBot, settings: MatchSettings, sandbox: SandboxChoice, pool: Pool | None = None
+) -> Trial:
+    """The deals and seeds are always the same, so the same bot gets the same verdict.
+
+    To try many bots at once, share a `pool`: referees in one process hold each other up.
+    """
     fewer = _MOST_GAMES * _MOVE_MS_FOR_MOST // settings.limits.move_ms
     deals = tuple(map(Deal.numbered, range(min(_MOST_GAMES, max(_LEAST_GAMES, fewer)))))
     bots = (MatchBot(bot.files, bytes(SEED_BYTES)),)
-    match = Match(settings, sandbox, bots, deals[:_GAMES_ALONE], rotation=0, reseed=True)
-    alone = outcome = play_match(replace(match, one_at_a_time=True))
-    if len(_faults(alone)) < _GAMES_ALONE:
-        outcome = play_match(replace(match, deals=deals))
+    together = Match(settings, sandbox, bots, deals, rotation=0, reseed=True)
+    singly = replace(together, deals=deals[:_GAMES_ALONE], one_at_a_time=True)
+    with _playing(singly, together, pool) as outcomes:
+        alone = outcome = next(outcomes)
+        if len(_faults(alone)) < _GAMES_ALONE:
+            outcome = next(outcomes)
     faults, usage = _faults(alone) | _faults(outcome), outcome.usage[0]
     trial = Trial(
         plays=bot.files.entry or shlex.join(bot.files.command),
@@ -94,6 +107,19 @@ def try_bot(bot: UnpackedBot, settings: MatchSettings, sandbox: SandboxChoice) -
     )
     found = () if faults else _warnings(trial, settings, alone, outcome)
     return replace(trial, warnings=(*bot.notes, *found))
+
+
+@contextlib.contextmanager
+def _playing(first: Match, second: Match, pool: Pool | None) -> Iterator[Iterator[Outcome]]:
+    """Without a pool, the second begins at once, and is cancelled if it is not wanted."""
+    if pool:
+        yield (pool.submit(match).result() for match in (first, second))
+        return
+    with Sandboxes() as sandboxes, ThreadPoolExecutor(2) as threads:
+        try:
+            yield threads.map(partial(play_match, sandboxes=sandboxes), (first, second))
+        finally:
+            sandboxes.cancelled.set()
 
 
 def _faults(outcome: Outcome) -> dict[int, Fault]:

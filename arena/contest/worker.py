@@ -32,6 +32,7 @@ from arena.home import home
 from arena.plugins import working_games
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.dispatch import WorkersGone
+from arena.scheduler.pool import Pool
 from arena.scheduler.pool_worker import take_standard_input
 from arena.scheduler.runner import Runner
 from arena.store import models
@@ -49,6 +50,8 @@ class Worker:
     def __init__(self, runner: Runner, lanes: int) -> None:
         self._venue = runner
         self._lanes = lanes
+        # More checks than cores: a bot that hangs holds a referee, and uses no core.
+        self._checkers = Pool(2 * lanes)
         # Held while choosing work, and guards the three below.
         self._choosing = threading.Lock()
         self._teams_in_check: set[int] = set()
@@ -60,8 +63,7 @@ class Worker:
 
     def start(self) -> None:
         steps: list[Callable[[], bool]] = [self._run_job, self._rate]
-        # More checks than cores: a bot that hangs holds a thread, and uses no core.
-        steps += [self._check] * (2 * self._lanes)
+        steps += [self._check] * self._checkers.jobs
         for lane in range(self._lanes):
             runner = replace(self._venue, pool=self._venue.new_pool(1))
             steps.append(partial(self._play, runner, lane == 0))
@@ -81,7 +83,7 @@ class Worker:
             self._teams_in_check.add(upload.team_id)
         # Its team stays claimed through any pause, so that one failing upload holds up no other.
         with _logging_failures():
-            check_waiting(upload, self._venue.sandbox)
+            check_waiting(upload, self._venue.sandbox, self._checkers)
         with self._choosing:
             self._teams_in_check.remove(upload.team_id)
         return True

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.rating.converged import Floats
-from arena.rating.results import Results
+from arena.rating.results import Results, rows_where
 
 Ints = NDArray[np.int64]
 
@@ -29,15 +29,15 @@ class DealSets:
 
     @classmethod
     def of(cls, results: Results) -> "DealSets":
-        rated = ~results.faulted.all(axis=1)
-        columns = np.argsort(results.bots[rated], axis=1)
+        rated = rows_where(~np.asarray(results.faulted.all(axis=1)))
         _, first, deal_set, sizes = np.unique(
             results.deal_sets[rated], return_index=True, return_inverse=True, return_counts=True
         )
+        columns = np.argsort(results.bots[rated], axis=1).astype(np.uint8)
         return cls(
             results.bot_count,
-            results.tables[rated][first],
-            np.sort(results.bots[rated][first], axis=1),
+            results.tables[rated][first].astype(np.int64),
+            np.sort(results.bots[rated][first], axis=1).astype(np.int64),
             sizes,
             deal_set,
             np.take_along_axis(results.places[rated], columns, axis=1),

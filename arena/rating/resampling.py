@@ -32,11 +32,8 @@ def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
     slack = _variance_of_differences(response)
     pushes = np.zeros(deal_sets.bots.shape)
     leverage = np.zeros(len(deal_sets.bots))
-    duels = [
-        (upper, lower, won, (deal_sets.bots[:, upper], deal_sets.bots[:, lower]))
-        for upper, lower, won in deal_sets.duels()
-    ]
-    for upper, lower, won, pair in duels:
+    for upper, lower, won in deal_sets.duels():
+        pair = deal_sets.bots[:, upper], deal_sets.bots[:, lower]
         pushes[:, upper] += won * fit.push[pair]
         pushes[:, lower] -= won * fit.push[pair]
         leverage += won * fit.stiffness[pair] * slack[pair]
@@ -44,7 +41,8 @@ def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
     # The fit bends to a deal set that has few others to check it, which hides that deal set's luck.
     # As far as that is so, take its games to be as noisy as the model says.
     hidden = np.zeros(wins.shape)
-    for _, _, won, pair in duels:
+    for upper, lower, won in deal_sets.duels():
+        pair = deal_sets.bots[:, upper], deal_sets.bots[:, lower]
         np.add.at(hidden, pair, _FEW_DEALS_CAUTION * leverage * won * fit.stiffness[pair])
     noise = joint_precision(hidden)
     for one, other in product(range(deal_sets.bots.shape[1]), repeat=2):

@@ -16,10 +16,15 @@ class Results:
 
     # Bots are numbered from 0 up to this. Some may have no games yet.
     bot_count: int
-    tables: NDArray[np.int64]
+    tables: NDArray[np.integer]
     deal_sets: NDArray[np.int64]
-    bots: NDArray[np.int64]
+    bots: NDArray[np.integer]
     # Seats that faulted are already placed below every clean one, with no points.
     places: NDArray[np.uint8]
     points: NDArray[np.float64]
     faulted: NDArray[np.bool_]
+
+
+def rows_where(wanted: NDArray[np.bool_]) -> NDArray[np.bool_] | slice:
+    """An index that copies nothing if every row is wanted, as is usual."""
+    return slice(None) if wanted.all() else wanted

@@ -18,9 +18,6 @@ R = TypeVar("R")
 
 _TICK = 0.05
 
-# Set this to cancel every match of this process. Each one cleans up before it ends.
-cancelled = threading.Event()
-
 
 class BotGroup(contextlib.ExitStack):
     def __init__(self, match: Match, sandboxes: Sandboxes) -> None:
@@ -28,7 +25,7 @@ class BotGroup(contextlib.ExitStack):
         self.bots = [RemoteBot(match, match_bot, sandboxes) for match_bot in match.bots]
         for bot in self.bots:
             self.callback(bot.close)
-        self._threads = sandboxes.threads
+        self._threads, self._cancelled = sandboxes.threads, sandboxes.cancelled
         self._last_reading = time.monotonic()
         self._next_check = 0.0
 
@@ -101,7 +98,7 @@ class BotGroup(contextlib.ExitStack):
         return min(self._last_reading - before, 2 * _TICK)
 
     def _check_bots(self) -> None:
-        if cancelled.is_set():
+        if self._cancelled.is_set():
             raise CancelledError
         if time.monotonic() >= self._next_check:
             for bot in self.bots:

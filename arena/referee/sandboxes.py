@@ -110,6 +110,8 @@ class Sandboxes(contextlib.ExitStack):
 
     def __init__(self) -> None:
         super().__init__()
+        # Set this to cancel every match that uses these. Each one cleans up before it ends.
+        self.cancelled = threading.Event()
         # The keys of bots that must be started afresh for every match.
         self.never_reused: set[str | None] = {None}
         self._folder = self.enter_context(socket_folders())

@@ -20,7 +20,9 @@ _TIMEOUT_SECONDS = 60
 
 _START = """
 import socket, sys
-import grpc, google.protobuf, arena.runtime.python
+from arena.runtime.python.imports import deferring_unused
+with deferring_unused():
+    import grpc, google.protobuf
 socket.socket(socket.AF_UNIX).connect(sys.argv[1])
 """
 # By limit: a program that exits with 0 if nothing stops it. Its arguments are a port and a file.

@@ -41,7 +41,6 @@ def work() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     # Not at the top, so that the parent does not have to load gRPC.
-    from arena.referee.group import cancelled
     from arena.referee.match import play_match
     from arena.referee.sandboxes import Sandboxes
 
@@ -50,8 +49,9 @@ def work() -> None:
         replies.flush()
 
     matches: SimpleQueue[Match | None] = SimpleQueue()
-    threading.Thread(target=_receive, args=(requests, matches, cancelled), daemon=True).start()
     with contextlib.suppress(OSError), Sandboxes() as sandboxes:
+        pipes = requests, matches, sandboxes.cancelled
+        threading.Thread(target=_receive, args=pipes, daemon=True).start()
         os.write(replies.fileno(), READY)
         while match := matches.get():
             try:

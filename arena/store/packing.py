@@ -13,7 +13,7 @@ from arena.referee.values import PlayedGame
 Buffer = bytes | memoryview
 
 # One for each seat of each game.
-_SEAT = np.dtype([("position", "u1"), ("place", "u1"), ("faulted", "?"), ("points", "<f8")])
+SEAT = np.dtype([("position", "u1"), ("place", "u1"), ("faulted", "?"), ("points", "<f8")])
 
 
 def pack_results(games: Sequence[PlayedGame]) -> bytes:
@@ -24,12 +24,12 @@ def pack_results(games: Sequence[PlayedGame]) -> bytes:
             rows.append(
                 (position, game.result.places[seat], seat in faulted, game.result.points[seat])
             )
-    return zlib.compress(np.array(rows, _SEAT).tobytes())
+    return zlib.compress(np.array(rows, SEAT).tobytes())
 
 
 def unpack_results(data: Buffer, seats: int) -> NDArray[Any]:
-    """A row for each game and a column for each seat, with the fields of `_SEAT`."""
-    return np.frombuffer(zlib.decompress(data), _SEAT).reshape(-1, seats)
+    """A row for each game and a column for each seat, with the fields of `SEAT`."""
+    return np.frombuffer(zlib.decompress(data), SEAT).reshape(-1, seats)
 
 
 def pack_moves(games: Sequence[PlayedGame]) -> bytes:

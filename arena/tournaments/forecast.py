@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 
 from arena.referee.values import Headway, Outcome
 from arena.scheduler.schedule import Schedule, ScheduledMatch
@@ -93,7 +93,7 @@ class Forecast:
         return min(0.99, self._begun[key].moves / length / len(self._left[key].games))
 
     def _work_left(self, benched: Collection[int]) -> float:
-        """Seconds, for one worker. A bot that has not played yet is taken to be an average one."""
+        """Seconds, for one worker. A bot that has not played yet is taken to be a typical one."""
 
         def seconds(bot: int, cost: _Cost) -> float:
             starts = len(self._cold[bot]) if cost.stays_warm else self._matches_of[bot]
@@ -102,8 +102,8 @@ class Forecast:
         known = self._costs.values()
         usual = _Cost(
             1,
-            fmean(cost.playing / cost.games for cost in known),
-            fmean(cost.starting for cost in known),
+            median(cost.playing / cost.games for cost in known),
+            median(cost.starting for cost in known),
             any(cost.stays_warm for cost in known),
         )
         bots = (bot for bot in self._cold if bot not in benched)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from django.db.models import QuerySet
 
-from arena.rating.results import Results
+from arena.rating.results import Results, rows_where
 from arena.store import models, packing
 from arena.tournaments.lookup import schedule_of
 
@@ -26,28 +26,26 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
         games_before += schedule.games
         tables_before += len(schedule.tables)
     seats = schedule.seats
-    packed = [packing.unpack_results(packing.pack_results([]), seats)]
-    numbers, tables, seated = [range(0)], [0], [[0] * seats]
-    for pk, key, data in matches.values_list("tournament", "key", "results").iterator():
+    # Filled in place: sorting and joining would need several copies of the games at once.
+    games = np.zeros((games_before, seats), packing.SEAT)
+    seated, tables = np.zeros(games.shape, np.int32), np.zeros(games_before, np.int32)
+    is_stored = np.zeros(games_before, np.bool_)
+    for pk, key, data in matches.values_list("tournament", "key", "results").iterator(100):
         schedule, bots, games_before, tables_before = starts[pk]
         # Another command may have added a stage since the schedule was read.
         if key < schedule.matches:
             match = schedule.match(key)
-            packed.append(packing.unpack_results(data, seats))
-            numbers.append(
-                range(games_before + match.games[0], games_before + match.games.stop, seats)
-            )
-            tables.append(tables_before + match.table)
-            seated.append([bots[bot] for bot in match.bots])
-    game_numbers = np.fromiter((number for each in numbers for number in each), np.int64)
-    order = game_numbers.argsort()
-    games = np.concatenate(packed)[order]
-    match_of_game = np.repeat(np.arange(len(numbers)), list(map(len, numbers)))[order]
+            rows = slice(games_before + match.games[0] - 1, games_before + match.games[-1], seats)
+            games[rows] = packing.unpack_results(data, seats)
+            seated[rows] = np.array([bots[bot] for bot in match.bots])[games[rows]["position"]]
+            tables[rows], is_stored[rows] = tables_before + match.table, True
+    stored = rows_where(is_stored)
+    games = games[stored]
     return Results(
         bot_count=1 + max(map(max, numbering.values())),
-        tables=np.array(tables)[match_of_game],
-        deal_sets=(game_numbers[order] - 1) // seats,
-        bots=np.array(seated)[match_of_game[:, None], games["position"]],
+        tables=tables[stored],
+        deal_sets=np.flatnonzero(is_stored) // seats,
+        bots=seated[stored],
         places=games["place"],
         points=games["points"],
         faulted=games["faulted"],

@@ -45,18 +45,23 @@ PAUSE = """
 import pathlib, sys, time
 
 if any("arena.scheduler.pool" in word for word in sys.orig_argv):
-    from arena.referee import group, match
+    from arena.referee import match
 
     def begin_game(played, *arguments, begin=match.LiveGame, folder=pathlib.Path(__file__).parent):
         (folder / f"{{played.bots[0].random_seed.hex()}}.match").touch()
         deadline = time.monotonic() + 120
         while len(list(folder.glob("*.match"))) > {matches} and not (folder / "go").exists():
             (folder / "paused").touch()
-            if group.cancelled.wait(0.02) or time.monotonic() > deadline:
+            if cancelled.wait(0.02) or time.monotonic() > deadline:
                 break
         return begin(played, *arguments)
 
-    match.LiveGame = begin_game
+    def begin_match(played, sandboxes, begin=match.BotGroup):
+        global cancelled
+        cancelled = sandboxes.cancelled
+        return begin(played, sandboxes)
+
+    match.LiveGame, match.BotGroup = begin_game, begin_match
 """
 
 

@@ -52,3 +52,10 @@ def test_only_hangs_in_a_row_bench_a_bot():
     bench.note(7, hang)
     bench.note(7, None)
     assert bench.benched == {7: hang}
+
+
+def test_a_large_field_plays_two_rotations_at_every_table_before_the_next_two():
+    small = Schedule(b"", ((0, 1, 2, 3), (0, 4, 5, 29)), (5, 5))
+    large = replace(small, tables=((0, 1, 2, 3), (0, 4, 5, 30)))
+    assert small.playing_order() == list(range(16))
+    assert large.playing_order() == [0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15]

@@ -10,6 +10,7 @@ from arena.errors import Refused
 from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import MissingRuntime
+from arena.scheduler.pool import Pool
 
 # A rare fault loses its own games. Refusing the bot for it would make a mark depend on luck.
 _TOLERATED_SHARE = 0.25
@@ -32,11 +33,14 @@ class Verdict:
 
 
 def check_upload(
-    unpack: Callable[[], UnpackedBot], settings: MatchSettings, sandbox: SandboxChoice
+    unpack: Callable[[], UnpackedBot],
+    settings: MatchSettings,
+    sandbox: SandboxChoice,
+    pool: Pool | None = None,
 ) -> Verdict:
     try:
         unpacked = unpack()
-        trial = try_bot(unpacked, settings, sandbox)
+        trial = try_bot(unpacked, settings, sandbox, pool)
     except Refused as error:
         return Verdict(refusal=str(error))
     except MissingRuntime as error:

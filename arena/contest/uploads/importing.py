@@ -27,6 +27,7 @@ from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.files import temporary_folder
 from arena.protocol.limits import MEGABYTE
+from arena.scheduler.pool import Pool
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.text import as_name, counted
@@ -218,14 +219,15 @@ def _check_all(
     progress: Progress,
 ) -> list[Verdict]:
     settings, verdicts = match_settings(contest), []
+    pool = Pool(runner.jobs_for(settings))
 
     def check(submission: Submission) -> tuple[Verdict, contextlib.ExitStack]:
         with contextlib.ExitStack() as files:
             unpack = partial(unpack_submission, submission, files.enter_context(temporary_folder()))
-            return check_upload(unpack, settings, runner.sandbox), files.pop_all()
+            return check_upload(unpack, settings, runner.sandbox, pool), files.pop_all()
 
     progress(0, len(uploads))
-    with ThreadPoolExecutor(runner.jobs_for(settings)) as threads:
+    with contextlib.closing(pool), ThreadPoolExecutor(pool.jobs) as threads:
         checks = threads.map(check, uploads)
         for upload, (verdict, files) in zip(uploads.values(), checks, strict=True):
             with files:

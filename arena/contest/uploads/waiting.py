@@ -14,6 +14,7 @@ from arena.errors import HostError
 from arena.files import temporary_folder
 from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
+from arena.scheduler.pool import Pool
 from arena.store.models import Upload
 
 
@@ -21,22 +22,24 @@ def waiting_uploads() -> QuerySet[Upload]:
     return Upload.objects.filter(state=Upload.State.WAITING)
 
 
-def check_waiting(upload: Upload, sandbox: SandboxChoice) -> None:
+def check_waiting(upload: Upload, sandbox: SandboxChoice, pool: Pool | None = None) -> None:
     folder, settings = upload.inbox_folder, match_settings(upload.team.contest)
     with temporary_folder() as scratch:
-        verdict = _verdict(inbox_path(folder), scratch, settings, sandbox)
+        verdict = _verdict(inbox_path(folder), scratch, settings, sandbox, pool)
         # Its student may have been moved or deleted meanwhile.
         if current := waiting_uploads().filter(pk=upload.pk).first():
             record_verdict(current, verdict)
     discard(folder)
 
 
-def _verdict(path: Path, scratch: Path, settings: MatchSettings, sandbox: SandboxChoice) -> Verdict:
+def _verdict(
+    path: Path, scratch: Path, settings: MatchSettings, sandbox: SandboxChoice, pool: Pool | None
+) -> Verdict:
     """Raises only what trying again may fix, since the final waits for every verdict."""
     if not path.exists():
         return Verdict(refusal="The server lost this upload before checking it. Upload it again.")
     try:
-        return check_upload(lambda: unpack_bot(path, scratch), settings, sandbox)
+        return check_upload(lambda: unpack_bot(path, scratch), settings, sandbox, pool)
     except (HostError, OSError):
         raise
     except Exception:
