@@ -3,15 +3,17 @@
 import contextlib
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from itertools import count
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -27,6 +29,18 @@ from arena.referee.values import BotFiles, Match, MatchBot
 from arena.sandbox.choose import choose_sandbox
 
 BOT, SEATS = "greedy", 4
+TABLE = (f"sample:{BOT}",) * SEATS
+_BAR = re.compile(r"(\d+)/\d+.*? elapsed, (?:([\d.]+) (s|min|h) left|time left)")
+_MAKE_STORE = "from arena.store.database import open_store; open_store()"
+_UNITS = {"s": 1, "min": 60, "h": 3600}
+
+
+class Shown(NamedTuple):
+    """What the progress bar said, this many seconds after the command began."""
+
+    at: float
+    games: int
+    seconds_left: float | None
 
 
 @dataclass(frozen=True)
@@ -37,9 +51,11 @@ class Run:
     # Of the whole machine, for a tournament: Docker's bots are not our children.
     cpu_seconds: float = 0.0
     stored_bytes: int = 0
-    # Resident bytes: of the largest process, and of all together, sampled twice a second.
+    # Resident bytes.
     largest_process: int = 0
-    all_processes: int = 0
+    # How far the machine's available memory fell, so the kernel's share is included.
+    all_memory: int = 0
+    progress: tuple[Shown, ...] = ()
 
 
 @cache
@@ -83,43 +99,51 @@ def match_start(name: str, sandbox: str) -> float:
     return play_match(Match(settings, choice, bots, (Deal.numbered(0),), 0)).overhead_seconds
 
 
-def tournament(name: str, sandbox: str, deals: int, *flags: object, bots: int = SEATS) -> Run:
-    """The whole command on an empty store, from its imports to the ratings."""
-    command = [sys.executable, "-m", "arena", "tournament", name, *[f"sample:{BOT}"] * bots]
-    command += map(str, ["--deals", deals, "--sandbox", sandbox, "--json", *flags])
+def tournament(
+    name: str, sandbox: str, deals: int, *flags: object, bots: Sequence[object] = TABLE
+) -> Run:
+    run, board = command("tournament", name, *bots, "--deals", deals, "--sandbox", sandbox, *flags)
+    if any(row["faults"] for row in board["standings"]):
+        sys.exit("A sample bot faulted, so these figures would mean nothing.")
+    return replace(run, decisions=board["decisions"], games=board["games"])
+
+
+def command(*arguments: object) -> tuple[Run, Any]:
+    """The whole command on an empty store, from its imports to its JSON."""
     with tempfile.TemporaryDirectory() as folder:
         home, out, err = (Path(folder, part) for part in ("store", "out", "err"))
         environment = {**os.environ, "ARENA_HOME": str(home), "ARENA_DATABASE_URL": ""}
-        subprocess.run([*command[:3], "bots"], env=environment, check=True, capture_output=True)
-        empty_store = _size(home)
-        began, busy, memory = time.perf_counter(), _busy_seconds(), 0
+        # So that the progress bar is drawn.
+        environment |= {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "120"}
+        subprocess.run([sys.executable, "-c", _MAKE_STORE], env=environment, check=True)
+        empty_store, shown = _size(home), []
+        began, busy = time.perf_counter(), _busy_seconds()
+        available = least = psutil.virtual_memory().available
         with out.open("w") as results, err.open("w") as notices:
-            process = psutil.Popen(command, env=environment, stdout=results, stderr=notices)
-        for tick in count():
-            ended, status, usage = os.wait4(process.pid, os.WNOHANG)
-            if ended:
-                break
-            memory = max(memory, 0 if tick % 10 else _resident(process))
-            time.sleep(0.05)
+            whole = [sys.executable, "-m", "arena", *map(str, arguments), "--json"]
+            process = subprocess.Popen(whole, env=environment, stdout=results, stderr=notices)
+        with err.open(errors="replace") as notices:
+            while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+                least = min(least, psutil.virtual_memory().available)
+                shown += _read_bar(notices.read(), time.perf_counter() - began)
+                time.sleep(0.05)
         seconds, cpu = time.perf_counter() - began, _busy_seconds() - busy
-        if status:
+        if ended[1]:
             sys.exit(err.read_text())
-        board = json.loads(out.read_text())
-        if any(row["faults"] for row in board["standings"]):
-            sys.exit("A sample bot faulted, so these figures would mean nothing.")
-        stored, largest = _size(home) - empty_store, usage.ru_maxrss * 1024
-    return Run(board["decisions"], seconds, board["games"], cpu, stored, largest, memory)
+        sizes = _size(home) - empty_store, ended[2].ru_maxrss * 1024, available - least
+        return Run(0, seconds, 0, cpu, *sizes, tuple(shown)), json.loads(out.read_text())
+
+
+def _read_bar(text: str, at: float) -> list[Shown]:
+    return [
+        Shown(at, int(done), float(left) * _UNITS[unit] if left else None)
+        for done, left, unit in _BAR.findall(text)[-1:]
+    ]
 
 
 def _busy_seconds() -> float:
     times = psutil.cpu_times()
     return times.user + times.nice + times.system + times.irq + times.softirq
-
-
-def _resident(process: psutil.Process) -> int:
-    with contextlib.suppress(psutil.Error):
-        return sum(one.memory_info().rss for one in [process, *process.children(recursive=True)])
-    return 0
 
 
 def _size(home: Path) -> int:

@@ -12,16 +12,33 @@ from pathlib import Path
 from statistics import median
 
 from baseline import one_call_a_move
-from measures import BOT, SEATS, Run, bare_engine, match_start, one_process, tournament
+from measures import (
+    BOT,
+    SEATS,
+    TABLE,
+    Run,
+    bare_engine,
+    command,
+    match_start,
+    one_process,
+    tournament,
+)
 from peers import Peers
 
 from arena.errors import HostError
+from arena.kit.local import sample_folder
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.choose import choose_sandbox
 
 GAMES = ("jungo", "kongkang")
 BASELINE, TWO_JOBS = "one call a move", "bubblewrap, two jobs"
 PELITA, UNO = ("peers", "Pelita"), ("peers", "RLCard's Uno")
+SLOW_IMPORT = """
+import time
+ready = time.process_time() + 1
+while time.process_time() < ready:
+    sum(range(10_000))
+"""
 
 Runs = dict[tuple[str, str], list[Run]]
 
@@ -83,7 +100,7 @@ def report(runs: Runs, sandboxes: list[str]) -> None:
         print(f"{game}, bytes stored a game: {spread([r.stored_bytes / r.games for r in found])}")
         largest = spread([r.largest_process / MEGABYTE for r in found])
         print(f"{game}, MB in the largest process: {largest}")
-        print(f"{game}, MB in all processes: {spread([r.all_processes / MEGABYTE for r in found])}")
+        print(f"{game}, MB in all: {spread([r.all_memory / MEGABYTE for r in found])}")
 
 
 def report_targets(runs: Runs) -> None:
@@ -98,15 +115,23 @@ def report_targets(runs: Runs) -> None:
         return [(a.cpu_seconds / a.decisions) / (b.cpu_seconds / b.decisions) for a, b in pairs]
 
     print("\nJungo under bubblewrap, as ratios within each round")
-    target("Speed over one call a move", speed_beside(("jungo", BASELINE)), least=20)
-    target("Speed over Pelita", speed_beside(PELITA), least=25)
+    target("Speed over Pelita", speed_beside(PELITA), least=35)
     target("Speed over RLCard's Uno", speed_beside(UNO), least=1)
-    target("CPU over one process", cpu_ratios(ours, runs["jungo", "one process"]), most=5)
+    target("CPU over one process", cpu_ratios(ours, runs["jungo", "one process"]), most=4.5)
+    target("Speed over one call a move", speed_beside(("jungo", BASELINE)), least=20)
     if ("jungo", "docker") in runs:
         target("Docker's time over bubblewrap's", speed_beside(("jungo", "docker")), most=1.2)
     target("CPU of two jobs over one", cpu_ratios(two, ours), most=1.1)
     target("Cores busy with two jobs", [r.cpu_seconds / r.seconds for r in two], least=1.8)
     target("Bytes stored a game", [r.stored_bytes / r.games for r in ours], most=300)
+
+
+def one_table(deals: int, rounds: int) -> None:
+    sandboxes = working_sandboxes()
+    with tempfile.TemporaryDirectory() as folder:
+        runs = measure(deals, rounds, sandboxes, Peers(Path(folder)))
+    report(runs, sandboxes)
+    report_targets(runs)
 
 
 def growth(deals: int) -> None:
@@ -115,44 +140,114 @@ def growth(deals: int) -> None:
     larger = {
         "games": play(10 * deals, "--jobs", 1),
         # The fewest tables that link forty bots.
-        "bots": play(deals, "--jobs", 1, "--tables", 13, bots=10 * SEATS),
+        "bots": play(deals, "--jobs", 1, "--tables", 13, bots=10 * TABLE),
     }
+    print(f"\nBefore growing: {describe(before)}")
     for what, run in larger.items():
-        print(f"\nTen times the {what}: {run.games:,} games in {run.seconds:.0f} s")
-        pace = (run.seconds / run.games) / (before.seconds / before.games)
-        target("Time a game", [pace], most=1.2)
+        print(f"Ten times the {what}: {describe(run)}")
+        target("Time a game", [time_a_game(run) / time_a_game(before)], most=1.2)
         target("Largest process", [run.largest_process / before.largest_process], most=1.2)
-        target("All processes", [run.all_processes / before.all_processes], most=1.2)
+        report_estimates([run])
 
 
-def whole_class() -> None:
-    run = tournament("jungo", "bubblewrap", 80, "--tables", 315, "--jobs", 2, bots=60)
-    print(f"\nA class of 60 on 315 tables, two jobs: {run.games:,} games")
-    print(f"{run.cpu_seconds:.0f} s of CPU, {run.all_processes / MEGABYTE:.0f} MB in all processes")
-    target("Minutes", [run.seconds / 60], most=10)
+def whole_class(deals: int) -> None:
+    def play(sandbox: str, at_import: str = "") -> Run:
+        source = (sample_folder("jungo", BOT) / "bot.py").read_text() + at_import
+        with tempfile.TemporaryDirectory() as folder:
+            bots = [Path(folder, f"bot{number}.py") for number in range(60)]
+            for bot in bots:
+                bot.write_text(f"{source}# {bot.name}\n")
+            return tournament("jungo", sandbox, 80, "--tables", 315, "--jobs", 2, bots=bots)
+
+    long_table = partial(tournament, "jungo", "bubblewrap", deals, "--jobs", 2)
+    # Before and after, in case the machine's speed drifts.
+    before, plain, after = long_table(), play("bubblewrap"), long_table()
+    print(f"\nA class of 60 at 315 tables, two jobs: {describe(plain)}")
+    target("Minutes", [plain.seconds / 60], most=4)
+    target("GB of memory", [plain.all_memory / 2**30], most=2)
+    ratios = [time_a_game(plain) / time_a_game(long) for long in (before, after)]
+    target("Time a game, over that at one long table", ratios, most=1.5)
+    report_estimates([plain])
+    others = {"with imports of 1 s": ("bubblewrap", SLOW_IMPORT, 1.5)}
+    if "docker" in working_sandboxes():
+        others["in Docker"] = "docker", "", 1.2
+    for what, (sandbox, at_import, most) in others.items():
+        run = play(sandbox, at_import)
+        print(f"The same class {what}: {describe(run)}")
+        target("Time over the plain class", [run.seconds / plain.seconds], most=most)
+        report_estimates([run])
+
+
+def waits(deals: int, rounds: int) -> None:
+    """site_load.py times uploads."""
+    sandbox = "--sandbox", "bubblewrap"
+    checks = [command("check", "jungo", TABLE[0], *sandbox)[0].seconds for _ in range(3 * rounds)]
+    print(f"\nSeconds for `arena check`: {spread(checks, '.2f')}")
+    tables = [tournament("jungo", "bubblewrap", deals, "--jobs", 2) for _ in range(rounds)]
+    pair = "sample:planner", TABLE[0]
+    comparisons = [command("compare", "jungo", *pair, *sandbox, "--seed", n) for n in range(rounds)]
+    # Equal bots take several stages, and nobody can know beforehand how many.
+    pair = "sample:random", "sample:random"
+    close = [command("compare", "jungo", *pair, *sandbox, "--seed", n) for n in range(rounds)]
+    for what, runs in {
+        "One table, two jobs": tables,
+        "`arena compare`, a clear gain": [run for run, _ in comparisons],
+        "`arena compare`, equal bots": [run for run, _ in close],
+    }.items():
+        first = [next(bar.at for bar in run.progress if bar.games) for run in runs]
+        whole = spread([run.seconds for run in runs])
+        print(f"{what}: {whole} s. The bar first moves after {spread(first, '.1f')} s.")
+        report_estimates(runs)
+
+
+def report_estimates(runs: Sequence[Run]) -> None:
+    """Not in the last tenth, in which rounding to whole seconds would be most of the error."""
+    errors = [
+        [
+            abs(bar.seconds_left / (run.seconds - bar.at) - 1)
+            for bar in run.progress
+            if 0.1 < bar.at / run.seconds < 0.9 and bar.seconds_left is not None
+        ]
+        for run in runs
+    ]
+    firsts = [
+        next(bar.at for bar in run.progress if bar.seconds_left) / run.seconds for run in runs
+    ]
+    target("Share of the run before the time left is shown", firsts, most=0.1)
+    target("Error of the time left, median", list(map(median, errors)), most=0.3)
+    target("Error of the time left, largest", list(map(max, errors)), most=0.3)
+
+
+def time_a_game(run: Run) -> float:
+    return run.seconds / run.games
+
+
+def describe(run: Run) -> str:
+    return (
+        f"{run.games:,} games in {run.seconds:.0f} s, {run.cpu_seconds:.0f} s of CPU, "
+        f"{run.all_memory // MEGABYTE} MB, largest process {run.largest_process // MEGABYTE} MB"
+    )
 
 
 def main() -> None:
+    parts = {
+        "compare": lambda: one_table(given.deals, given.rounds),
+        "class": lambda: whole_class(given.deals),
+        "growth": lambda: growth(given.deals // 2),
+        "waits": lambda: waits(given.deals, given.rounds),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=4096)
     parser.add_argument("--rounds", type=int, default=3)
-    parts = ["compare", "growth", "class"]
-    parser.add_argument("--parts", nargs="+", default=parts[:1], choices=parts)
+    parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)
     given = parser.parse_args()
     print(
         f"{SEATS} {BOT} bots, {given.deals:,} deals (Kongkang: half), one job unless said.", end=" "
     )
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores.")
-    if "compare" in given.parts:
-        sandboxes = working_sandboxes()
-        with tempfile.TemporaryDirectory() as folder:
-            runs = measure(given.deals, given.rounds, sandboxes, Peers(Path(folder)))
-        report(runs, sandboxes)
-        report_targets(runs)
-    if "growth" in given.parts:
-        growth(given.deals)
-    if "class" in given.parts:
-        whole_class()
+    for part in given.parts:
+        parts[part]()
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

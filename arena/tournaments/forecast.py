@@ -45,12 +45,16 @@ class Forecast:
             for bot in match.bots:
                 self._cold.setdefault(bot, set()).add(match.rotation)
         self._begun: dict[int, Headway] = {}
+        # The first report of each since the length of a game was known.
+        self._earlier: dict[int, Headway] = {}
         self._shown = 0
 
     def note(self, begun: Mapping[int, Headway | Outcome]) -> None:
         for key, state in begun.items():
             if isinstance(state, Headway):
                 self._begun[key] = state
+                if self._game_length():
+                    self._earlier.setdefault(key, state)
             elif key in self._left:
                 self._begun.pop(key, None)
                 self._learn(self._left.pop(key), state)
@@ -62,16 +66,12 @@ class Forecast:
         return self._shown
 
     def seconds_left(self, jobs: int, benched: Collection[int]) -> float | None:
+        if not self._left:
+            return 0
         begun = {key: share for key in self._begun if (share := self._share(key))}
-        if not self._left or not (self._games or begun):
+        work = self._work_left(benched) if self._games else self._work_left_at_first()
+        if work is None:
             return None
-        if self._games:
-            work = self._work_left(benched)
-        else:
-            timed = [(self._begun[key], share, self._left[key]) for key, share in begun.items()]
-            a_game = fmean(at.play_seconds / share / len(match.games) for at, share, match in timed)
-            a_start = fmean(at.start_seconds for at, _, _ in timed)
-            work = a_game * self._games_left + a_start * len(self._left)
         rests = [
             work * len(self._left[key].games) / self._games_left * (1 - share)
             for key, share in begun.items()
@@ -85,12 +85,23 @@ class Forecast:
             heapq.heapreplace(workers, workers[0] + work / waiting)
         return max(workers) + rounds * work / max(waiting, 1)
 
-    def _share(self, key: int) -> float:
+    def _game_length(self) -> float:
+        """In moves, or 0 if it is not known yet."""
         lengths = (headway.moves_in_a_game for headway in self._begun.values())
-        length = self._moves / self._games if self._moves else next(filter(None, lengths), None)
-        if not length:
-            return 0
-        return min(0.99, self._begun[key].moves / length / len(self._left[key].games))
+        return self._moves / self._games if self._moves else next(filter(None, lengths), 0)
+
+    def _share(self, key: int) -> float:
+        moves = self._game_length() * len(self._left[key].games)
+        return min(0.99, self._begun[key].moves / moves) if moves else 0
+
+    def _work_left_at_first(self) -> float | None:
+        """Before any match has ended. Their first moves are left out, as they are much slower."""
+        pairs = [(earlier, self._begun[key]) for key, earlier in self._earlier.items()]
+        if (moves := sum(now.moves - earlier.moves for earlier, now in pairs)) <= 0:
+            return None
+        a_move = sum(now.play_seconds - earlier.play_seconds for earlier, now in pairs) / moves
+        a_start = fmean(at.start_seconds + at.play_seconds - a_move * at.moves for _, at in pairs)
+        return a_move * self._game_length() * self._games_left + max(0, a_start) * len(self._left)
 
     def _work_left(self, benched: Collection[int]) -> float:
         """Seconds, for one worker. A bot that has not played yet is taken to be a typical one."""

@@ -180,10 +180,13 @@ def _play_matches(
     def watch(begun: Mapping[int, Headway | Outcome]) -> None:
         forecast.note(begun)
         seconds = forecast.seconds_left(runner.workers.jobs, bench.benched)
-        progress(forecast.games_done(), forecast.total, seconds)
+        # Or else the bar would work out a time of its own, from the slow first moves.
+        done = done_before if seconds is None else forecast.games_done()
+        progress(done, forecast.total, seconds)
 
     forecast.begin_stage(schedule, to_play, likely_more)
-    progress(forecast.games_done(), forecast.total)
+    done_before = forecast.games_done()
+    watch({})
     outcomes = play_in_order(to_play, prepare, runner.workers, runner.notify, watch)
     with contextlib.closing(outcomes):
         for match in map(schedule.match, missing):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from secrets import token_hex
+from statistics import fmean
 
 from arena.bots.competitors import Competitor
 from arena.bots.trial import fresh_deals
@@ -19,6 +21,8 @@ _MOST_DEALS = 10_000_000
 _FIRST_PILOT_DEALS = 4
 _PILOT_SECONDS = 10.0
 _MOST_PILOTS = 16
+# The part of the time to start and end a match that warm sandboxes save.
+_SAVED_IF_WARM = 0.9
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,17 @@ def measure_pace(
     starts = range(0, len(competitors), settings.seats)
     count = max(jobs, min(len(starts), _MOST_PILOTS))
 
+    # A bot is started once for each rotation.
+    warm_share = max(0.0, 1 - len(competitors) / len(design.tables) / settings.seats)
+
     def pilot(number: int, deals: int) -> Match:
         start = starts[number * len(starts) // count]
         seated = [competitors[(start + seat) % len(competitors)] for seat in range(settings.seats)]
-        bots = tuple(MatchBot(one.unpacked.files, bytes(16)) for one in seated)
+        # No key is used twice. It shows whether the bot's sandbox can be kept.
+        bots = tuple(
+            MatchBot(one.unpacked.files, bytes(16), reuse_key=token_hex(8), plays_again=True)
+            for one in seated
+        )
         return Match(settings, runner.sandbox, bots, fresh_deals(deals), rotation=0)
 
     outcomes = play_all(
@@ -65,19 +76,21 @@ def measure_pace(
     fits = {n: int(_PILOT_SECONDS / _per_game(outcome)) for n, outcome in timed.items()}
     longer = {n: pilot(n, min(deals, BLOCK_DEALS)) for n, deals in fits.items() if deals > 16}
     again = dict(zip(longer, play_all(list(longer.values()), runner.workers), strict=True))
-    paces = [_fit(short, again.get(n)) for n, short in timed.items()]
+    paces = [_fit(short, again.get(n), warm_share) for n, short in timed.items()]
     total = Pace(sum(pace.per_match for pace in paces), sum(pace.per_game for pace in paces))
     return total.scaled(1 / len(paces) / jobs)
 
 
-def _fit(short: Outcome, long: Outcome | None) -> Pace:
+def _fit(short: Outcome, long: Outcome | None, warm_share: float) -> Pace:
+    saved = _SAVED_IF_WARM * warm_share * fmean(usage.stays_warm for usage in short.usage)
+    overhead = (long or short).overhead_seconds * (1 - saved)
     if not long:
-        return Pace(short.overhead_seconds, _per_game(short))
+        return Pace(overhead, _per_game(short))
     slope = (long.play_seconds - short.play_seconds) / (len(long.games) - len(short.games))
     # Two timings are noisy, so the line through them is kept within reason.
     per_game = min(max(slope, _per_game(long) / 3), _per_game(long))
     fixed = long.play_seconds - per_game * len(long.games)
-    return Pace(long.overhead_seconds + fixed, per_game)
+    return Pace(overhead + fixed, per_game)
 
 
 def _hung(outcome: Outcome) -> bool:

@@ -19,6 +19,8 @@ def forecast_for(schedule, likely_more=0):
 def test_progress_moves_within_the_first_match():
     forecast = forecast_for(Schedule(b"", ((0, 1, 2, 3),), (1000,)))
     assert (forecast.games_done(), forecast.seconds_left(1, ())) == (0, None)
+    forecast.note({0: Headway(20 * MOVES, 0.2, 0.0, MOVES)})
+    assert (forecast.games_done(), forecast.seconds_left(1, ())) == (20, None)
     forecast.note({0: Headway(400 * MOVES, 4.0, 0.0, MOVES)})
     assert forecast.games_done() == 400
     assert forecast.seconds_left(1, ()) == pytest.approx(36)
