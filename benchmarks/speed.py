@@ -184,15 +184,15 @@ def waits(deals: int, rounds: int) -> None:
     checks = [command("check", "jungo", TABLE[0], *sandbox)[0].seconds for _ in range(3 * rounds)]
     print(f"\nSeconds for `arena check`: {spread(checks, '.2f')}")
     tables = [tournament("jungo", "bubblewrap", deals, "--jobs", 2) for _ in range(rounds)]
-    pair = "sample:planner", TABLE[0]
+    pair: tuple[object, ...] = "sample:planner", TABLE[0]
     comparisons = [command("compare", "jungo", *pair, *sandbox, "--seed", n) for n in range(rounds)]
-    # Equal bots take several stages, and nobody can know beforehand how many.
-    pair = "sample:random", "sample:random"
+    # This takes several stages, and the first cannot know that.
+    pair = *TABLE[:2], "--smallest-gain", 0.5
     close = [command("compare", "jungo", *pair, *sandbox, "--seed", n) for n in range(rounds)]
     for what, runs in {
         "One table, two jobs": tables,
         "`arena compare`, a clear gain": [run for run, _ in comparisons],
-        "`arena compare`, equal bots": [run for run, _ in close],
+        "`arena compare`, several stages": [run for run, _ in close],
     }.items():
         first = [next(bar.at for bar in run.progress if bar.games) for run in runs]
         whole = spread([run.seconds for run in runs])

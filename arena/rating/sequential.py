@@ -41,9 +41,13 @@ def next_look(deal_sets: int, cap: int = MAX_DEALS) -> int | None:
 def likely_last_look(so_far: GainEstimate, deal_sets: int, smallest_gain: float, cap: int) -> int:
     """The first look that would have a verdict, if the gain stayed and its interval narrowed."""
     look, gain = deal_sets, abs(so_far.gain)
+    z = NormalDist().inv_cdf(1 - _RATE_PER_LOOK / 2)
+    squares = ((so_far.gain_high - so_far.gain_low) / 2 / z * (deal_sets + 2)) ** 2
+    # Two of those squares are the extremes that `judge` adds, which do not grow with the deals.
+    variance = max(0.0, squares - 2) / deal_sets
     while later := next_look(look, cap):
         look = later
-        margin = (so_far.gain_high - so_far.gain_low) / 2 * (deal_sets / look) ** 0.5
+        margin = z * (look * variance + 2) ** 0.5 / (look + 2)
         if gain > margin or gain + margin < smallest_gain:
             break
     return look

@@ -1,7 +1,9 @@
 """The progress of a run, and its estimate of the time left, on made-up timings."""
 
+import numpy as np
 import pytest
 
+from arena.rating import sequential
 from arena.referee.values import Headway, Outcome, PlayedGame, Usage
 from arena.scheduler.design import choose_tables
 from arena.scheduler.schedule import Schedule
@@ -60,3 +62,13 @@ def test_the_estimate_is_within_30_percent_after_the_first_tenth(slow_bot, start
         has_played |= slow_bot in schedule.match(key).bots
         if has_played and 1e-6 < left < 0.9 * total:
             assert forecast.seconds_left(1, ()) == pytest.approx(left, rel=0.3)
+
+
+@pytest.mark.parametrize("pattern", [[0], [0.25, -0.25], [0.26, -0.24]])
+def test_the_first_look_tells_when_a_comparison_with_steady_results_will_end(pattern):
+    def judge(deals):
+        return sequential.judge(np.resize(np.array(pattern, float), deals), 0.005)
+
+    looks = [256 << doublings for doublings in range(9)]
+    last = next(look for look in looks if judge(look).verdict != "undecided")
+    assert sequential.likely_last_look(judge(256), 256, 0.005, looks[-1]) == last > 256
