@@ -51,11 +51,13 @@ class Forecast:
 
     def note(self, begun: Mapping[int, Headway | Outcome]) -> None:
         for key, state in begun.items():
+            if key not in self._left:
+                continue  # It has ended before, and may be played again because a bot was benched.
             if isinstance(state, Headway):
                 self._begun[key] = state
                 if self._game_length():
                     self._earlier.setdefault(key, state)
-            elif key in self._left:
+            else:
                 self._begun.pop(key, None)
                 self._learn(self._left.pop(key), state)
 

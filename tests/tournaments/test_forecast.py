@@ -31,6 +31,14 @@ def test_progress_moves_within_the_first_match():
     assert forecast.games_done() == 400
 
 
+def test_a_match_that_has_ended_and_is_played_again_counts_once():
+    forecast = forecast_for(Schedule(b"", ((0, 1, 2, 3),), (10,)))
+    games = (PlayedGame((), (0,) * MOVES, None, ()),) * 10
+    for state in [Outcome(games, (Usage(),) * 4, 2.0, 0.0), Headway(MOVES, 0.1, 0.0, None)] * 2:
+        forecast.note({3: state})
+        assert (forecast.games_done(), forecast.seconds_left(1, ())) == (10, pytest.approx(6))
+
+
 def test_likely_stages_count_towards_the_total():
     assert forecast_for(Schedule(b"", ((0, 1, 2, 3),), (10,)), likely_more=30).total == 160
 
