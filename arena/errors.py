@@ -22,3 +22,12 @@ class Refused(ArenaError):
 
 class HostError(ArenaError):
     """This machine failed. Never a bot's fault, and never scored."""
+
+
+class MissingRuntime(ArenaError):
+    """Not a bot's fault. It is not a HostError either, because trying again cannot fix it."""
+
+    def __init__(self, message: str = "", *, hint: str = "", needed: str = "") -> None:
+        super().__init__(message, hint=hint)
+        # The language or the program, as a student knows it.
+        self.needed = needed

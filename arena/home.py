@@ -8,6 +8,7 @@ from arena.errors import HostError
 DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
 URL_VARIABLE = "ARENA_DATABASE_URL"
+RUNTIMES_VARIABLE = "ARENA_RUNTIMES"
 # They always exist, so that one backup command works for every store.
 _BACKED_UP = ("bots", "inbox", "site")
 
@@ -38,6 +39,16 @@ def folder_in_home(name: str) -> Path:
             "Set ARENA_HOME to a folder that you can write to."
         ) from error
     return home() / name
+
+
+def runtimes_folder() -> Path:
+    """Not in the store: all of a user's stores share it, and a cluster's workers have no store."""
+    folder = os.environ.get(RUNTIMES_VARIABLE) or "~/.local/share/arena-harness"
+    return Path(folder).expanduser().resolve()
+
+
+def builds_folder() -> Path:
+    return runtimes_folder() / "builds"
 
 
 def bundled(folder: str) -> Path:

@@ -12,6 +12,8 @@ from pathlib import Path
 from statistics import median
 
 from baseline import one_call_a_move
+from languages import BRIDGE
+from languages import measure as measure_language
 from measures import (
     BOT,
     SEATS,
@@ -200,6 +202,15 @@ def waits(deals: int, rounds: int) -> None:
         report_estimates(runs)
 
 
+def languages(deals: int, rounds: int) -> None:
+    for game in GAMES:
+        print(f"\n{game}: CPU us a decision in the bot's sandbox, and seconds to build")
+        for language in ("python", "cpp", "java"):
+            costs, build_seconds = measure_language(game, language, deals, rounds)
+            print(f"  The starter in {language:8}{spread(costs):20}{build_seconds:.1f}")
+        target("The bridge", measure_language(game, BRIDGE, deals, rounds)[0], most=100)
+
+
 def report_estimates(runs: Sequence[Run]) -> None:
     """Not in the last tenth, in which rounding to whole seconds would be most of the error."""
     errors = [
@@ -234,6 +245,7 @@ def main() -> None:
         "compare": lambda: one_table(given.deals, given.rounds),
         "class": lambda: whole_class(given.deals),
         "growth": lambda: growth(given.deals // 2),
+        "languages": lambda: languages(given.deals // 4, given.rounds),
         "waits": lambda: waits(given.deals, given.rounds),
     }
     parser = argparse.ArgumentParser(description=__doc__)

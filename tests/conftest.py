@@ -4,9 +4,10 @@ from functools import cache
 import pytest
 
 from arena.errors import HostError
+from arena.home import RUNTIMES_VARIABLE
 from arena.sandbox.choose import ISOLATING, NAMES, choose_sandbox
 from tests.databases import SERVER, drop_databases
-from tests.support import Arena
+from tests.support import Arena, cannot_run, shared_folder
 
 # No test may reach the store of whoever runs it.
 os.environ.pop("ARENA_DATABASE_URL", None)
@@ -23,7 +24,7 @@ def _problem(name):
 
 def working_sandbox(name):
     if problem := _problem(name):
-        (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(problem)
+        cannot_run(problem)
     return name
 
 
@@ -41,6 +42,14 @@ def isolating(request):
 def quick_sandbox():
     """For tests that are not about a sandbox, and whose bots are harmless."""
     return "none" if _problem("bubblewrap") else "bubblewrap"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_runtimes(tmp_path_factory):
+    """No test may use the builds, or the JavaScript set-up, of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(RUNTIMES_VARIABLE, str(shared_folder(tmp_path_factory) / "no-node"))
+        yield
 
 
 @pytest.fixture

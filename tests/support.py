@@ -105,6 +105,16 @@ def finish(process, status=0):
     return subprocess.CompletedProcess(process.args, status, out, err)
 
 
+def cannot_run(reason):
+    (pytest.fail if os.environ.get("ARENA_NO_SKIPS") else pytest.skip)(reason)
+
+
+def shared_folder(tmp_path_factory):
+    """The same for all of pytest's workers."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
 def write(path, source=FIRST_MOVE):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())

@@ -5,21 +5,30 @@ from pathlib import Path
 from string import Template
 
 from arena.plugins import BrokenGame, installed_games, samples_folder
-from arena.runtime.languages import SUFFIXES
+from arena.runtime.languages import Language
+
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
-def starter_source(game: str, suffix: str) -> str:
+def starter_source(game: str, language: Language) -> str:
     """The game's own, or else one that moves at random."""
+    suffix = language.suffixes[0]
     if (own := samples_folder(game) / f"starter{suffix}").exists():
-        return own.read_text("utf-8")
-    template = Path(__file__).with_name("templates") / f"bot{suffix}.tpl"
-    return Template(template.read_text("utf-8")).substitute(game=game)
+        source = own.read_text("utf-8")
+    else:
+        source = _filled(f"bot{suffix}.tpl", game=game)
+    # One file holds it all, so it compiles anywhere, and nothing can be left out of an upload.
+    return _filled(f"main{suffix}.tpl", game=game, act=source) if language.is_compiled else source
 
 
-def is_starter(source: str, language: str) -> bool:
+def is_starter(source: str, language: Language) -> bool:
     """Of any installed game, with no change but to spaces and line endings."""
     for game in installed_games():
         with contextlib.suppress(BrokenGame):
-            if source.split() == starter_source(game, SUFFIXES[language][0]).split():
+            if source.split() == starter_source(game, language).split():
                 return True
     return False
+
+
+def _filled(template: str, **values: str) -> str:
+    return Template((_TEMPLATES / template).read_text("utf-8")).substitute(values)

@@ -27,7 +27,9 @@ _MOVE_MS_FOR_MOST = 100
 _NEAR_A_LIMIT = 0.8
 _ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
 # In the stack that Python prints at a crash, these would crowd out the bot's own lines.
-_OWN_FRAME = re.compile(r'  File "(<frozen runpy>|.*arena.runtime.python.\w+\.py)", line \d+ in ')
+_OWN_FRAME = re.compile(
+    r'  File "(<frozen runpy>|.*arena.runtime.(python.)?\w+\.py)", line \d+ in '
+)
 
 
 @dataclass(frozen=True)

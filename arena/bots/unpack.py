@@ -20,7 +20,7 @@ from arena.kit.start import PLAN_FILE, UNNAMED_PACKAGE, StartPlan, plan_imports
 from arena.protocol.envelope import Setting
 from arena.protocol.limits import MEGABYTE
 from arena.referee.values import BotFiles
-from arena.runtime.languages import PYTHON, SOURCE_SUFFIXES, language_of
+from arena.runtime.languages import CODE_SUFFIXES, JAVA, PYTHON, SOURCE_SUFFIXES, language_of
 from arena.text import listed
 
 UNPACKED_MB = 500
@@ -134,9 +134,13 @@ def _arrange(top: Path, files: Sequence[ListedFile], point: EntryPoint) -> BotFi
     """Leave out the folders that only wrap the others, and write the bot's start plan."""
     working = top / point.root
     if point.command:
+        point.plan.write(working)
         return BotFiles(working, command=point.command)
     entry, plan = working / point.entry, StartPlan()
     folder = Path(os.path.commonpath([(top / file.path).parent for file in files]))
+    if language_of(entry).is_compiled:
+        folder = min(folder, working)
+        return BotFiles(folder, entry.relative_to(folder).as_posix())
     if language_of(entry) == PYTHON:
         plan = plan_imports(entry, len(entry.relative_to(top).parts) - 1)
     if plan.package and not point.has_manifest and not plan.package.startswith(UNNAMED_PACKAGE):
@@ -162,11 +166,18 @@ def _copy(file: ListedFile, target: Path) -> None:
 def read_chunks(file: ListedFile) -> Iterator[bytes]:
     with reading_archive(), file.open() as stream:
         chunk = stream.read(MEGABYTE)
-        # Windows PowerShell saves text as UTF-16, which neither Python nor Node can run.
+        # Windows PowerShell saves text as UTF-16, which no compiler or interpreter here can read.
         is_utf16 = chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        if file.path.suffix.lower() in SOURCE_SUFFIXES and is_utf16 and file.size < MEGABYTE:
+        suffix = file.path.suffix.lower()
+        # And javac reads nothing but UTF-8, without a byte order mark.
+        is_unfit = is_utf16 or (suffix in JAVA.suffixes and not _is_plain_utf8(chunk))
+        if suffix in CODE_SUFFIXES and is_unfit and file.size < MEGABYTE:
             yield read_text(file).encode()
             return
         while chunk:
             yield chunk
             chunk = stream.read(MEGABYTE)
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    return data.decode("utf-8-sig", "ignore").encode() == data

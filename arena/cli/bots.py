@@ -26,7 +26,7 @@ _LOG_LINES = 10
 def new(
     game: flags.Game,
     folder: flags.Folder,
-    language: str = valued("python|javascript", "The bot's language.", "python"),
+    language: str = valued("python|javascript|cpp|java", "The bot's language.", "python"),
 ) -> None:
     """Write a working bot to start from."""
     import sys
@@ -70,7 +70,7 @@ def check(
 def submit(
     game: flags.Game,
     path: Annotated[
-        Path, Argument(metavar="PATH", help="A .py or .js file, a folder, a .zip or a .tar.gz.")
+        Path, Argument(metavar="PATH", help="A source file, a folder, a .zip or a .tar.gz.")
     ],
     name: str | None = valued("NAME", "By default, the file's name.", name="--name"),
     owner: str = valued("NAME", "Who the bot belongs to.", ""),

@@ -7,7 +7,7 @@ import typer
 
 from arena.cli import flags
 from arena.cli.terminal import say, show, show_json
-from arena.errors import HostError
+from arena.errors import HostError, MissingRuntime
 
 if TYPE_CHECKING:
     from arena.sandbox.choose import SandboxChoice
@@ -50,12 +50,11 @@ def doctor(as_json: flags.Json = False) -> None:
         lines += [f"  {line}" for line in weaker]
         lines += [f"  Fix: {advice}" for advice in dict.fromkeys(weaker.values())]
     auto = next((name for name in ISOLATING if found[name]["works"]), None)
-    javascript = _try_javascript(SandboxChoice(auto or "none", (home(),)))
-    said = javascript.get("problem") or f"JavaScript bots run on Node {javascript['node']}."
-    lines += ["", str(said)]
+    languages, said = _try_languages(SandboxChoice(auto or "none", (home(),)))
+    lines += ["", *said]
     lines += ["", f"--sandbox auto uses {auto}." if auto else "No sandbox works on this machine."]
     if as_json:
-        extras = {"javascript": javascript, "broken_games": broken}
+        extras = {**languages, "broken_games": broken}
         games = list(installed_games())
         show_json({"store": str(home()), "auto": auto, "sandboxes": found, "games": games} | extras)
     else:
@@ -65,10 +64,25 @@ def doctor(as_json: flags.Json = False) -> None:
     sys.exit(0 if auto else 1)
 
 
-def _try_javascript(sandbox: "SandboxChoice") -> dict[str, object]:
-    from arena.sandbox.node import MissingRuntime, working_node
+def _try_languages(sandbox: "SandboxChoice") -> tuple[dict[str, object], list[str]]:
+    """As JSON, and as sentences."""
+    from arena.runtime.languages import CPP, JAVA, JAVASCRIPT
+    from arena.sandbox.node import working_node
+    from arena.sandbox.toolchains import compiler_in
 
-    try:
-        return {"works": True, "node": working_node(sandbox).version}
-    except MissingRuntime as error:
-        return {"works": False, "problem": error.with_hint()}
+    found: dict[str, object] = {}
+    said = []
+    for language in (JAVASCRIPT, CPP, JAVA):
+        try:
+            if language.is_compiled:
+                version = compiler_in(sandbox, language).description.partition("\n")[0]
+                found[language.name] = {"works": True, "compiler": version}
+                said.append(f"{language.title} bots are built with {version}.")
+            else:
+                version = working_node(sandbox).version
+                found[language.name] = {"works": True, "node": version}
+                said.append(f"JavaScript bots run on Node {version}.")
+        except MissingRuntime as error:
+            found[language.name] = {"works": False, "problem": error.with_hint()}
+            said.append(error.with_hint())
+    return found, said

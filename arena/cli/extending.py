@@ -22,7 +22,7 @@ def runtime(language: Annotated[str, Argument(metavar="LANGUAGE", help="javascri
     if language_named(language) != JAVASCRIPT:
         raise UsageError(
             f"There is no runtime to set up for {language!r}. Only javascript needs one. "
-            "A bot in another language sets its own command in bot.toml."
+            "C++ and Java use this machine's compilers, and `arena doctor` says what is missing."
         )
     notice("Installing the JavaScript packages with npm.")
     node = install_node_packages()
@@ -32,7 +32,7 @@ def runtime(language: Annotated[str, Argument(metavar="LANGUAGE", help="javascri
 
 @app.command()
 def protocol(folder: flags.Folder) -> None:
-    """Write the .proto files, for a bot in any language. Their guide comes with them."""
+    """Write the guide to bots in any language, and the .proto files."""
     from arena.files import write_files
     from arena.scaffold.starter import protocol_files
 

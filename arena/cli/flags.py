@@ -22,7 +22,7 @@ LatestName = Annotated[
     str | None, Argument(metavar="[NAME]", help="The tournament; by default the latest.")
 ]
 BOT_HELP = (
-    "A .py or .js file, a folder, a .zip, sample:NAME, or a submitted bot as NAME or NAME@VERSION. "
+    "A source file, a folder, a .zip, sample:NAME, or a submitted bot as NAME or NAME@VERSION. "
     "Add :KEY=VALUE,KEY=VALUE to give it parameters."
 )
 

@@ -10,6 +10,7 @@ from arena.contest.log import record
 from arena.contest.people.teams import republish_names
 from arena.contest.questions import Author
 from arena.contest.uploads.inbox import discard
+from arena.sandbox.builds import remove_builds
 from arena.store import models
 from arena.store.database import purge_deleted
 from arena.store.files import stored_folder
@@ -35,6 +36,7 @@ def erase_student(student: models.Student, author: Author) -> bool:
         # An import's report names students.
         contest.jobs.filter(finished=True).delete()
     for digest in unused:
+        remove_builds(stored_folder(digest))
         shutil.rmtree(stored_folder(digest), ignore_errors=True)
     purge_deleted()
     return alone

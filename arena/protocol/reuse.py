@@ -1,6 +1,6 @@
-"""How the Python runtime plays several matches in one sandbox. Other programs need none of this.
+"""How Arena's runtimes play several matches in one sandbox. Other programs need none of this.
 
-The runtime imports the bot once, and plays each match in a fork. After a match that left nothing
+A runtime does its imports once, and plays each match in a fork. After a match that left nothing
 behind, it prints `ending_of(token)`. Then it reads the next match's address and token, as one line,
 from a named pipe.
 """

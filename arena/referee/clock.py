@@ -41,7 +41,7 @@ class Clock:
             if max(cpu, slept, idle_seconds(waited, cpu)) * 1000 > limits.startup_ms:
                 raise OutOfTime(
                     f"The bot was not ready within {limits.startup_ms / 1000:g} s. "
-                    "Do less work when its file is imported."
+                    "Do less work when its file is imported, or before it reads its first line."
                 )
         elif self._overrun(cpu) > self.reserve:
             when = "" if self._turns else ", out of turn"

@@ -12,6 +12,7 @@ from arena.plugins import find_plugin
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.referee import messages
+from arena.referee.building import with_built_bots
 from arena.referee.group import BotGroup
 from arena.referee.live import LiveGame
 from arena.referee.sandboxes import Sandboxes
@@ -42,6 +43,7 @@ def play_match(
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         with nullcontext(sandboxes) if sandboxes else Sandboxes() as sandboxes:
+            match = with_built_bots(match, sandboxes.cancelled)
             while not (outcome := _play(match, guest, sandboxes, report)):
                 pass
             return outcome

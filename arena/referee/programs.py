@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from arena.errors import MissingRuntime
 from arena.home import proto_folder
 from arena.plugins import BrokenGame, installed_games, javascript_codec
 from arena.protocol.limits import Limits
 from arena.protocol.reuse import SEED_VARIABLE
+from arena.referee.building import build_of, plan_of
 from arena.referee.values import BotFiles, Match, MatchBot
 from arena.runtime.languages import JAVASCRIPT, PYTHON, language_of
 from arena.sandbox.base import Program
@@ -16,34 +18,76 @@ from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import KIT, working_node
 from arena.sandbox.probe import failure_of
 
+_JAVA_FLAGS = (
+    # A bot has one core, and the virtual machine sizes its threads by this.
+    "-XX:ActiveProcessorCount=1",
+    "-Xss16m",
+    # It would leave a file in /tmp, and then the sandbox could not be kept warm.
+    "-XX:-UsePerfData",
+    # By default, its own warnings go to standard output, among the answers.
+    *("-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:+DisplayVMOutputToStderr"),
+    "-Dfile.encoding=UTF-8",
+)
+# For the bridge, and for all of Java besides its heap.
+_BESIDES_HEAP_MB = 160
+
 
 def check_runtimes(bots: Iterable[BotFiles], sandbox: SandboxChoice) -> None:
     """Raises MissingRuntime unless this machine can run all of these."""
-    if any(language_of(files.entry) == JAVASCRIPT for files in bots):
-        working_node(sandbox)
+    for files in bots:
+        if language_of(files.entry) == JAVASCRIPT:
+            working_node(sandbox)
+        build_of(files, sandbox)
+        if plan_of(files).uses_lines:
+            _try_bridge_in(sandbox)
 
 
 def can_fork(match: Match, files: BotFiles) -> bool:
-    """Only Arena's Python runtime can, and only a real sandbox shows it what a match left."""
+    """Only Arena's Python runtimes can, and only a real sandbox shows them what a match left."""
     is_python = not files.command and language_of(files.entry) == PYTHON
-    return is_python and match.sandbox.open().isolates
+    return (is_python or files.uses_lines) and match.sandbox.open().isolates
 
 
 def program_for(match: Match, bot: MatchBot) -> Program:
     game, limits, files = match.settings.game, match.settings.limits, bot.files
-    arguments = (files.entry, *["--reseed"] * match.reseed)
+    arguments: tuple[str, ...] = (files.entry, *["--reseed"] * match.reseed)
     if language_of(files.entry) == JAVASCRIPT:
         wire = proto_folder(), javascript_codec(game)
         kit = map(str, (KIT / "main.js", *wire))
         program = working_node(match.sandbox).program(files.folder, limits, *kit, *arguments)
         return replace(program, reads=program.reads + wire)
     plugin = installed_games()[game]
-    command = files.command or ("python", "-P", "-m", "arena.runtime.python", plugin, *arguments)
     package = plugin.partition(":")[0].partition(".")[0]
-    if package != "arena" and not files.command:
+    if files.command and not files.uses_lines:
+        return Program(files.folder, files.command, limits, packages=(package,))
+    if package != "arena":
         _try_game_in(match.sandbox, plugin, package)
-    variables = {} if files.command else {SEED_VARIABLE: bot.random_seed.hex()}
+    if files.uses_lines:
+        _try_bridge_in(match.sandbox)
+        runtime, arguments, variables = "lines", _within_limits(files.command, limits), {}
+    else:
+        runtime, variables = "python", {SEED_VARIABLE: bot.random_seed.hex()}
+    command = "python", "-P", "-m", f"arena.runtime.{runtime}", plugin, *arguments
     return Program(files.folder, command, limits, variables, packages=(package,))
+
+
+def _within_limits(command: tuple[str, ...], limits: Limits) -> tuple[str, ...]:
+    """Java would size itself by the whole machine. The bot's own flags come last, and so win."""
+    if command[0] != "java":
+        return command
+    heap = max(limits.memory_mb - _BESIDES_HEAP_MB, limits.memory_mb // 4)
+    return "java", f"-Xmx{heap}m", "-Xms16m", *_JAVA_FLAGS, *command[1:]
+
+
+@cache
+def _try_bridge_in(sandbox: SandboxChoice) -> None:
+    program = Program(Path(), ("python", "-c", "import psutil"), Limits())
+    if sandbox.name == "docker" and failure_of(sandbox.open(), program):
+        raise MissingRuntime(
+            "Bots that read and write lines need the Python package psutil in your Docker image.",
+            hint="Build the image again from Arena's Dockerfile.",
+            needed="bots in this language",
+        )
 
 
 @cache

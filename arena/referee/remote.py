@@ -26,7 +26,8 @@ class RemoteBot:
 
     def __init__(self, match: Match, match_bot: MatchBot, sandboxes: Sandboxes) -> None:
         # Set once the bot is out of the match.
-        self.fault = Fault(match_bot.benched, _BENCHED) if match_bot.benched else None
+        benched = match_bot.benched
+        self.fault = Fault(benched, _BENCHED) if benched else match_bot.build_fault
         self.ready = False
         # Its runtime was allowed to play this match in a fork.
         self.is_forked = False
@@ -94,7 +95,7 @@ class RemoteBot:
 
     def finish(self, faults: Sequence[Fault]) -> Usage:
         """Stop the bot, given its faults. Raises HostError if its sandbox has failed."""
-        if self._match_bot.benched:
+        if self._match_bot.benched or self._match_bot.build_fault:
             return Usage()
         if not self.fault:
             self._running.over_memory_limit()  # Updates its peak.

@@ -16,10 +16,12 @@ _ORDINARY_START_SECONDS = 1.5
 @dataclass(frozen=True)
 class BotFiles:
     folder: Path
-    # Either a Python file for the kit to load, or a command that speaks the protocol itself.
+    # Either a main file in one of Arena's languages, or a command.
     entry: str = ""
     command: tuple[str, ...] = ()
     params: Mapping[str, Setting] = field(default_factory=dict, hash=False)
+    # The command needs the bridge. The referee sets this, when it has built the bot.
+    uses_lines: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class MatchBot:
     reuse_key: str | None = None
     # A later match has that key, so the sandbox is worth keeping.
     plays_again: bool = False
+    # The referee sets this. Such a bot is not started either.
+    build_fault: Fault | None = None
 
 
 @dataclass(frozen=True)

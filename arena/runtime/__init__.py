@@ -1,1 +1,1 @@
-"""The programs that run inside a sandbox and call a bot, one folder for each language."""
+"""The programs that run inside a sandbox: one for each kind of bot, and one that builds them."""

@@ -1,17 +1,87 @@
-"""The languages that Arena has a runtime for. The suffix of a bot's main file says which."""
+"""The languages that Arena has a kit for. The suffix of a bot's main file says which."""
 
+import re
+from dataclasses import dataclass
 from pathlib import PurePath
 
-PYTHON, JAVASCRIPT = "python", "javascript"
-SUFFIXES = {PYTHON: (".py",), JAVASCRIPT: (".js", ".mjs", ".cjs")}
-SOURCE_SUFFIXES = tuple(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
-_SPELLINGS = {"py": PYTHON, "python3": PYTHON} | dict.fromkeys(("js", "node", "nodejs"), JAVASCRIPT)
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    title: str
+    # What the starter's file is called.
+    main_file: str
+    suffixes: tuple[str, ...]
+    # Finds the function that makes a file a bot's main file.
+    entry_function: re.Pattern[str]
+    # Its page in the manual.
+    guide: str
+    spellings: tuple[str, ...] = ()
+    # Files that are code, but never a main file.
+    headers: tuple[str, ...] = ()
+    is_compiled: bool = False
 
 
-def language_of(entry: str | PurePath) -> str:
-    return JAVASCRIPT if PurePath(entry).suffix.lower() in SUFFIXES[JAVASCRIPT] else PYTHON
+PYTHON = Language(
+    "python",
+    "Python",
+    "bot.py",
+    (".py",),
+    re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*[:=])", re.MULTILINE),
+    guide="bots",
+    spellings=("py", "python3"),
+)
+JAVASCRIPT = Language(
+    "javascript",
+    "JavaScript",
+    "bot.js",
+    (".js", ".mjs", ".cjs"),
+    re.compile(
+        r"^((export +(default +)?)?(async +)?(function|const|let|var) +|(module\.)?exports\.)"
+        r"act(_batch|Batch)? *[(=]",
+        re.MULTILINE,
+    ),
+    guide="javascript",
+    spellings=("js", "node", "nodejs"),
+)
+CPP = Language(
+    "cpp",
+    "C++",
+    "bot.cpp",
+    (".cpp", ".cc", ".cxx"),
+    re.compile(r"^[ \t]{0,80}(int|auto|signed|void|int32_t)\s{1,9}main\s{0,9}\(", re.MULTILINE),
+    guide="compiled",
+    spellings=("c++", "cxx"),
+    headers=(".h", ".hpp", ".hh", ".hxx"),
+    is_compiled=True,
+)
+JAVA = Language(
+    "java",
+    "Java",
+    "Bot.java",
+    (".java",),
+    re.compile(r"^[^/*\n]{0,200}\bvoid\s{1,9}main\s{0,9}\(", re.MULTILINE),
+    guide="compiled",
+    is_compiled=True,
+)
+LANGUAGES = (PYTHON, JAVASCRIPT, CPP, JAVA)
+SOURCE_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)
+CODE_SUFFIXES = (*SOURCE_SUFFIXES, *CPP.headers)
+
+_TEST = re.compile(r"test_.*|.*[._]test|conftest")
+_COMPILED_TEST = re.compile(r"[Tt]ests?([A-Z_].*)?|.*(Test|[._]test)s?")
 
 
-def language_named(written: str) -> str | None:
+def language_of(entry: str | PurePath) -> Language:
+    suffix = PurePath(entry).suffix.lower()
+    return next((one for one in LANGUAGES if suffix in one.suffixes + one.headers), PYTHON)
+
+
+def language_named(written: str) -> Language | None:
     name = written.strip().lower().replace(".", "")
-    return name if name in SUFFIXES else _SPELLINGS.get(name)
+    return next((one for one in LANGUAGES if name in (one.name, *one.spellings)), None)
+
+
+def is_test(path: PurePath) -> bool:
+    pattern = _COMPILED_TEST if language_of(path).is_compiled else _TEST
+    return bool(pattern.fullmatch(path.stem))

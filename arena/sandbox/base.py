@@ -11,7 +11,7 @@ from typing import Protocol
 
 from arena.files import temporary_folder
 from arena.protocol.limits import Limits
-from arena.sandbox.running import Running
+from arena.sandbox.running import LOG_BYTES, Running
 
 IS_ROOT = sys.platform == "linux" and os.geteuid() == 0
 SOCKET_FOLDER = Path("/run/arena")
@@ -35,6 +35,8 @@ class Program:
     reads: tuple[Path, ...] = ()
     # The files of the command's first word. An image has its own program of that name instead.
     interpreter: tuple[Path, ...] = ()
+    # How much of the start of its output is kept.
+    log_bytes: int = LOG_BYTES
 
 
 class Sandbox(Protocol):

@@ -57,7 +57,11 @@ class Bubblewrap:
         options = {"env": layout.environment, "cwd": "/", "start_new_session": True}
         try:
             running = RunningChild(
-                command + layout.command, layout.limits, pass_fds=pipes, **options
+                command + layout.command,
+                layout.limits,
+                program.log_bytes,
+                pass_fds=pipes,
+                **options,
             )
         finally:
             for reading in pipes:

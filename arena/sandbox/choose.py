@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from arena.errors import HostError, UsageError
+from arena.home import builds_folder
 from arena.sandbox.base import Sandbox
 from arena.sandbox.diagnosis import fix
 from arena.sandbox.plain import Plain
@@ -35,14 +36,16 @@ def _open(choice: SandboxChoice) -> Sandbox:
         return Plain()
     if sys.platform != "linux":
         raise HostError("This sandbox is only supported on Linux.")
+    # First, because a folder cannot be masked once its parent is.
+    hidden = builds_folder(), *choice.hidden
     # Imported here: the Docker SDK is slow to load, and neither works on other systems.
     if choice.name == "docker":
         from arena.sandbox.container import Docker
 
-        return Docker(choice.hidden)
+        return Docker(hidden)
     from arena.sandbox.bubblewrap import Bubblewrap
 
-    return Bubblewrap(choice.hidden)
+    return Bubblewrap(hidden)
 
 
 def probe(choice: SandboxChoice) -> None:

@@ -86,7 +86,7 @@ class Docker:
             container = self._create(layout)
             undo.callback(self._remove, container)
             connection = self._attach(container, undo)
-            running = Running(layout.limits, connection.sendall)
+            running = Running(layout.limits, connection.sendall, program.log_bytes)
             running.read_in_background(_read, connection, running)
             undo.callback(_close_input, connection, running)
             self._api.start(container)

@@ -1,7 +1,6 @@
 """The Node that JavaScript bots run on, and the npm packages that their kit needs."""
 
 import json
-import os
 import shutil
 import subprocess
 import tempfile
@@ -10,14 +9,15 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from arena.errors import ArenaError, HostError
+from arena.errors import HostError, MissingRuntime
+from arena.home import RUNTIMES_VARIABLE, runtimes_folder
 from arena.protocol.limits import Limits
+from arena.runtime.languages import JAVASCRIPT
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.probe import failure_of
 from arena.sandbox.python import package_folder
 
-FOLDER_VARIABLE = "ARENA_RUNTIMES"
 KIT = package_folder("arena") / "runtime" / "javascript"
 SET_UP = "`arena runtime javascript`"
 _OLDEST = 18
@@ -25,10 +25,6 @@ _INSTALL_NODE = f"Install Node.js {_OLDEST} or later, with npm, and run {SET_UP}
 # Written last, so that a folder that has this file is complete.
 _RECORD = "node.json"
 _NPM = ("ci", "--ignore-scripts", "--no-bin-links", "--no-audit", "--no-fund")
-
-
-class MissingRuntime(ArenaError):
-    """Not a bot's fault. It is not a HostError either, because trying again cannot fix it."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +50,8 @@ class Node:
 
 
 def _folder() -> Path:
-    """Not in the store: all of a user's stores share it, and a cluster's workers have no store."""
-    parent = os.environ.get(FOLDER_VARIABLE) or "~/.local/share/arena-harness"
     lock = sha256((KIT / "package-lock.json").read_bytes()).hexdigest()[:12]
-    return Path(parent).expanduser().resolve() / f"javascript-{lock}"
+    return runtimes_folder() / f"javascript-{lock}"
 
 
 def find_node() -> Node:
@@ -68,11 +62,13 @@ def find_node() -> Node:
         raise MissingRuntime(
             "JavaScript bots cannot play until JavaScript is set up on this machine.",
             hint=f"Run {SET_UP} here, as the user who runs Arena.",
+            needed=JAVASCRIPT.title,
         ) from None
     if not Path(executable).is_file():
         raise MissingRuntime(
             f"Node is no longer at {executable}, so JavaScript must be set up again.",
             hint=f"Run {SET_UP}.",
+            needed=JAVASCRIPT.title,
         )
     return Node(Path(executable), version, folder / "node_modules")
 
@@ -98,6 +94,7 @@ def _try_in(sandbox: SandboxChoice, node: Node) -> None:
             f"Node does not run in the sandbox {sandbox.name} ({failure}). It must be readable "
             "by every user, and your own Docker image must include `node`.",
             hint=f"Fix that, or run {SET_UP} again.",
+            needed=JAVASCRIPT.title,
         )
 
 
@@ -127,7 +124,7 @@ def install_node_packages() -> Node:
     except OSError as error:
         raise HostError(
             f"The JavaScript packages cannot be saved in {folder.parent}: {error.strerror}. "
-            f"Set {FOLDER_VARIABLE} to a folder that you can write to."
+            f"Set {RUNTIMES_VARIABLE} to a folder that you can write to."
         ) from error
     return find_node()
 

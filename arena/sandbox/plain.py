@@ -55,6 +55,7 @@ class Plain:
         return RunningChild(
             command,
             program.limits,
+            program.log_bytes,
             env=environment,
             start_new_session=True,
             creationflags=NO_CTRL_C,

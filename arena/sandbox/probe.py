@@ -10,7 +10,6 @@ from arena.errors import HostError
 from arena.protocol.limits import Limits
 from arena.sandbox.base import Program, Sandbox, path_inside, socket_folders
 from arena.sandbox.diagnosis import Machine, fix_missing_caps
-from arena.sandbox.meters import Meters
 from arena.sandbox.running import Running
 
 _SMALL = Limits(processes=16, disk_mb=4)
@@ -20,7 +19,7 @@ _TIMEOUT_SECONDS = 60
 
 _START = """
 import socket, sys
-from arena.runtime.python.imports import deferring_unused
+from arena.runtime.imports import deferring_unused
 with deferring_unused():
     import grpc, google.protobuf
 socket.socket(socket.AF_UNIX).connect(sys.argv[1])
@@ -80,12 +79,19 @@ def failure_of(sandbox: Sandbox, program: Program) -> str:
     return _run(sandbox, program)[0]
 
 
+def output_of(sandbox: Sandbox, program: Program) -> tuple[str, str]:
+    """The same as `failure_of`, and all that the program printed."""
+    failure, _, running = _run(sandbox, program)
+    return failure, running.log.text().strip()
+
+
 def find_enforced(sandbox: Sandbox) -> Enforced:
     def python(*arguments: str, limit: str = "") -> Program:
         limits = _LITTLE_MEMORY if limit == "memory" else _SMALL
         return Program(Path(), ("python", "-c", *arguments), limits)
 
-    failure, cpu_seconds, meters = _run(sandbox, python(_HIDDEN_CPU))
+    failure, cpu_seconds, running = _run(sandbox, python(_HIDDEN_CPU))
+    meters = running.meters
     if failure:
         raise HostError(f"Python could not run in the sandbox ({failure}).")
     with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.TemporaryDirectory() as name:
@@ -107,7 +113,7 @@ def weaker_guarantees(sandbox: Sandbox) -> dict[str, str]:
         return {
             "Bots run without a sandbox, so they can read your files and hide CPU time.": advice
         }
-    meters, found = _run(sandbox, Program(Path(), ("true",), Limits()))[2], {}
+    meters, found = _run(sandbox, Program(Path(), ("true",), Limits()))[2].meters, {}
     advice = fix_missing_caps(Machine(), "memory" in meters.capped)
     if "memory" not in meters.capped:
         found["Memory is checked 20 times a second, so a bot can briefly use too much."] = advice
@@ -122,8 +128,8 @@ def weaker_guarantees(sandbox: Sandbox) -> dict[str, str]:
     return found
 
 
-def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, Meters]:
-    """Why it failed, if it did, the CPU time that it used, and what measured that."""
+def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, Running]:
+    """Why it failed, if it did, the CPU time that it used, and the stopped program."""
     with tempfile.TemporaryDirectory(prefix="arena-") as name:
         Path(name).chmod(0o755)
         running = sandbox.start(replace(program, folder=Path(name)))
@@ -132,7 +138,7 @@ def _run(sandbox: Sandbox, program: Program) -> tuple[str, float, Meters]:
         finally:
             running.stop()
     last_line = running.log.text().strip().rpartition("\n")[2] or "it printed no error"
-    return last_line if failed else "", cpu_seconds, running.meters
+    return last_line if failed else "", cpu_seconds, running
 
 
 def _fails(running: Running) -> bool:

@@ -18,7 +18,7 @@ from arena.errors import HostError
 from arena.protocol.limits import MEGABYTE, Limits
 from arena.sandbox.meters import Meters, ProcessTree
 
-_KEPT_BYTES = 32 * 1024
+LOG_BYTES = 32 * 1024
 _REPLY_SECONDS = 30
 _EXIT = re.compile(rb"^exit (-?\d{1,10})\r?$", re.MULTILINE)
 
@@ -26,29 +26,30 @@ _EXIT = re.compile(rb"^exit (-?\d{1,10})\r?$", re.MULTILINE)
 class Log:
     """The start and the end of what a program printed."""
 
-    def __init__(self) -> None:
+    def __init__(self, start_bytes: int = LOG_BYTES) -> None:
         self.size = 0
-        self._start = self._end = b""
+        self.start, self._end = bytearray(), b""
+        self._start_bytes = start_bytes
 
     def write(self, data: bytes) -> None:
-        space = _KEPT_BYTES - len(self._start)
-        self._start += data[:space]
-        self._end = (self._end + data[space:])[-_KEPT_BYTES:]
+        space = self._start_bytes - len(self.start)
+        self.start += data[:space]
+        self._end = (self._end + data[space:])[-LOG_BYTES:]
         self.size += len(data)
 
     def remove_ending(self, ending: bytes) -> bool:
         """False if the log does not end with this."""
-        if not (kept := self._start + self._end).endswith(ending):
+        if not (kept := self.start + self._end).endswith(ending):
             return False
         kept = kept.removesuffix(ending)
-        self._start, self._end = kept[:_KEPT_BYTES], kept[_KEPT_BYTES:]
+        self.start, self._end = kept[: self._start_bytes], bytes(kept[self._start_bytes :])
         self.size -= len(ending)
         return True
 
     def text(self) -> str:
-        cut = self.size - len(self._start) - len(self._end)
+        cut = self.size - len(self.start) - len(self._end)
         gap = f"\n[... the log was cut here: {cut:,} bytes left out ...]\n" if cut > 0 else ""
-        text = (self._start + gap.encode() + self._end).decode(errors="replace")
+        text = (self.start + gap.encode() + self._end).decode(errors="replace")
         return text.replace("\r\n", "\n")
 
 
@@ -57,8 +58,8 @@ class Running:
 
     meters: Meters
 
-    def __init__(self, limits: Limits, send: Callable[[bytes], object]) -> None:
-        self.log = Log()
+    def __init__(self, limits: Limits, send: Callable[[bytes], object], log_bytes: int) -> None:
+        self.log = Log(log_bytes)
         self.peak_memory = 0
         # Run in reverse by `stop`.
         self.cleanup = contextlib.ExitStack()
@@ -162,14 +163,14 @@ class Running:
 class RunningChild(Running):
     """A program whose supervisor is our own child process."""
 
-    def __init__(self, command: list[str], limits: Limits, **options: Any) -> None:
+    def __init__(self, command: list[str], limits: Limits, log_bytes: int, **options: Any) -> None:
         try:
             process: Any = Popen(
                 command, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE, **options
             )
         except OSError as error:
             raise HostError(f"A bot's process could not be started: {error}") from error
-        super().__init__(limits, process.stdin.write)
+        super().__init__(limits, process.stdin.write, log_bytes)
         self.process = process
         self.meters = ProcessTree(process.pid, limits.memory_mb * MEGABYTE).meters()
         self.read_in_background(_copy, process.stdout, self.add_output)

@@ -8,20 +8,20 @@ from arena.bots.starters import starter_source
 from arena.errors import UsageError
 from arena.home import bundled, proto_folder
 from arena.referee.settings import MatchSettings, make_settings
-from arena.runtime.languages import PYTHON, SUFFIXES, language_named
+from arena.runtime.languages import LANGUAGES, PYTHON, language_named
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def starter_files(
-    game: str, settings: MatchSettings | None = None, language: str = PYTHON
+    game: str, settings: MatchSettings | None = None, language: str = PYTHON.name
 ) -> dict[str, str]:
     if not (known := language_named(language)):
         raise UsageError(
-            f"There is no starter bot in {language!r}. Choose {' or '.join(SUFFIXES)}, "
-            "or see `arena protocol` for any other language."
+            f"There is no starter bot in {language!r}. Choose one of "
+            f"{', '.join(one.name for one in LANGUAGES)}, or see `arena protocol` for any other."
         )
-    settings, suffix = settings or make_settings(game), SUFFIXES[known][0]
+    settings, suffix = settings or make_settings(game), known.suffixes[0]
     values = {
         "game": settings.game,
         "opponents": settings.seats - 1,
@@ -32,7 +32,7 @@ def starter_files(
         template.stem: Template(template.read_text("utf-8")).substitute(values)
         for template in sorted(_TEMPLATES.glob(f"*{suffix}.tpl"))
     }
-    return {f"bot{suffix}": starter_source(settings.game, suffix), **files}
+    return {known.main_file: starter_source(settings.game, known), **files}
 
 
 def protocol_files() -> dict[str, bytes]:

@@ -4,7 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from arena.runtime.python import forking, process
+from arena.runtime import forking
+from arena.runtime.python import process
 
 process.not_carried_by_a_fork = lambda: sys._getframe(1).f_locals["before"]
 forking._files = lambda: None

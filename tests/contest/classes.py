@@ -34,12 +34,12 @@ def enrol(contest, text, *answers, **how):
     return import_class_list(contest, class_list(text), teacher("", *answers), **how)[0]
 
 
-def hand_in(contest, who, source=None, **fields):
+def hand_in(contest, who, source=None, name="bot.py", **fields):
     """An accepted upload, by default of a bot that is `who`'s alone."""
     student = find_students(contest, who)[0]
     upload = models.Upload(team=student.team, student=student, file_name=f"{who}.py", **fields)
     with temporary_folder() as scratch:
-        bot = write(Path(scratch, "bot.py"), source or f"# By {who}\n{FIRST_MOVE}")
+        bot = write(Path(scratch, name), source or f"# By {who}\n{FIRST_MOVE}")
         return record_verdict(upload, Verdict(unpack_bot(bot, scratch)))
 
 

@@ -1,6 +1,8 @@
 import ast
 import re
 
+import pytest
+
 from arena.contest.uploads.similarity import find_similar
 from arena.kit.local import sample_folder
 from arena.scaffold.starter import starter_files
@@ -49,10 +51,10 @@ def disguised(source):
     return "# All my own work\n" + re.sub(rf"\b({'|'.join(own)})\b", r"my_\1", source)
 
 
-def copies(contest, *sources):
+def copies(contest, *sources, name="bot.py"):
     enrol(contest, ROSTER)
     for who, source in zip(ROSTER.split()[1:], sources, strict=False):
-        hand_in(contest, who, source)
+        hand_in(contest, who, source, name)
     return {(copy.team, copy.like) for copy in find_similar(contest)}
 
 
@@ -63,3 +65,37 @@ def test_a_sample_or_a_classmates_bot_with_names_and_comments_changed_is_reporte
 
 def test_unrelated_bots_and_those_built_on_the_starter_are_not(contest):
     assert not copies(contest, STARTER + PAIRS, STARTER + TALLY, FIRST_MOVE, FIRST_MOVE, "'''\0(")
+
+
+# Each is near enough to all three languages for a lexer.
+RANKING = """
+int rank(Node node, int depth) { // Looks ahead.
+    int best = -1000;
+    for (int i = 0; i < node.children.size(); i++) {
+        if (depth == 0 || node.score > best) { best = node.score * 2; }
+        else { best = Math.max(best, -rank(node.children.get(i), depth - 1)); }
+    }
+    return best;
+}
+class Node { int score; List children; Node() { this.score = 0; this.children = null; } }
+"""
+COUNTING = """
+int count(Table table, String wanted) {
+    while (table.hasNext() && !wanted.isEmpty()) {
+        switch (table.next().length() % 3) { case 1: total += 5; break; default: total >>= 1; }
+        try { wanted = wanted.substring(total).trim(); } catch (Error error) { return total ^ 7; }
+    }
+    return total > 9 ? total : 0;
+}
+"""
+
+
+@pytest.mark.parametrize("language", ["javascript", "cpp", "java"])
+def test_copies_are_found_in_every_language(contest, language):
+    [(name, starter)] = starter_files("jungo", language=language).items()
+    renamed = re.sub(r"\b(rank|node|depth|best|score|children)\b", r"my_\1", RANKING)
+    renamed = renamed.replace("// Looks ahead.", "/* Mine. */").replace("{ ", "{\n\t")
+    sources = [starter + own for own in (RANKING, renamed, COUNTING)]
+    found = copies(contest, *sources, starter.replace("Idea", "Hint"), name=name)
+    assert {pair for pair in found if pair[1] != "the starter"} == {("Otter", "Heron")}
+    assert ("Gecko", "the starter") in found

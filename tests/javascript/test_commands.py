@@ -8,7 +8,8 @@ import zipfile
 
 import pytest
 
-from arena.sandbox.node import FOLDER_VARIABLE, KIT
+from arena.home import RUNTIMES_VARIABLE
+from arena.sandbox.node import KIT
 from tests.support import FIRST_MOVE, wait_until, write_zip
 from tests.web.site.serving import Visitor, links_in, serving
 
@@ -47,8 +48,8 @@ def test_check_warns_if_game_over_fails(node, arena):
 
 @pytest.fixture
 def copied_runtime(runtimes, tmp_path, monkeypatch):
-    monkeypatch.setenv(FOLDER_VARIABLE, str(shutil.copytree(runtimes, tmp_path / "runtimes")))
-    return next((tmp_path / "runtimes").iterdir())
+    monkeypatch.setenv(RUNTIMES_VARIABLE, str(shutil.copytree(runtimes, tmp_path / "runtimes")))
+    return next((tmp_path / "runtimes").glob("javascript-*"))
 
 
 def test_a_damaged_runtime_is_not_blamed_on_the_bot(copied_runtime, arena):
@@ -84,9 +85,9 @@ def test_an_import_waits_for_the_runtime_and_holds_up_nobody(no_node, runtimes, 
     report = arena.json("contest", "import", "c", "all.zip")
     assert [line["id"] for line in report["accepted"]] == ["11"]
     assert "not set up for JavaScript" in report["refused"][0]["reason"]
-    assert "and import again" in report["notes"][0]
+    assert "Then import again" in report["notes"][0]
 
-    monkeypatch.setenv(FOLDER_VARIABLE, str(runtimes))
+    monkeypatch.setenv(RUNTIMES_VARIABLE, str(runtimes))
     assert len(arena.json("contest", "import", "c", "all.zip")["accepted"]) == 2
 
 

@@ -31,7 +31,7 @@ def test_the_entry_is_found(files, entry, tmp_path):
     ("files", "reason"),
     [
         ({"bot.py": "", "bot.js": ""}, "More than one file could be the bot: bot.js, bot.py"),
-        ({"bot.toml": 'language = "javascript"', "bot.py": ""}, "No javascript bot was found"),
+        ({"bot.toml": 'language = "javascript"', "bot.py": ""}, "No JavaScript bot was found"),
         ({"bot.toml": 'language = "javascript"\nentry = "a.ts"', "a.ts": ""}, "ends in .js or"),
         ({"bot.toml": 'language = "python"\nentry = "a.js"', "a.js": ""}, "ends in .py"),
     ],

@@ -9,14 +9,13 @@ from filelock import FileLock
 from arena.plugins import _checked, installed_games
 from arena.referee import programs
 from arena.runtime.python import packages
-from tests.support import Arena
+from tests.support import Arena, shared_folder
 
 
 @pytest.fixture(scope="session")
 def package(tmp_path_factory):
     """The example, as `arena new-game` writes it in `source`, and pip installs it in `target`."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "duel"
+    folder = shared_folder(tmp_path_factory) / "duel"
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             Arena(folder.parent, "none")("new-game", "duel", folder / "source")

@@ -158,7 +158,7 @@ def test_a_sandbox_that_works_while_it_should_be_idle_is_stopped(series):
     word = unique_word()
     busy = "import time\\ntime.sleep(0.5)\\nwhile time.process_time() < 30: pass"
     series.enter(
-        "from arena.runtime.python import forking; forking._processes = lambda: []\n"
+        "from arena.runtime import forking; forking._processes = lambda: []\n"
         "import arena.runtime.python.process as process\n"
         "process.not_carried_by_a_fork = lambda: sys._getframe(1).f_locals['before']",
         f"subprocess.Popen([sys.executable, '-Sc', '{busy}', '{word}'])",

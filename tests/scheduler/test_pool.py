@@ -25,13 +25,13 @@ import os, sys
 
 class Noisy:
     @property
-    def settings(self):
+    def bots(self):
         print("from print")
         os.write(1, b"from C")
         raise KeyError(os.getpid(), sys.stdin.read())
 
 class Fatal:
-    settings = property(lambda self: os.kill(os.getpid(), 9))
+    bots = property(lambda self: os.kill(os.getpid(), 9))
 """
 
 

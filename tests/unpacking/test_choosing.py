@@ -92,3 +92,38 @@ def test_a_deeply_nested_toml_is_refused_in_our_words(unpack, tmp_path, text):
         unpack({"bot.toml": text})
     with pytest.raises(Refused, match=r"contest\.toml .* nested too deeply"):
         find_contest_file(write(tmp_path / "contest.toml", text).parent)
+
+
+MAIN = "int main() {}"
+JAVA_MAIN = "class A { public static void main(String[] a) {} }"
+
+
+@pytest.mark.parametrize(
+    ("files", "entry", "is_told"),
+    [
+        ({"a.cpp": MAIN, "b.cpp": "", "a_test.cpp": MAIN, "plot.py": ""}, "a.cpp", False),
+        ({"Bot.java": "", "Main.java": JAVA_MAIN, "MainTest.java": JAVA_MAIN}, "Main.java", False),
+        ({"Bot.java": JAVA_MAIN, "Helper.java": JAVA_MAIN}, "Bot.java", True),
+        ({"bot.py": FIRST_MOVE, "bot.cpp": MAIN}, "bot.py", True),
+        ({"mine.py": "from lib.x import act", "train.cpp": MAIN}, "mine.py", True),
+        ({"bot.py": FIRST_MOVE, "a.cpp": MAIN, "bot.toml": 'language = "C++"'}, "a.cpp", False),
+        ({"Bot.java": JAVA_MAIN, "old.zip": ""}, "Bot.java", True),
+    ],
+)
+def test_a_compiled_bot_is_the_file_with_main(unpack, files, entry, is_told):
+    unpacked = unpack(files)
+    assert (unpacked.files.entry, bool(unpacked.notes)) == (entry, is_told)
+
+
+@pytest.mark.parametrize(
+    ("files", "told"),
+    [
+        ({"a.cpp": MAIN, "b.cpp": MAIN}, "More than one"),
+        ({"bot.cpp": MAIN, "Bot.java": JAVA_MAIN}, "More than one"),
+        ({"bot.py": STARTER, "Bot.java": JAVA_MAIN}, "unchanged starter"),
+        ({"Bot.class": "x", "Bot.jar": "x"}, "Submit the source"),
+    ],
+)
+def test_a_doubt_about_a_compiled_bot_is_refused(unpack, files, told):
+    with pytest.raises(Refused, match=told):
+        unpack(files)

@@ -15,7 +15,7 @@ from arena.bots.unpack import UnpackedBot, unpack_archive, unpack_files
 from arena.contest.lms.entry_names import MOODLE, EntryName, Fit, read_entry_names
 from arena.errors import Refused
 from arena.files import require_path
-from arena.runtime.languages import SOURCE_SUFFIXES
+from arena.runtime.languages import CODE_SUFFIXES
 from arena.text import listed
 
 DOWNLOAD_MB = 50_000
@@ -51,7 +51,7 @@ class Submission:
 
 
 def _is_code(file: ListedFile) -> bool:
-    return file.path.suffix.lower() in (*SOURCE_SUFFIXES, ".toml") or is_named_as_archive(file.path)
+    return file.path.suffix.lower() in (*CODE_SUFFIXES, ".toml") or is_named_as_archive(file.path)
 
 
 @dataclass(frozen=True)

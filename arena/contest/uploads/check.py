@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 from arena.bots.trial import Trial, try_bot
 from arena.bots.unpack import UnpackedBot
-from arena.errors import Refused
+from arena.errors import MissingRuntime, Refused
 from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
-from arena.sandbox.node import MissingRuntime
 from arena.scheduler.pool import Pool
 
 # A rare fault loses its own games. Refusing the bot for it would make a mark depend on luck.
 _TOLERATED_SHARE = 0.25
 _NO_RUNTIME = (
-    "This bot could not be checked, because the contest is not set up for JavaScript. "
+    "This bot could not be checked, because the contest is not set up for {}. "
     "Submit it again after your teacher has set it up, or submit a Python bot."
 )
 
@@ -28,8 +27,8 @@ class Verdict:
     refusal: str = ""
     warnings: tuple[str, ...] = ()
     trial: Trial | None = None
-    # It was refused only because this machine cannot run its language.
-    missing_runtime: bool = False
+    # What the teacher must set up, if that is the only reason for the refusal.
+    missing_runtime: MissingRuntime | None = None
 
 
 def check_upload(
@@ -46,7 +45,7 @@ def check_upload(
     except MissingRuntime as error:
         # Answer at once: waiting for the teacher would hold up this team, and the final.
         logging.getLogger("arena.worker").error("%s", error.with_hint())
-        return Verdict(refusal=_NO_RUNTIME, missing_runtime=True)
+        return Verdict(refusal=_NO_RUNTIME.format(error.needed), missing_runtime=error)
     if not trial.fault:
         return Verdict(unpacked, warnings=trial.warnings, trial=trial)
     most = int(_TOLERATED_SHARE * trial.games)

@@ -70,11 +70,11 @@ def import_submissions(
     with _matched(contest, path, options, report) as uploads:
         unchecked = {one: upload for one, upload in uploads.values() if not upload.is_accepted}
         verdicts = _check_all(contest, unchecked, runner, progress)
-    if any(verdict.missing_runtime for verdict in verdicts):
-        report.notes.append(
-            "JavaScript bots were not checked, because JavaScript is not set up on this machine. "
-            'Set it up as "Bots in JavaScript" in the manual describes, and import again.'
-        )
+    missing = {one.needed: one for verdict in verdicts if (one := verdict.missing_runtime)}
+    report.notes += [
+        f"Bots that need {needed} were not checked. {error.with_hint()} Then import again."
+        for needed, error in missing.items()
+    ]
     undated = any(
         one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
     )

@@ -2,7 +2,7 @@
 
 import gc
 
-from arena.runtime.python.imports import deferring_unused
+from arena.runtime.imports import deferring_unused
 
 # What is imported stays, so the collector would search it in vain.
 gc.disable()

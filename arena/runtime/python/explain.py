@@ -9,7 +9,7 @@ from arena.kit.calling import IllegalMove, NotABot
 from arena.protocol.envelope import Fault, FaultKind
 from arena.runtime.python.lookalikes import missing_file_hint, missing_module_hint
 from arena.runtime.python.packages import describe_runtime
-from arena.runtime.python.watchdog import Stopped
+from arena.runtime.watchdog import Stopped
 
 _OURS = (str(Path(__file__).parents[2]) + os.sep, "<frozen ")
 _BOT_FOLDER = str(Path.cwd()) + os.sep

@@ -1,6 +1,9 @@
 """Answer the referee's batches by calling a Python bot."""
 
+import signal
 import sys
+import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -14,9 +17,10 @@ from arena.kit.calling import call_batch, choice_index, seed_globals
 from arena.kit.view import Seat, Setup, View
 from arena.protocol.envelope import Fault, decode_settings
 from arena.protocol.v1 import referee_pb2 as wire
+from arena.runtime.connection import reply_to
+from arena.runtime.output import TaggedOutput
 from arena.runtime.python.explain import explain
-from arena.runtime.python.output import TaggedOutput
-from arena.runtime.python.watchdog import Stopped, Watchdog
+from arena.runtime.watchdog import Stopped, Watchdog, seconds_until_stopped
 
 Hook = Callable[..., Any]
 
@@ -40,10 +44,11 @@ class Player:
         self._setup = Setup(plugin.game, Options(options), params)
         self._seed = welcome.random_seed
         self._move_seconds = welcome.limits.move_ms / 1000
-        self._stop_seconds = max(1.0, 10 * self._move_seconds)
+        self._stop_seconds = seconds_until_stopped(self._move_seconds)
         self._reserve_seconds = 0.0
         self._seats: dict[int, Seat] = {}
-        self._watchdog = Watchdog()
+        self._watchdog = Watchdog(time.process_time, _interrupt_main_thread)
+        signal.signal(signal.SIGINT, lambda *_: self._watchdog.raise_if_overdue())
 
     def answer(self, batch: wire.Batch) -> wire.BotMessage:
         self._reserve_seconds = batch.reserve_ms / 1000
@@ -52,18 +57,10 @@ class Player:
         turns = list(batch.turns)
         decode = self._codec.decode_move
         views = [self._view(turn, tuple(map(decode, turn.legal[:]))) for turn in turns]
-        choices = self._choose_together(views) or map(self._choose, turns, views)
-
-        reply = wire.BotMessage(answers=wire.Answers(batch=batch.number, ending_errors=errors))
-        add = reply.answers.answers.add
-        for choice in choices:
-            if isinstance(choice, Fault):
-                add(fault=choice.to_wire())
-            else:
-                add(move=choice)
+        choices = self._choose_together(views) or list(map(self._choose, turns, views))
         self._output.turn = None
         self._watchdog.active.clear()
-        return reply
+        return reply_to(batch, choices, errors)
 
     def _view(self, turn: wire.Turn | wire.Ending, legal: tuple[Any, ...]) -> View:
         seat = self._seats.get(turn.game)
@@ -127,3 +124,10 @@ class Player:
             self._output.turn = None
         self._seats.pop(ending.game, None)
         return succeeded
+
+
+def _interrupt_main_thread() -> None:
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)

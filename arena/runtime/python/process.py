@@ -1,50 +1,30 @@
 """Load the bot, connect to the referee, and answer until the match is over."""
 
 import builtins
-import contextlib
 import faulthandler
 import gc
 import os
 import site
 import sys
-from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from queue import SimpleQueue
 from types import ModuleType
 from typing import NoReturn
-
-import grpc
 
 from arena.core.deal import derive
 from arena.kit.calling import seed_globals
 from arena.kit.importing import import_bot
 from arena.kit.start import read_plan
 from arena.plugins import load_plugin
-from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_KEY, TOKEN_VARIABLE
+from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE, Fault
 from arena.protocol.limits import YOUNG_OBJECTS
 from arena.protocol.reuse import PIPE_VARIABLE, SEED_VARIABLE
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.protocol.v1.referee_pb2_grpc import RefereeStub
+from arena.runtime.connection import Answerer, Starter, answer_batches
+from arena.runtime.forking import not_carried_by_a_fork, play_in_forks
+from arena.runtime.output import TaggedOutput
 from arena.runtime.python.explain import explain
-from arena.runtime.python.forking import not_carried_by_a_fork, play_in_forks
-from arena.runtime.python.output import TaggedOutput
 from arena.runtime.python.player import Player
-
-# gRPC would import this for its first channel, which is again in every fork.
-with contextlib.suppress(ImportError):
-    import_module("grpc._channel")
-
-_CHANNEL_OPTIONS = [
-    ("grpc.max_receive_message_length", -1),
-    ("grpc.enable_http_proxy", 0),
-    ("grpc.enable_retries", 0),
-    ("grpc.default_authority", "localhost"),
-]
-
-# Raises whatever kept the bot from starting.
-Welcomer = Callable[[wire.Welcome], Player]
 
 
 def _run(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> int:
@@ -57,19 +37,23 @@ def _run(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> int
     try:
         bot = _load(entry)
     except BaseException as error:
-        _play(partial(_fail, error), address, token)
+        fault = explain(error)
+        _play(lambda welcome: fault, address, token)
         return 1
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)
 
-    def make_player(welcome: wire.Welcome) -> Player:
-        # Again, for numpy, which the bot may have imported by now.
-        seed_globals(derive(welcome.random_seed, "loaded"))
-        return Player(bot, plugin, welcome, output, reseed)
+    def start(welcome: wire.Welcome) -> Answerer | Fault:
+        try:
+            # Again, for numpy, which the bot may have imported by now.
+            seed_globals(derive(welcome.random_seed, "loaded"))
+            return Player(bot, plugin, welcome, output, reseed).answer
+        except BaseException as error:
+            return explain(error)
 
     if pipe and not_carried_by_a_fork() == before:
-        return play_in_forks(partial(_play, make_player), address, token, pipe)
-    _play(make_player, address, token)
+        return play_in_forks(partial(_play, start), address, token, pipe)
+    _play(start, address, token)
     return 1
 
 
@@ -81,38 +65,13 @@ def _load(entry: Path) -> ModuleType:
     return import_bot(entry, plan)
 
 
-def _fail(error: BaseException, welcome: wire.Welcome) -> NoReturn:
-    raise error
-
-
-def _play(make_player: Welcomer, address: str, token: str) -> None:
+def _play(start: Starter, address: str, token: str) -> None:
     try:
-        # The referee ends a match by cancelling its stream.
-        with contextlib.suppress(grpc.RpcError):
-            _answer_batches(make_player, address, token)
+        answer_batches(start, address, token)
     except BaseException as error:
         print(explain(error).text, file=sys.stderr)
         code = error.code if isinstance(error, SystemExit) and type(error.code) is int else 1
         os._exit(code)
-
-
-def _answer_batches(make_player: Welcomer, address: str, token: str) -> None:
-    outbox: SimpleQueue[wire.BotMessage] = SimpleQueue()
-    channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
-    stream = RefereeStub(channel).Play(  # type: ignore[no-untyped-call]
-        iter(outbox.get, None), metadata=[(TOKEN_KEY, token)]
-    )
-    welcome = next(stream).welcome
-    try:
-        player = make_player(welcome)
-    except BaseException as error:
-        outbox.put(wire.BotMessage(failed=explain(error).to_wire()))
-        next(stream, None)
-        return
-    outbox.put(wire.BotMessage(ready=wire.Ready()))
-    for message in stream:
-        if message.HasField("batch"):
-            outbox.put(player.answer(message.batch))
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:

@@ -122,7 +122,7 @@ class ContestSettings(Form):
     marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
     staff = _text("Replace the staff bots", "Write sample:NAME for each. Leave empty to keep them.")
     staff_file = forms.FileField(
-        label="Or upload a staff bot (.py, .js, .zip or .tar.gz)", required=False
+        label="Or upload a staff bot (a source file, .zip or .tar.gz)", required=False
     )
     reason = _text("Reason for this change (optional)", "It is kept in the log.")
 

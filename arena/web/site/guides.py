@@ -10,17 +10,16 @@ from arena.contest.settings import contest_starter
 from arena.contest.thresholds import thresholds_of
 from arena.home import bundled
 from arena.plugins import find_plugin, installed_games, working_games
-from arena.runtime.languages import JAVASCRIPT
-from arena.sandbox.node import is_set_up
+from arena.runtime.languages import JAVASCRIPT, PYTHON, language_named
+from arena.sandbox.offered import offered_languages
 from arena.scaffold.starter import starter_files
 from arena.web.rendering import asset_files
 from arena.web.site.access import Visitor
 from arena.web.site.manual import Guide, guide_html
 from arena.web.site.pages import download_zip, page
 
-_ON_THE_RULES_PAGE = ("bots", JAVASCRIPT)
 # Each has a page of its own.
-_FURTHER = ("tutorial", "debugging", "search", "learning", "protocol")
+_FURTHER = ("tutorial", "debugging", "search", "learning", "compiled", "protocol")
 
 
 def rules(visitor: Visitor) -> HttpResponseBase:
@@ -39,14 +38,14 @@ def rules(visitor: Visitor) -> HttpResponseBase:
         thresholds=thresholds_of(contest),
         options=list(contest.options.items()),
         due=due(team) if team else contest.deadline,
-        javascript=is_set_up(),
+        languages=offered_languages(),
         is_built_in=installed_games()[contest.game].startswith("arena."),
     )
 
 
 def _guides(game: str, url: str) -> tuple[Guide, ...]:
     own, docs = find_plugin(game).guide, bundled("docs")
-    names = [name for name in _ON_THE_RULES_PAGE if name != JAVASCRIPT or is_set_up()]
+    names = [one.guide for one in offered_languages() if one in (PYTHON, JAVASCRIPT)]
     return (
         *([Guide(f"game-{game}", own, url)] if own else []),
         *(Guide(name, docs / f"{name}.md", url) for name in names),
@@ -56,8 +55,8 @@ def _guides(game: str, url: str) -> tuple[Guide, ...]:
 
 def starter(visitor: Visitor) -> HttpResponseBase:
     files = contest_starter(visitor.contest)
-    if visitor.request.GET.get("language") == JAVASCRIPT:
-        own = starter_files(visitor.contest.game, language=JAVASCRIPT)
+    if (language := language_named(visitor.request.GET.get("language", ""))) and language != PYTHON:
+        own = starter_files(visitor.contest.game, language=language.name)
         files = own | {FILE_NAME: files[FILE_NAME]}
     return download_zip("starter", ((f"mybot/{name}", text) for name, text in files.items()))
 

@@ -19,7 +19,7 @@ from arena.contest.people.teams import members, published_names, team_label
 from arena.contest.times import editable_time
 from arena.contest.uploads import inbox, receive
 from arena.errors import Refused
-from arena.sandbox.node import is_set_up
+from arena.sandbox.offered import offered_languages
 from arena.store import models
 from arena.store.files import stored_folder
 from arena.web.feedback import games_context, status_context
@@ -52,7 +52,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         "team",
         **context,
         members=members(found),
-        javascript=is_set_up(),
+        languages=offered_languages(),
         shows_mark=shows_mark,
         closed=is_closed(found),
         why_no_uploads=receive.why_no_uploads(found),

@@ -1,7 +1,5 @@
 """Stop one call of a bot's that runs or sleeps for too long, and leave its other games alone."""
 
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -16,16 +14,21 @@ class Stopped(BaseException):
     """Raised inside the bot's code. Not an Exception, so that `except Exception` lets it by."""
 
 
+class Waited(Stopped):
+    """The bot was not using the CPU."""
+
+
 class Watchdog:
     """A thread, not an interval timer: it works on every system and costs a call nothing."""
 
-    def __init__(self) -> None:
+    def __init__(self, cpu_seconds: Callable[[], float], interrupt: Callable[[], None]) -> None:
+        """`interrupt` is called in that thread, and must make the overdue call end."""
         # Set while the bot has work, so that the thread uses none of its CPU time in between.
         self.active = threading.Event()
+        self._cpu_seconds, self._interrupt = cpu_seconds, interrupt
         self._call: list[float] | None = None
         self._overdue: list[float] | None = None
-        self._why = ""
-        signal.signal(signal.SIGINT, self._stop)
+        self._stopped = Stopped()
         threading.Thread(target=self._watch, daemon=True).start()
 
     def call(self, seconds: float, function: Callable[..., Any], *arguments: object) -> Any:
@@ -35,12 +38,12 @@ class Watchdog:
         finally:
             self._call = None
         if self._overdue is call:  # The bot caught the stop, and went on.
-            raise Stopped(self._why)
+            raise self._stopped
         return value
 
-    def _stop(self, signal_number: int, frame: object) -> None:
+    def raise_if_overdue(self) -> None:
         if self._call is not None and self._call is self._overdue:
-            raise Stopped(self._why)
+            raise self._stopped
 
     def _watch(self) -> None:
         watched, started, waited = None, 0.0, 0.0
@@ -48,19 +51,22 @@ class Watchdog:
             time.sleep(_TICK)
             call = self._call
             if call is None or call is not watched:
-                watched, started, waited = call, time.process_time(), 0.0
+                watched, waited = call, 0.0
                 continue
+            # Not before a call has lasted a tick: measuring another process takes time.
+            started = started if waited else self._cpu_seconds()
+            cpu = self._cpu_seconds() - started
+            if cpu > call[0]:
+                self._stop(call, Stopped(f"stopped after {call[0]:g} s of CPU time on one move."))
+            elif idle_seconds(waited, cpu) > 2 * call[0]:
+                self._stop(call, Waited(f"stopped after waiting {2 * call[0]:g} s on one move."))
             # Counted in ticks, so that time in which the whole machine stood still is left out.
             waited += _TICK
-            cpu = time.process_time() - started
-            if cpu > call[0]:
-                self._interrupt(call, f"stopped after {call[0]:g} s of CPU time on one move.")
-            elif idle_seconds(waited, cpu) > 2 * call[0]:
-                self._interrupt(call, f"stopped after waiting {2 * call[0]:g} s on one move.")
 
-    def _interrupt(self, call: list[float], why: str) -> None:
-        self._why, self._overdue = why, call
-        if sys.platform == "win32":
-            signal.raise_signal(signal.SIGINT)
-        else:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    def _stop(self, call: list[float], why: Stopped) -> None:
+        self._stopped, self._overdue = why, call
+        self._interrupt()
+
+
+def seconds_until_stopped(move_seconds: float) -> float:
+    return max(1.0, 10 * move_seconds)

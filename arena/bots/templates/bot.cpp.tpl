@@ -1,0 +1,3 @@
+    int act(json view, json legal) {
+        return random() % legal.size();
+    }

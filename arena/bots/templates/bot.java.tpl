@@ -1,0 +1,3 @@
+    int act(JsonObject view, List<JsonObject> legal) {
+        return random.nextInt(legal.size());
+    }

@@ -1,0 +1,73 @@
+"""What every kind of build does: run a tool, and find the source files."""
+
+import re
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from arena.protocol.limits import MEGABYTE
+from arena.runtime.commands import resolve, why_not_started
+from arena.runtime.languages import Language, is_test
+
+_SHOWN_CHARACTERS = 3000
+# How GCC, Clang and javac begin an error, and how a linker does.
+_ERROR = re.compile(r"^(?:\./)?(.{1,300}?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)", re.MULTILINE)
+_LINK_ERROR = re.compile(r"(undefined reference|multiple definition) .*")
+_CALLER = re.compile(r"^(?:\./)?([^/\n].{0,300}?):(\d+):\d+: +required from here", re.MULTILINE)
+
+
+class Failed(Exception):
+    """Its first line is a summary."""
+
+
+def run(command: Sequence[str]) -> str:
+    """Returns what it printed."""
+    try:
+        process = subprocess.Popen(
+            resolve(command), stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+    except OSError as error:
+        raise Failed(why_not_started(command[0], error)) from None
+    assert process.stdout
+    data = process.stdout.read(MEGABYTE)
+    if is_too_much := len(data) == MEGABYTE:
+        process.kill()
+    printed = data.decode(errors="replace").replace("\r\n", "\n").strip()
+    if process.wait() or is_too_much:
+        end = "printed more than 1 MB" if is_too_much else f"failed with status {process.wait()}"
+        summary = _first_error(printed) or f"{command[0]} {end}."
+        raise Failed(f"{summary}\n{_shortened(printed)}".strip())
+    return printed
+
+
+def _first_error(printed: str) -> str:
+    if found := _ERROR.search(printed):
+        # A mistake with a template is found inside a library, far from the author's own line.
+        place = (Path(found[1]).is_absolute() and _CALLER.search(printed)) or found
+        return f"{place[1]} line {place[2]}: {found[3][:300]}"
+    return found[0][:300] if (found := _LINK_ERROR.search(printed)) else ""
+
+
+def _shortened(printed: str) -> str:
+    text = "\n".join(line[:300] for line in printed.splitlines())
+    half = _SHOWN_CHARACTERS // 2
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:half]}\n...\n{text[-half:]}"
+
+
+def read_source(path: Path) -> str:
+    return path.read_text("utf-8-sig", errors="replace")
+
+
+def other_sources(entry: Path, language: Language) -> list[Path]:
+    """Those that belong to the program: not tests, and not old copies with a main of their own."""
+    return [
+        path
+        for path in sorted(Path().rglob("*"))
+        if path.suffix.lower() in language.suffixes and path.is_file() and path != entry
+        if not is_test(path) and not language.entry_function.search(read_source(path))
+    ]
+
+
+def as_argument(path: Path) -> str:
+    """A name that begins with - or @ would be taken for an option."""
+    return f"./{path.as_posix()}"

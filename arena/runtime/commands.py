@@ -1,0 +1,34 @@
+"""Start a command from a bot.toml, inside a sandbox."""
+
+import errno
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def is_on_the_path(program: str) -> bool:
+    """As opposed to a file of the bot's own. It says nothing of whether the program exists."""
+    return "/" not in program and "\\" not in program
+
+
+def resolve(command: Sequence[str]) -> list[str]:
+    """With the whole path of its program. Raises OSError if there is none."""
+    first, *rest = command
+    if first in ("python", "python3"):
+        return [sys.executable, *["-S"] * sys.flags.no_site, *rest]
+    if not (found := shutil.which(first) if is_on_the_path(first) else Path(first).absolute()):
+        raise FileNotFoundError(errno.ENOENT, "It is not installed")
+    return [str(found), *rest]
+
+
+def why_not_started(program: str, error: OSError) -> str:
+    hint = "Check the spelling in bot.toml, and that the file is submitted or built."
+    if error.errno == errno.ENOEXEC:
+        hint = (
+            "A script must begin with a line such as #!/bin/sh. A program that was compiled on "
+            "another system does not run here, so submit its source with a build command."
+        )
+    elif Path(program).is_file():
+        hint = "Check its #! line, and save it with Unix (LF) line endings."
+    return f"{program} could not be started: {error.strerror}. {hint}"

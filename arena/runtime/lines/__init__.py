@@ -1,0 +1,1 @@
+"""The bridge, which speaks gRPC for a program that reads and writes lines."""
