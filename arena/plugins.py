@@ -4,6 +4,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from arena.core.grid import Grid
 from arena.core.plugin import Plugin
 from arena.errors import ArenaError, UsageError
 from arena.home import bundled
@@ -62,6 +63,8 @@ def _checked(name: str, reference: str) -> Plugin | BrokenGame:
         )
     if not isinstance(plugin, Plugin) or plugin.game.name != name:
         return BrokenGame(f"{broken}: {reference} must be a Plugin whose game has that name.")
+    if plugin.grid and (mistake := _grid_mistake(plugin, plugin.grid)):
+        return BrokenGame(f"{broken}: {mistake}")
     if plugin.samples and not any(plugin.samples.glob("*/bot.py")):
         return BrokenGame(
             f"{broken}: {plugin.samples} has no NAME/bot.py. Add one, or leave out `samples`."
@@ -70,6 +73,18 @@ def _checked(name: str, reference: str) -> Plugin | BrokenGame:
         if path and not path.is_file():
             return BrokenGame(f"{broken}: {path} is missing. Add it to the package.")
     return plugin
+
+
+def _grid_mistake(plugin: Plugin, grid: Grid) -> str:
+    game = plugin.game
+    try:
+        grid.cells(game.before_opening(game.seats[0], game.choose_options()).observe(0))
+    except Exception as error:
+        return (
+            f"its Grid cannot be drawn ({type(error).__name__}: {error}). "
+            f"The view's field {grid.field!r} must be a tuple of rows, each a tuple of cells."
+        )
+    return ""
 
 
 def samples_folder(game: str) -> Path:

@@ -4,6 +4,7 @@ from arena.authoring.json import json_codec
 from arena.authoring.lazy import Lazy
 from arena.core.deal import Deal
 from arena.core.game import Encoding, Event, Game, Move, Result, Weight
+from arena.core.grid import Grid
 from arena.core.options import Option, Options
 from arena.core.plugin import Codec, Plugin
 from arena.errors import UsageError
@@ -14,6 +15,7 @@ __all__ = [
     "Encoding",
     "Event",
     "Game",
+    "Grid",
     "Lazy",
     "Move",
     "Option",

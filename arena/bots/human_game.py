@@ -28,7 +28,7 @@ class HumanGame:
         """Returns the final state, and the record of the game."""
         settings, played = self.match.settings, play_match(self.match, choose).games[0]
         rules = find_plugin(settings.game).game
-        state = rules.start(
+        state = rules.begin(
             settings.seats, rules.choose_options(settings.options), *self.match.deals
         )
         for index in played.moves:

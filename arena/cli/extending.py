@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.terminal import notice, quoted, show
@@ -44,12 +44,20 @@ def protocol(folder: flags.Folder) -> None:
 def new_game(
     name: Annotated[str, Argument(metavar="NAME", help="The new game's name.")],
     folder: flags.Folder,
+    example: Annotated[
+        str,
+        Option(
+            "--from",
+            metavar="EXAMPLE",
+            help="Start from highcard, a card game, or connect_four, a board game.",
+        ),
+    ] = "highcard",
 ) -> None:
     """Write a small working game to start from."""
     from arena.files import write_files
     from arena.scaffold.new_game import game_package_files
 
-    write_files(folder, game_package_files(name))
+    write_files(folder, game_package_files(name, example))
     show(f"Wrote the game {name} in {folder}.")
     show(f"Next:  pip install -e {quoted(f'{folder.absolute()}[test]')}")
     show(f"Then:  pytest {quoted(folder)}")

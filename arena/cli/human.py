@@ -1,12 +1,12 @@
 """A person's seat at the table, in the terminal."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields
 from typing import Any
 
 from arena.cli.placings import show_placings, with_stand_ins
 from arena.cli.terminal import show
-from arena.core.game import State
+from arena.core.game import Observation, State
 from arena.referee.values import PlayedGame
 
 _HELP = "Type a move's number, or q to quit."
@@ -17,7 +17,10 @@ class Quit(Exception):
 
 
 class HumanPlayer:
-    def __init__(self, names: Sequence[str], seat: int) -> None:
+    def __init__(
+        self, names: Sequence[str], seat: int, picture: Callable[[Observation], str]
+    ) -> None:
+        self._picture = picture
         self._names = names
         self._seat = seat
         self._told = 0
@@ -25,7 +28,7 @@ class HumanPlayer:
     def choose(self, state: State) -> int:
         self._tell(state)
         legal = state.legal()
-        show(f"\n{state.observe(self._seat)}\n")
+        show(f"\n{self._picture(state.observe(self._seat))}\n")
         for number, move in enumerate(legal, 1):
             show(f"{number:4}  {_spell(move)}")
         numbers = [str(number) for number in range(1, len(legal) + 1)]
@@ -46,6 +49,8 @@ class HumanPlayer:
 
     def show_result(self, state: State, game: PlayedGame) -> None:
         self._tell(state, faulted := [found.seat for found in game.faults])
+        if not hasattr(view := state.observe(self._seat), "hand"):
+            show(f"\n{self._picture(view)}")
         for found in game.faults:
             show(
                 f"\n{self._names[found.seat]} faulted ({found.fault.kind}) at move {found.move}, "

@@ -45,7 +45,7 @@ def play(
     settings = with_room_for(settings, 1 + len(bots or []), bool(seats))
     with human_game(settings, bots or [], seed, flags.run_options(sandbox)) as table:
         names = [f"Seat {seat} ({name or 'you'})" for seat, name in enumerate(table.players)]
-        human = HumanPlayer(names, table.players.index(None))
+        human = HumanPlayer(names, table.players.index(None), find_plugin(game).picture)
         show(f"{', '.join(names)}.")
         if guide := find_plugin(game).guide:
             show(f"The rules are in {guide}")

@@ -3,21 +3,17 @@
 import textwrap
 from dataclasses import asdict
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
-from arena.cli.placings import show_placings, with_stand_ins
 from arena.cli.standings import show_csv, show_final_notice, show_head_to_head, show_leaderboard
-from arena.cli.terminal import notice, quoted, show, show_json, show_table
+from arena.cli.terminal import notice, quoted, show, show_json
 from arena.errors import UsageError
 from arena.text import counted
-
-if TYPE_CHECKING:
-    from arena.tournaments.replays import Record, Step
 
 app = typer.Typer()
 
@@ -60,6 +56,7 @@ def replay(
     as_json: flags.Json = False,
 ) -> None:
     """Show one game, move by move."""
+    from arena.cli.replays import show_replay
     from arena.tournaments import replays
 
     record = replays.find_record(replay_id)
@@ -70,7 +67,7 @@ def replay(
     if as_json:
         show_json(replays.as_seen_by(record, seat))
     else:
-        _show_replay(record, replays.replay(record), seat)
+        show_replay(record, seat)
 
 
 @app.command()
@@ -135,38 +132,3 @@ def export(name: flags.LatestName = None) -> None:
 
     for record in all_records(name):
         show_json({**vars(record), "faults": list(map(vars, record.faults))})
-
-
-def _show_replay(record: "Record", steps: list["Step"], seat: int | None) -> None:
-    names, visible = record.bots, range(len(record.bots)) if seat is None else [seat]
-    options = ", ".join(f"{key}={value}" for key, value in record.options.items())
-    show(f"{record.id}: {record.game} ({options})\n")
-    seats = [
-        [str(n), name, _hand(steps[0], n) if n in visible else "(hidden)"]
-        for n, name in enumerate(names)
-    ]
-    show_table([["Seat", "Bot", "Hand"], *seats], "<<<", folding=1)
-    show()
-    for number, step in enumerate(steps):
-        lines = [
-            f"! {names[fault.seat]} faulted ({fault.kind}), and a stand-in finishes the game"
-            + (f": {fault.text.splitlines()[0]}" if fault.text and fault.seat in visible else ".")
-            for fault in record.faults
-            if fault.move == number
-        ]
-        events: list[Any] = [e if seat is None else e.seen_by(seat) for e in step.events]
-        players = with_stand_ins(names, {f.seat for f in record.faults if f.move <= number})
-        lines += [event.describe(players) for event in events]
-        before = steps[max(number - 1, 0)]
-        lines += [
-            f"    {players[n]} holds {_hand(step, n)}"
-            for n in visible
-            if step.views[n].hand != before.views[n].hand
-        ]
-        for index, line in enumerate(lines):
-            show(f"{number if number and not index else '':>4}  {line}")
-    show_placings("Bot", names, record.places, record.points, [f.seat for f in record.faults])
-
-
-def _hand(step: "Step", seat: int) -> str:
-    return " ".join(map(str, step.views[seat].hand)) or "nothing"

@@ -32,6 +32,8 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
         say("~ These results cannot separate this bot from the next one.")
     if board.luck_removed is not None:
         say(f"Playing each deal from every seat removed {board.luck_removed:.0%} of the luck.")
+    if board.repeat_warning:
+        say(f"Warning: {board.repeat_warning}")
     if faulty := [row for row in board.standings if row.faults]:
         say(f"Games lost to faults (see `arena faults {quoted(board.name)}`):")
         for row in faulty:

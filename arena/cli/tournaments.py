@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+_TOO_FEW_DEALS = "there were too few games. Allow more with --max-deals."
+
 
 @app.command()
 def demo(
@@ -202,7 +204,7 @@ def _show_comparison(result: "Comparison") -> None:
             "better": f"Better: {new} beats {old}.",
             "worse": f"Worse: {new} loses to {old}.",
             "no_difference": f"No difference: {new} is within {smallest} points of {old}.",
-            "undecided": "Undecided: there were too few games. Allow more with --max-deals.",
+            "undecided": f"Undecided: {result.warning or _TOO_FEW_DEALS}",
         }[result.verdict]
     )
     show()

@@ -47,7 +47,11 @@ class Deal:
         return result
 
     def starter(self, seats: int) -> int:
-        return self._stream(seats.bit_length(), "starter", 0) % seats
+        return self.index(seats, "starter", 0)
+
+    def index(self, size: int, purpose: str, number: int) -> int:
+        """A number below `size`."""
+        return self._stream(size.bit_length(), purpose, number) % size
 
     def seating(self, seats: int, rotation: int) -> list[int]:
         """For each seat, the position in the table's list of the bot that sits there."""

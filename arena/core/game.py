@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol
 
@@ -11,6 +12,9 @@ from arena.core.options import Option, Options, Value
 from arena.errors import UsageError
 
 _USUAL_SEATS = 4
+OPENING_MOVES = Option("opening_moves", 4, range(41))
+# An opening that ends the game is drawn again. After this many, shorter ones are tried.
+_OPENING_TRIES = 10
 
 
 def usual_seats(allowed: range, players: int = _USUAL_SEATS) -> int:
@@ -70,14 +74,11 @@ class Observation(Protocol):
 
     @property
     def seat(self) -> int: ...
-    @property
-    def turn(self) -> int: ...
-    @property
-    def phase(self) -> str: ...
-    @property
-    def hand(self) -> tuple[object, ...]: ...
-    @property
-    def hand_sizes(self) -> tuple[int, ...]: ...
+
+
+def hand_of(view: Observation) -> tuple[object, ...]:
+    """Empty in a game that has no hands."""
+    return getattr(view, "hand", ())
 
 
 class State(Protocol):
@@ -104,15 +105,10 @@ class State(Protocol):
     def observe(self, seat: int) -> Observation: ...
 
 
-class CopyableState(State, Protocol):
-    def copy(self) -> "CopyableState":
-        """The same position, which can be played on without changing this one."""
-
-
 # How likely a seat is to hold a card, against the other cards that it may hold.
 Weight = Callable[[int, Any], float]
 # Returns another state at each call, and takes all its randomness from the `Random`.
-Sampler = Callable[[Random, Weight | None], CopyableState]
+Sampler = Callable[[Random, Weight | None], State]
 
 
 class Encoding(NamedTuple):
@@ -143,6 +139,43 @@ class Game:
     sampler: Callable[[Any, Sequence[Event], Options], Sampler] | None = None
     # For `arena.learn`. A function, so that it can be `Lazy`.
     encoding: Callable[[], Encoding] | None = None
+    # Every seat sees all that has happened, and the whole position.
+    perfect_information: bool = False
+    # The rules have no luck, so `start` does not use its deal.
+    deterministic: bool = False
+
+    def __post_init__(self) -> None:
+        if self.deterministic and OPENING_MOVES.name not in [one.name for one in self.options]:
+            object.__setattr__(self, "options", (*self.options, OPENING_MOVES))
+
+    @property
+    def follows_from_moves(self) -> bool:
+        """Whoever knows the moves knows the state, and every seat may know them."""
+        return self.perfect_information and self.deterministic
+
+    def begin(self, seats: int, options: Options, deal: Deal) -> State:
+        """The state in which the bots take over."""
+        return self.begin_with_opening(seats, options, deal)[0]
+
+    def begin_with_opening(
+        self, seats: int, options: Options, deal: Deal
+    ) -> tuple[State, list[int]]:
+        """A game with no luck gets random first moves from the deal. Replays depend on these."""
+        if not self.deterministic:
+            return self.start(seats, options, deal), []
+        for attempt in count():
+            state, opening = self.before_opening(seats, options), list[int]()
+            length = options[OPENING_MOVES.name] - attempt // _OPENING_TRIES
+            while len(opening) < length and state.result is None:
+                legal = state.legal()
+                opening.append(deal.index(len(legal), f"opening {attempt}", len(opening)))
+                state.apply(legal[opening[-1]])
+            if state.result is None or not opening:
+                break
+        return state, opening
+
+    def before_opening(self, seats: int, options: Options) -> State:
+        return self.start(seats, options, Deal.numbered(0))
 
     def choose_options(self, given: Mapping[str, Value] | None = None) -> Options:
         return Options.choose(self.options, given or {})

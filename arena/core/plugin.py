@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.game import Event, Game, Move, Observation
+from arena.core.grid import Grid
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,10 @@ class Plugin:
     viewer: Path | None = None
     # The rules in Markdown, for the site to show.
     guide: Path | None = None
+    # Draws a board, for a game that has no viewer.
+    grid: Grid | None = None
+
+    def picture(self, view: Observation) -> str:
+        """The view's own text, if its author wrote one."""
+        has_own = any("__str__" in vars(cls) for cls in type(view).__mro__[:-1])
+        return self.grid.picture(view) if self.grid and not has_own else str(view)

@@ -48,7 +48,7 @@ def recorded_view(
     if rules.rules_version != rules_version:
         raise UsageError(f"This test needs version {rules_version} of the rules of {game}.")
     setup = Setup(rules, rules.choose_options(options), {})
-    state = rules.start(seats, setup.options, Deal(bytes.fromhex(deal)))
+    state = rules.begin(seats, setup.options, Deal(bytes.fromhex(deal)))
     clock = move_ms / 1000, _LIMITS.reserve_seconds
     views = Viewpoints(state, setup, [bytes.fromhex(seed)] * seats, clock)
     for index in moves:
@@ -88,7 +88,7 @@ def play_deal(
 ) -> tuple[Result, int]:
     """The result of one game, and the number of decisions that it took."""
     seeds = [derive(bot_seed, seat) for seat in range(len(bots))]
-    state, decisions = game.start(len(bots), options, deal), 0
+    state, decisions = game.begin(len(bots), options, deal), 0
     clock = limits.move_seconds, limits.reserve_seconds
     views = Viewpoints(state, Setup(game, options, {}), seeds, clock)
     while state.result is None:

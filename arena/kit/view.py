@@ -2,12 +2,11 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
 from arena.core.game import (
-    CopyableState,
     Event,
     Game,
     Move,
@@ -19,6 +18,7 @@ from arena.core.game import (
 )
 from arena.core.options import Options
 from arena.errors import UsageError
+from arena.kit.exact import Exact, copy_of
 from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
 
@@ -62,6 +62,7 @@ class View:
         legal: Sequence[Move],
         time_per_move: float,
         time_reserve: float,
+        exact: Exact | None = None,
     ) -> None:
         self.legal = legal
         self.memory = seat.memory
@@ -69,6 +70,7 @@ class View:
         self.time_reserve = time_reserve
         self._seat = seat
         self._observe = observe
+        self._exact = exact
         self._history_length = len(seat.received)
 
     @property
@@ -100,12 +102,14 @@ class View:
     @cached_property
     def _sampler(self) -> Sampler:
         game = self._seat.setup.game
-        if game.sampler is None:
+        if game.sampler is None and (exact := self._exact):
+            return lambda rng, weight: exact()
+        if game.sampler is None and not game.follows_from_moves:
             raise UsageError(
                 f"The game {game.name} does not support view.sample_state(). "
                 'To add it, see "Adding a game" in the manual.'
             )
-        if not self.legal:
+        if game.sampler is None or not self.legal:
             raise UsageError("sample_state() needs the view of the seat whose turn it is.")
         return game.sampler(self._observe(), self.history, self.options)
 
@@ -136,6 +140,8 @@ class View:
         # Making the generator would add 4 KB to every view.
         randomness = seat.seed, vars(seat).get("random")
         state = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        if self._exact:
+            state["_exact"] = partial(copy_of, self._exact())
         return _unpickle_view, (*setup, *randomness, self._observe(), self.history), state
 
     # Copies do not go through __reduce__, which is slower, and shares nothing with the original.
@@ -190,11 +196,24 @@ class Viewpoints:
     def of(self, state: State) -> "Viewpoints":
         return Viewpoints(state, self._setup, self._rng, self._clock)
 
-    def view(self, seat: int) -> View:
+    def follow(self, state: State) -> None:
+        """Go on with this copy of the state."""
+        self._state = state
+
+    def view(self, seat: int, is_final: bool = False) -> View:
+        """With `is_final`, the state will never change, so a view may keep it without a copy."""
         state, kept = self._state, self._seats.get(seat) or self._take_seat(seat)
         kept.received += state.events[len(kept.received) :]
         seen, legal = state.observe(seat), state.legal() if seat == state.seat else ()
-        return View(kept, lambda: seen, legal, *self._clock)
+        if not (legal and self._setup.game.follows_from_moves):
+            return View(kept, lambda: seen, legal, *self._clock)
+        exact = partial(copy_of, state if is_final else copy_of(state))
+        return View(kept, lambda: seen, legal, *self._clock, exact)
+
+    def seats(self) -> int:
+        """At most."""
+        sizes = getattr(self._state.observe(0), "hand_sizes", ())
+        return len(sizes) or self._setup.game.seats[-1]
 
     def _take_seat(self, seat: int) -> Seat:
         rng = self._rng
@@ -206,10 +225,12 @@ class Viewpoints:
 
 
 class SampledState:
-    """One guess at the hidden cards, run by the game's real engine."""
+    """One guess at whatever is hidden, run by the game's real engine."""
 
-    def __init__(self, state: CopyableState, viewpoints: Viewpoints) -> None:
+    def __init__(self, state: State, viewpoints: Viewpoints) -> None:
         self._state, self._viewpoints = state, viewpoints
+        # A view has kept the state, so a move must be made on a copy.
+        self._is_shared = False
 
     @property
     def seat(self) -> int:
@@ -230,20 +251,24 @@ class SampledState:
         if id(move) not in map(id, legal) and move not in legal:
             fix = "Use one of state.legal()." if legal else "The game is over: see state.result."
             raise UsageError(f"{move!r} cannot be played in this state. {fix}")
+        if self._is_shared:
+            self._state, self._is_shared = copy_of(self._state), False
+            self._viewpoints.follow(self._state)
         self._state.apply(move)
 
     def copy(self) -> "SampledState":
         """With the same cards and shuffles to come. Its seats' memories start empty."""
-        state = self._state.copy()
+        state = copy_of(self._state)
         return SampledState(state, self._viewpoints.of(state))
 
     def view(self, seat: int | None = None) -> View:
         """What `seat` sees: by default the seat to move, which alone has legal moves."""
         if seat is None:
             seat = self._state.seat
-        elif seat not in range(seats := len(self._state.observe(0).hand_sizes)):
+        elif seat not in range(seats := self._viewpoints.seats()):
             raise UsageError(f"There is no seat {seat!r}. Use one from 0 to {seats - 1}.")
-        view = self._viewpoints.view(seat)
+        view = self._viewpoints.view(seat, is_final=True)
+        self._is_shared |= view._exact is not None
         # A playout is quicker than if the fields came on demand.
         vars(view).update(vars(view._observe()))
         return view

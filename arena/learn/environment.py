@@ -66,7 +66,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._random.seed(int(seed))
         deal = Deal.from_random(self._random) if seed is None else Deal.numbered(seed)
         self.agents = self.possible_agents[:]
-        self._state = self._setup.game.start(len(self.agents), self._setup.options, deal)
+        self._state = self._setup.game.begin(len(self.agents), self._setup.options, deal)
         # Separate from the deals, so that those do not depend on how a bot uses view.random.
         self._viewpoints = Viewpoints(self._state, self._setup, Random(self._random.random()))
         self.rewards = dict.fromkeys(self.agents, 0.0)

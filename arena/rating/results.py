@@ -23,6 +23,8 @@ class Results:
     places: NDArray[np.uint8]
     points: NDArray[np.float64]
     faulted: NDArray[np.bool_]
+    # Only for a game with no luck. Equal for games that were the same in every move.
+    fingerprints: NDArray[np.uint64] | None = None
 
 
 def rows_where(wanted: NDArray[np.bool_]) -> NDArray[np.bool_] | slice:

@@ -53,20 +53,26 @@ def likely_last_look(so_far: GainEstimate, deal_sets: int, smallest_gain: float,
     return look
 
 
-def judge(differences: NDArray[np.float64], smallest_gain: float = SMALLEST_GAIN) -> GainEstimate:
+def judge(
+    differences: NDArray[np.float64],
+    smallest_gain: float = SMALLEST_GAIN,
+    is_new: NDArray[np.bool_] | None = None,
+) -> GainEstimate:
     """Judge every deal set so far, given the new bot's share of points less the old one's on each.
 
-    The error rates hold when this is called only at the counts that `next_look` gives.
+    The error rates hold when this is called only at the counts that `next_look` gives. Deal sets
+    that are not `is_new` repeat others, and the interval must also hold without them.
     """
     if not len(differences):
         return GainEstimate("undecided", 0.0, -1.0, 1.0)
     rate = _RATE_PER_LOOK / 2 ** max(0, _looks_before(len(differences)) + 1 - _PLANNED_LOOKS)
-    # Bots that seldom differ show too little variance. Add one deal set at each extreme.
-    padded = np.append(differences, [-1, 1])
-    margin = NormalDist().inv_cdf(1 - rate / 2) * padded.std(ddof=1) / len(padded) ** 0.5
-    gain = float(np.mean(differences))
-    low = float(np.clip(padded.mean() - margin, -1, gain))
-    high = float(np.clip(padded.mean() + margin, gain, 1))
+    gain = low = high = float(np.mean(differences))
+    for counted in [differences] if is_new is None else [differences, differences[is_new]]:
+        # Bots that seldom differ show too little variance. Add one deal set at each extreme.
+        padded = np.append(counted, [-1, 1])
+        margin = NormalDist().inv_cdf(1 - rate / 2) * padded.std(ddof=1) / len(padded) ** 0.5
+        low = float(np.clip(padded.mean() - margin, -1, low))
+        high = float(np.clip(padded.mean() + margin, high, 1))
 
     verdict: Verdict = "undecided"
     if low > 0:

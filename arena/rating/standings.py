@@ -9,6 +9,7 @@ import numpy as np
 from arena.rating.converged import converge
 from arena.rating.deal_sets import DealSets
 from arena.rating.online import rate_in_order
+from arena.rating.repeats import without_repeats
 from arena.rating.resampling import clearly_above
 from arena.rating.results import Results
 from arena.rating.shares import luck_removed, share_intervals
@@ -50,7 +51,7 @@ class Standings:
     # By bot number: the games in which the row's bot was placed above the column's.
     head_to_head: tuple[tuple[int, ...], ...]
     # The share of the variance of a bot's points that whole deal sets removed, against as many
-    # fresh deals. `None` when there is too little to go on.
+    # fresh deals. `None` when there is too little to go on, or no luck to remove.
     luck_removed: float | None
 
 
@@ -75,6 +76,14 @@ def rate(
     points = deal_sets.by_bot(deal_sets.by_deal_set(deal_sets.points)).round(_DECIMALS)
     shares = points / np.maximum(deal_sets.by_bot(deal_sets.sizes[:, None].astype(np.float64)), 1)
     share_low, share_high = share_intervals(deal_sets, shares)
+    # Only the certainty is reduced. Leaving repeats out of mu would favour a bot's rare lines.
+    if distinct := without_repeats(results):
+        once = DealSets.of(distinct)
+        cautious = converge(wins_once := once.head_to_head())
+        above &= clearly_above(once, wins_once, cautious)
+        sigma = np.maximum(sigma, cautious.sigma.round(_DECIMALS))
+        low, high = share_intervals(once, shares)
+        share_low, share_high = np.minimum(share_low, low), np.maximum(share_high, high)
 
     keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
     order = sorted((bot for bot in range(count) if bot not in unranked), key=keys.__getitem__)
@@ -99,7 +108,8 @@ def rate(
         )
 
     rows = tuple(map(standing, order, [*order[1:], None]))
-    return Standings(rows, tuple(map(tuple, wins.tolist())), luck_removed(deal_sets))
+    luck = luck_removed(deal_sets) if results.fingerprints is None else None
+    return Standings(rows, tuple(map(tuple, wins.tolist())), luck)
 
 
 def _plain(value: float) -> float:

@@ -14,6 +14,7 @@ _EVENT = Prefixes(wire.Turn, "events")
 game_id = field_encoder(wire.Turn, "game")
 _seat = field_encoder(wire.Turn, "seat")
 _move = field_encoder(wire.Turn, "move")
+played = field_encoder(wire.Turn, "played")
 _result = field_encoder(wire.Ending, "places", "points", "reason")
 
 

@@ -59,7 +59,9 @@ class LiveGame:
         self._bots = len(match.bots)
         self._codec = plugin.codec
         self._stand_in = plugin.game.stand_in
-        self._state = plugin.game.start(len(seating), options, deal)
+        self._state, self._opening = plugin.game.begin_with_opening(len(seating), options, deal)
+        # By seat, how many moves it has been sent, if that tells it the state.
+        self._moves_sent = [0] * len(seating) * plugin.game.follows_from_moves
         self._moves: list[int] = []
         self._faults: dict[int, SeatFault] = {}
         self._encode_event = _event_encoder(plugin.codec, len(seating))
@@ -121,6 +123,10 @@ class LiveGame:
         except AttributeError:
             legal = batches.legal(map(codec.encode_move, moves))
         view, events = codec.encode_view(state.observe(seat)), self._unsent_events(seat)
+        if self._moves_sent:
+            played = self._opening + self._moves
+            events += batches.played(tuple(played[self._moves_sent[seat] :]))
+            self._moves_sent[seat] = len(played)
         self.turn = batches.turn(self._id, seat, view, legal, events, len(self._moves) + 1)
         self.move_count = len(moves)
 

@@ -28,7 +28,7 @@ class Run:
     care: float = 0.5
 
     def start(self) -> State:
-        return self.game.start(self.seats, self.options, Deal.numbered(self.seed))
+        return self.game.begin(self.seats, self.options, Deal.numbered(self.seed))
 
     def steps(self, state: State) -> Iterator[int]:
         """Yields the index of each move before making it, until the game is over."""

@@ -11,14 +11,14 @@ from typing import Any, ClassVar
 import numpy
 import pytest
 
-from arena.core.game import Move
+from arena.core.deal import Deal
+from arena.core.game import Move, hand_of
 from arena.core.options import Options
 from arena.core.plugin import Plugin
 from arena.plugins import find_plugin
 from arena.testing.leaks import find_leak
 from arena.testing.runs import Run, for_runs
 
-_EVERY_VIEW_HAS = {"seat", "turn", "phase", "hand", "hand_sizes"}
 _THE_KIT_ADDS = {"legal", "history", "options", "params", "memory", "random"}
 _THE_KIT_ADDS |= {"time_per_move", "time_reserve"}
 
@@ -30,7 +30,9 @@ class GameSuite:
 
     def with_other_secrets(self, state: Any, seat: int, chance: Random) -> Any:
         """A new state that is the same to `seat`, with all that it cannot see changed."""
-        pytest.fail("Define with_other_secrets(). If the game hides nothing, return the state.")
+        if not self._plugin().game.perfect_information:
+            pytest.fail("Define with_other_secrets(), or declare perfect_information=True.")
+        return state
 
     def check_move(self, before: Any, move: Any, after: Any) -> None:
         """Assert the game's own invariants, such as that no card is lost."""
@@ -107,13 +109,13 @@ class GameSuite:
         def check(run: Run) -> None:
             for number, state in enumerate(run.positions()):
                 view = state.observe(number % seats)
-                assert vars(view).keys() >= _EVERY_VIEW_HAS
                 assert not vars(view).keys() & _THE_KIT_ADDS, "A bot's view has these already."
                 # Only a value that is immutable all the way down can be hashed.
                 hash(tuple(vars(view).values()))
-                assert str(view)
+                assert self._plugin().picture(view)
                 assert view.seat == number % seats
-                assert view.hand_sizes[view.seat] == len(view.hand)
+                if sizes := getattr(view, "hand_sizes", ()):
+                    assert sizes[view.seat] == len(hand_of(view))
             names = [f"Bot{seat}" for seat in range(seats)]
             for event in state.events:
                 for seen in {event, *map(event.seen_by, range(seats))}:
@@ -161,8 +163,26 @@ class GameSuite:
             if leak := find_leak(run, self._plugin().codec, self.with_other_secrets):
                 raise AssertionError(leak)
 
+    def test_what_the_game_declares_is_true(self, seats: int) -> None:
+        game = self._plugin().game
+
+        @self._for_runs(seats, 5)
+        def check(run: Run) -> None:
+            if game.deterministic:
+                starts = [game.start(seats, run.options, Deal.numbered(n)) for n in range(16)]
+                assert starts.count(starts[0]) == len(starts), (
+                    "A deterministic game must not use its deal. Let seat 0 always start: "
+                    "the bots change seats."
+                )
+            for state in run.positions() if game.perfect_information else ():
+                hidden = "The game declares perfect_information, but the seats see different {}."
+                views = [vars(state.observe(seat)) | {"seat": 0} for seat in range(seats)]
+                assert views.count(views[0]) == seats, hidden.format("views, besides `seat`")
+                for event in state.events[-8:]:
+                    assert set(map(event.seen_by, range(seats))) == {event}, hidden.format("events")
+
     def test_a_sampled_state_agrees_with_the_view_and_plays_on(self, seats: int) -> None:
-        if not self._plugin().game.sampler:
+        if not ((game := self._plugin().game).sampler or game.follows_from_moves):
             pytest.skip("This game has no sampler.")
 
         @self._for_runs(seats, 2)

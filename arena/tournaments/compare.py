@@ -53,6 +53,8 @@ class Comparison:
     missed_gain_rate: float
     faults: dict[str, dict[str, int]]
     differences: list[Difference]
+    # That many of its games were repeats, or nothing.
+    warning: str
 
 
 def play_comparison(
@@ -109,6 +111,7 @@ def read_comparison(name: str) -> Comparison | None:
     order = gains.argsort(kind="stable").tolist()
     best = [deal for deal in order[::-1][:_EXAMPLES] if gains[deal] > 0]
     worst = [deal for deal in order[:_EXAMPLES] if gains[deal] < 0]
+    board = leaderboard(name)
     return Comparison(
         verdict=estimate.verdict,
         games=points.size,
@@ -125,6 +128,7 @@ def read_comparison(name: str) -> Comparison | None:
         smallest_gain=policy.smallest_gain,
         false_verdict_rate=sequential.FALSE_VERDICT_RATE,
         missed_gain_rate=sequential.MISSED_GAIN_RATE,
-        faults={row.bot: row.faults for row in leaderboard(name).standings if row.faults},
+        faults={row.bot: row.faults for row in board.standings if row.faults},
         differences=list(map(difference, best + worst)),
+        warning=board.repeat_warning,
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from django.db import DatabaseError
 from django.db.models import Max, Q, Sum
 
+from arena.core.game import OPENING_MOVES
 from arena.store import models
 from arena.tournaments.lookup import find_tournament, load_bench, schedule_of
 
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 Method = Literal["converged", "online"]
 
 # Increase this when a change to the ratings or to these classes makes the cache wrong.
-_REVISION = 1
+_REVISION = 2
+# A few repeats are expected of random openings.
+_MANY_REPEATS = 0.1
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,21 @@ class Leaderboard:
     scheduled_games: int
     method: str
     luck_removed: float | None
+    # Games that were the same as an earlier one. `None` for a game with luck.
+    repeated_games: int | None = None
+
+    @property
+    def repeat_warning(self) -> str:
+        repeated = self.repeated_games or 0
+        if repeated <= _MANY_REPEATS * self.games:
+            return ""
+        fix = "Declare deterministic=True in the game, so that it gets random openings."
+        if OPENING_MOVES.name in self.options:
+            fix = f"A larger value of the option {OPENING_MOVES.name} gives more variety."
+        return (
+            f"Only {self.games - repeated:,} of these {self.games:,} games are different. The "
+            f"others repeat them move for move, so they do not make the ranges narrower. {fix}"
+        )
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "Leaderboard":
@@ -119,6 +137,7 @@ def build_leaderboard(
 ) -> Leaderboard:
     """Rate one tournament, or the ladder's many. They have the same settings."""
     # Not at the top: a cached leaderboard does not need numpy.
+    from arena.rating.repeats import repeated_games
     from arena.rating.standings import rate
     from arena.tournaments.results import load_results
 
@@ -161,4 +180,5 @@ def build_leaderboard(
         scheduled_games=sum(schedule.games for schedule in schedules),
         method=method,
         luck_removed=standings.luck_removed,
+        repeated_games=repeated_games(results),
     )

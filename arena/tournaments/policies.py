@@ -9,9 +9,11 @@ from dataclasses import asdict, dataclass
 from typing import Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.rating import sequential
 from arena.rating.converged import Floats
+from arena.rating.repeats import first_of_each
 from arena.rating.results import Results
 from arena.scheduler.schedule import Schedule
 
@@ -62,8 +64,16 @@ class UntilVerdict:
 
     def next_stage(self, so_far: SoFar) -> Stage | None:
         played = so_far.schedule.deals
-        estimate = self.estimate(so_far.results()) if played else None
+        results = so_far.results() if played else None
+        estimate = self.estimate(results) if results else None
         if estimate and estimate.verdict != "undecided":
+            return None
+        # More deals would only repeat the same games again.
+        if (
+            results
+            and (is_new := _new_deals(results)) is not None
+            and not is_new[played // 2 :].any()
+        ):
             return None
         if (total := sequential.next_look(played, self.most_deals)) is None:
             return None
@@ -74,7 +84,16 @@ class UntilVerdict:
 
     def estimate(self, results: Results) -> sequential.GainEstimate:
         new, old = paired_points(results)
-        return sequential.judge((new - old).mean(axis=1), self.smallest_gain)
+        return sequential.judge((new - old).mean(axis=1), self.smallest_gain, _new_deals(results))
+
+
+def _new_deals(results: Results) -> NDArray[np.bool_] | None:
+    """By deal of a comparison: whether its games, at both tables, differ from all before it."""
+    if results.fingerprints is None:
+        return None
+    games = np.concatenate([results.fingerprints[results.tables == table] for table in (0, 1)])
+    seats, half = results.bots.shape[1], len(games) // 2
+    return first_of_each(games, np.arange(len(games)) % half // seats)[:half:seats]
 
 
 def paired_points(results: Results) -> Floats:

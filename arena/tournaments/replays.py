@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.core.deal import Deal
-from arena.core.game import Event, Move, Observation
+from arena.core.game import Event, Move, Observation, hand_of
 from arena.core.json_values import as_json
+from arena.core.plugin import Plugin
 from arena.errors import UsageError
 from arena.plugins import find_plugin
 from arena.scheduler.schedule import Schedule
@@ -118,13 +119,31 @@ def replay(record: Record) -> list[Step]:
     """Step N is move N."""
     game, seats = find_plugin(record.game).game, range(len(record.bots))
     deal = Deal(bytes.fromhex(record.deal))
-    state = game.start(len(seats), game.choose_options(record.options), deal)
+    state = game.begin(len(seats), game.choose_options(record.options), deal)
     steps = [Step(None, None, list(state.events), list(map(state.observe, seats)))]
     for index in record.moves:
         seat, move, told = state.seat, state.legal()[index], len(state.events)
         state.apply(move)
         steps.append(Step(seat, move, state.events[told:], list(map(state.observe, seats))))
     return steps
+
+
+def has_hands(steps: Sequence[Step]) -> bool:
+    return any(hand_of(view) for step in steps for view in step.views)
+
+
+def opening_length(record: Record) -> int:
+    """How many random moves came before the bots' first."""
+    game, deal = find_plugin(record.game).game, Deal(bytes.fromhex(record.deal))
+    options = game.choose_options(record.options)
+    return len(game.begin_with_opening(len(record.bots), options, deal)[1])
+
+
+def is_one_board(plugin: Plugin, steps: Sequence[Step]) -> bool:
+    """Whether one picture shows what every seat sees."""
+    draw = plugin.grid.picture if plugin.grid else str
+    is_alike = (len(set(map(draw, step.views))) == 1 for step in steps)
+    return plugin.game.perfect_information or all(is_alike)
 
 
 def as_seen_by(record: Record, seat: int | None) -> dict[str, Any]:
@@ -142,7 +161,8 @@ def as_seen_by(record: Record, seat: int | None) -> dict[str, Any]:
             "seat": step.seat,
             "move": as_json(step.move) if step.seat in visible else None,
             "events": as_json([e if seat is None else e.seen_by(seat) for e in step.events]),
-            "hands": [as_json(step.views[n].hand) if n in visible else None for n in seats],
+            "hands": [as_json(hand_of(step.views[n])) if n in visible else None for n in seats],
+            "views": [as_json(step.views[n]) if n in visible else None for n in seats],
         }
         for step in replay(record)
     ]

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from arena.rating.results import Results, rows_where
 from arena.store import models, packing
 from arena.tournaments.lookup import schedule_of
+from arena.tournaments.repeats import fingerprinter_for
 
 # Tournaments that are rated together, each with the number that its entrants have in the results.
 Numbering = Mapping[models.Tournament, Sequence[int]]
@@ -30,7 +31,11 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
     games = np.zeros((games_before, seats), packing.SEAT)
     seated, tables = np.zeros(games.shape, np.int32), np.zeros(games_before, np.int32)
     is_stored = np.zeros(games_before, np.bool_)
-    for pk, key, data in matches.values_list("tournament", "key", "results").iterator(100):
+    # They all have the same settings. Moves are loaded only if games can repeat.
+    fingerprinter = fingerprinter_for(tournament)
+    fingerprints = np.zeros(games_before if fingerprinter else 0, np.uint64)
+    columns = "tournament", "key", "results", *["moves"] * bool(fingerprinter)
+    for pk, key, data, *moves in matches.values_list(*columns).iterator(100):
         schedule, bots, games_before, tables_before = starts[pk]
         # Another command may have added a stage since the schedule was read.
         if key < schedule.matches:
@@ -39,6 +44,12 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
             games[rows] = packing.unpack_results(data, seats)
             seated[rows] = np.array([bots[bot] for bot in match.bots])[games[rows]["position"]]
             tables[rows], is_stored[rows] = tables_before + match.table, True
+            if fingerprinter:
+                played = zip(seated[rows].tolist(), packing.unpack_moves(*moves), strict=True)
+                fingerprints[rows] = [
+                    fingerprinter.of(schedule.deal(match, n), *game)
+                    for n, game in enumerate(played)
+                ]
     stored = rows_where(is_stored)
     games = games[stored]
     return Results(
@@ -49,6 +60,7 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
         places=games["place"],
         points=games["points"],
         faulted=games["faulted"],
+        fingerprints=fingerprints[stored] if fingerprinter else None,
     )
 
 

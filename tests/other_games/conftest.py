@@ -11,17 +11,28 @@ from arena.referee import programs
 from arena.runtime.python import packages
 from tests.support import Arena, shared_folder
 
+GAMES = ("duel", "four_up", "pennies")
 
-@pytest.fixture(scope="session")
-def package(tmp_path_factory):
-    """The example, as `arena new-game` writes it in `source`, and pip installs it in `target`."""
-    folder = shared_folder(tmp_path_factory) / "duel"
+
+def written_and_installed(tmp_path_factory, name, *flags):
+    """An example, as `arena new-game` writes it in `source`, and pip installs it in `target`."""
+    folder = shared_folder(tmp_path_factory) / name
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
-            Arena(folder.parent, "none")("new-game", "duel", folder / "source")
+            Arena(folder.parent, "none")("new-game", name, folder / "source", *flags)
             install = ["install", "--quiet", "--no-deps", "--target", folder / "target"]
             subprocess.run([sys.executable, "-m", "pip", *install, folder / "source"], check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def package(tmp_path_factory):
+    return written_and_installed(tmp_path_factory, "duel")
+
+
+@pytest.fixture(scope="session")
+def board_package(tmp_path_factory):
+    return written_and_installed(tmp_path_factory, "four_up", "--from", "Connect-Four")
 
 
 @pytest.fixture
@@ -33,7 +44,7 @@ def install(monkeypatch):
         installed_games.cache_clear()
         _checked.cache_clear()
         programs._try_game_in.cache_clear()
-        for name in [name for name in sys.modules if name.partition(".")[0] == "duel"]:
+        for name in [name for name in sys.modules if name.partition(".")[0] in GAMES]:
             del sys.modules[name]
 
     def add(target):
@@ -59,6 +70,21 @@ def edited(package, install, tmp_path):
         source = (target / "duel" / file).read_text()
         assert old in source
         (target / "duel" / file).write_text(source.replace(old, new))
+        install(target)
+
+    return edit
+
+
+@pytest.fixture
+def four_up(board_package, install, tmp_path):
+    """Installs the board game, with any pieces of its files replaced."""
+
+    def edit(*changes):
+        target = shutil.copytree(board_package / "target", tmp_path / "target")
+        for file, old, new in changes:
+            source = (target / "four_up" / file).read_text()
+            assert old in source
+            (target / "four_up" / file).write_text(source.replace(old, new))
         install(target)
 
     return edit

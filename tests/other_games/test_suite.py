@@ -10,7 +10,7 @@ import pytest
 def test_the_example_passes_as_its_author_runs_it(duel, package):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     done = subprocess.run(command, cwd=package / "source", capture_output=True, text=True)
-    assert "10 passed" in done.stdout, done.stdout + done.stderr
+    assert "11 passed" in done.stdout, done.stdout + done.stderr
 
 
 WIRE = "views_moves_and_events_survive_the_wire"

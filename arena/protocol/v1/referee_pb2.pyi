@@ -104,20 +104,22 @@ class Batch(_message.Message):
     def __init__(self, number: _Optional[int] = ..., turns: _Optional[_Iterable[_Union[Turn, _Mapping]]] = ..., endings: _Optional[_Iterable[_Union[Ending, _Mapping]]] = ..., reserve_ms: _Optional[int] = ...) -> None: ...
 
 class Turn(_message.Message):
-    __slots__ = ("game", "seat", "view", "events", "legal", "move")
+    __slots__ = ("game", "seat", "view", "events", "legal", "move", "played")
     GAME_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     LEGAL_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_NUMBER: _ClassVar[int]
+    PLAYED_FIELD_NUMBER: _ClassVar[int]
     game: int
     seat: int
     view: bytes
     events: _containers.RepeatedScalarFieldContainer[bytes]
     legal: _containers.RepeatedScalarFieldContainer[bytes]
     move: int
-    def __init__(self, game: _Optional[int] = ..., seat: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., legal: _Optional[_Iterable[bytes]] = ..., move: _Optional[int] = ...) -> None: ...
+    played: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, game: _Optional[int] = ..., seat: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., legal: _Optional[_Iterable[bytes]] = ..., move: _Optional[int] = ..., played: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Ending(_message.Message):
     __slots__ = ("game", "seat", "view", "events", "places", "points", "reason")

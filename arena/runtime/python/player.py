@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
@@ -14,6 +15,7 @@ from arena.core.game import Result
 from arena.core.options import Options
 from arena.core.plugin import Plugin
 from arena.kit.calling import call_batch, choice_index, seed_globals
+from arena.kit.exact import Follower
 from arena.kit.view import Seat, Setup, View
 from arena.protocol.envelope import Fault, decode_settings
 from arena.protocol.v1 import referee_pb2 as wire
@@ -47,6 +49,8 @@ class Player:
         self._stop_seconds = seconds_until_stopped(self._move_seconds)
         self._reserve_seconds = 0.0
         self._seats: dict[int, Seat] = {}
+        start = partial(plugin.game.before_opening, welcome.seats, self._setup.options)
+        self._followers: dict[int, Follower] = defaultdict(partial(Follower, start))
         self._watchdog = Watchdog(time.process_time, _interrupt_main_thread)
         signal.signal(signal.SIGINT, lambda *_: self._watchdog.raise_if_overdue())
 
@@ -69,7 +73,10 @@ class Player:
             seat = self._seats[turn.game] = Seat(self._setup, seed, self._codec.decode_event)
         seat.received += turn.events[:]
         observe = partial(self._codec.decode_view, turn.view)
-        return View(seat, observe, legal, self._move_seconds, self._reserve_seconds)
+        exact = None
+        if self._setup.game.follows_from_moves and isinstance(turn, wire.Turn):
+            exact = self._followers[turn.game].after(turn.played[:])
+        return View(seat, observe, legal, self._move_seconds, self._reserve_seconds, exact)
 
     def _choose(self, turn: wire.Turn, view: View) -> int | Fault:
         self._output.turn = turn.game, turn.move
@@ -123,6 +130,7 @@ class Player:
                 succeeded = False
             self._output.turn = None
         self._seats.pop(ending.game, None)
+        self._followers.pop(ending.game, None)
         return succeeded
 
 

@@ -20,6 +20,12 @@
     });
   });
 
+  const beginning = replay.opening
+    ? `Arena plays a random opening of ${Arena.counted(replay.opening, "move")}:`
+    : replay.has_hands
+      ? "The cards are dealt."
+      : "The game begins.";
+
   let move = 0;
   let watcher = null;
   let playing = false;
@@ -33,6 +39,7 @@
     return {
       bots,
       options: replay.options,
+      isOneBoard: replay.is_one_board,
       mover: movers[at],
       move: frame.$move,
       events: frame.$events,
@@ -46,7 +53,7 @@
   function sentences(at) {
     const described = frames[watcher][at].$words;
     const told = game.retell?.(sceneAt(at), described) ?? described;
-    if (at === 0) return ["The cards are dealt.", ...told];
+    if (at === 0) return [beginning, ...told];
     return told.length ? told : [`{${movers[at]}} moves.`];
   }
 
@@ -97,8 +104,10 @@
 
   function drawTable() {
     const scene = sceneAt(move);
-    const centre = element("div", "centre", move === last ? drawResult() : game.centre?.(scene));
-    byId("table").className = game.centre ? `felt seats-${bots.length}` : "felt";
+    // Unlike the centre, a board stays in sight beside the result.
+    const board = game.board?.(scene);
+    const centre = element("div", "centre", board, move === last ? drawResult() : game.centre?.(scene));
+    byId("table").className = board ? "felt one-board" : game.centre ? `felt seats-${bots.length}` : "felt";
     byId("table").replaceChildren(centre, ...seats.map((seat) => drawSeat(scene, seat)));
   }
 

@@ -52,12 +52,5 @@ const Arena = (() => {
   const pile = (title, size, top = back()) =>
     spot(element("div", size > 1 ? "pile deep" : "pile", size ? top : gap()), `${title} ${size}`);
 
-  // For a game that brings no script of its own.
-  const game = {
-    seat: ({ views }, seat) => ({
-      cards: views[seat] && element("pre", "", views[seat].picture),
-    }),
-  };
-
-  return { element, labelled, icon, counted, name, card, back, gap, hand, hiddenHand, spot, pile, game };
+  return { element, labelled, icon, counted, name, card, back, gap, hand, hiddenHand, spot, pile };
 })();

@@ -48,7 +48,7 @@ class Took(Event):
 
 @dataclass(frozen=True)
 class View:
-    """All that one seat may know. Every game has the first five fields."""
+    """All that one seat may know. Every game's view has `seat`."""
 
     seat: int
     turn: int
