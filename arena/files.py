@@ -131,7 +131,7 @@ def _replace(folder: Path, files: Mapping[str, str | bytes], remove: Iterable[st
                 undo.callback(path.rename(scratch / f"removed-{number}").rename, path)
         for number, (source, target) in enumerate(list(_renames(new, base))):
             if target.is_file() and source.is_file():
-                _link_or_copy(target, old := scratch / f"replaced-{number}")
+                link_or_copy(target, old := scratch / f"replaced-{number}")
                 source.replace(target)
                 undo.callback(old.replace, target)
             else:
@@ -160,9 +160,9 @@ def _renames(new: Path, old: Path) -> Iterator[tuple[Path, Path]]:
             yield path, old / path.name
 
 
-def _link_or_copy(file: Path, copy: Path) -> None:
+def link_or_copy(file: Path | str, copy: Path | str) -> None:
     try:
-        copy.hardlink_to(file)
+        Path(copy).hardlink_to(file)
     except OSError:
         shutil.copy(file, copy)
 

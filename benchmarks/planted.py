@@ -1,4 +1,4 @@
-"""Bots of known skill, playing boards on the real engines in this process."""
+"""Bots of known skill, playing deal sets on the real engines in this process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from arena.plugins import find_plugin
 from arena.rating.results import Results
 
 SEATS = 4
-_ARRAYS = ("tables", "boards", "bots", "places", "points", "faulted")
+_ARRAYS = ("tables", "deal_sets", "bots", "places", "points", "faulted")
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ CRASHER = Planted("crasher")
 def play(
     game: str, field: Sequence[Planted], tables: Sequence[Sequence[int]], deals: int, seed: str
 ) -> Results:
-    """Every table plays `deals` boards of its own. Equal seeds give equal deals."""
+    """Every table plays `deals` deal sets of its own. Equal seeds give equal deals."""
     rules = find_plugin(game).game
     options = rules.choose_options()
     acts = [_act(rules, bot) for bot in field]
     rows = []
-    for board in range(deals * len(tables)):
-        table = board % len(tables)
-        deal = Deal(derive(b"", seed, board))
+    for deal_set in range(deals * len(tables)):
+        table = deal_set % len(tables)
+        deal = Deal(derive(b"", seed, deal_set))
         for rotation in range(SEATS):
             bots = [tables[table][position] for position in deal.seating(SEATS, rotation)]
             rng = derive(deal.seed, "bots", rotation, *bots)
@@ -48,7 +48,9 @@ def play(
             faulted = np.array([field[bot] == CRASHER for bot in bots])
             order = np.where(faulted, SEATS + 1, result.places)
             places = (1 + (order < order[:, None]).sum(axis=1)).astype(np.uint8)
-            rows.append((table, board, bots, places, np.where(faulted, 0, result.points), faulted))
+            rows.append(
+                (table, deal_set, bots, places, np.where(faulted, 0, result.points), faulted)
+            )
     return Results(len(field), *map(np.array, zip(*rows, strict=True)))
 
 
@@ -59,7 +61,7 @@ def take(results: Results, games: NDArray[np.int64] | slice) -> Results:
 def pool(runs: Sequence[Results]) -> Results:
     """Tournaments of one field, as one."""
     arrays = {name: np.concatenate([getattr(run, name) for run in runs]) for name in _ARRAYS}
-    arrays["boards"] = np.arange(len(arrays["boards"])) // SEATS
+    arrays["deal_sets"] = np.arange(len(arrays["deal_sets"])) // SEATS
     arrays["tables"] = np.unique(np.sort(arrays["bots"]), axis=0, return_inverse=True)[1].ravel()
     return Results(runs[0].bot_count, **arrays)
 

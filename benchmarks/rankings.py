@@ -26,7 +26,7 @@ GAMES = ("jungo", "kongkang")
 GRADED = tuple(Planted("planner", blunders) for blunders in range(0, 24, 2))
 TWO_STYLES = tuple(Planted(name, n) for name in ("planner", "greedy") for n in range(0, 24, 4))
 WIDEST_RANGE = {"jungo": 3.5, "kongkang": 5.5}
-# Error rates need more runs than can be played, so these are drawn from boards that were.
+# Error rates need more runs than can be played, so these are drawn from deal sets that were.
 DRAWN_RUNS = 2000
 
 
@@ -82,7 +82,7 @@ def arena_wrong_pairs(runs: Sequence[Results]) -> NDArray[np.int64]:
 
 
 def usual_wrong_pairs(played: Results, games: int, seed: int) -> int:
-    """One game from each of many boards of all runs gives fresh deals at random tables."""
+    """One game from each of many deal sets of all runs gives fresh deals at random tables."""
     random = np.random.RandomState(seed)
     deal_sets = random.choice(len(played.bots) // SEATS, games, replace=False)
     fresh = take(played, deal_sets * SEATS + random.randint(SEATS, size=games))
@@ -173,7 +173,7 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
     yield Figure("gain of the stronger bot, as played", (stronger - old).mean(), at_least=0.02)
     random = np.random.RandomState(0)
     for differences, gain in ((copy - old, 0), (stronger - old, 0.02)):
-        # Exchanging the two bots on some boards sets the true gain exactly.
+        # Exchanging the two bots on some deal sets sets the true gain exactly.
         kept = (1 + gain / differences.mean()) / 2 if gain else 0.5
         outcomes, deal_sets = [], []
         for _ in range(DRAWN_RUNS):
@@ -193,7 +193,7 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
             yield Figure("gain 0: called better or worse", false, 0.05)
         yield Figure(f"gain {gain}: undecided at the cap", (verdicts == "undecided").mean())
         yield Figure(f"gain {gain}: intervals that hold it", held, at_least=0.95)
-        yield Figure(f"gain {gain}: mean boards played", float(np.mean(deal_sets)))
+        yield Figure(f"gain {gain}: mean deal sets played", float(np.mean(deal_sets)))
 
 
 def speed() -> Iterator[Figure]:

@@ -6,6 +6,7 @@ import pytest
 from arena.errors import HostError
 from arena.home import RUNTIMES_VARIABLE
 from arena.sandbox.choose import ISOLATING, NAMES, choose_sandbox
+from tests.browsers import browser, page, shared_page  # noqa: F401
 from tests.databases import SERVER, drop_databases
 from tests.support import Arena, cannot_run, shared_folder
 

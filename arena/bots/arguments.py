@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,6 +33,16 @@ def parse_bot_argument(text: str) -> BotArgument:
     return BotArgument(source, _exists(source), f":{written}", parse_params(written))
 
 
+def without_params(name: str) -> str:
+    return _FIRST.split(name, maxsplit=1)[0]
+
+
+def with_params(name: str, params: Mapping[str, Setting]) -> str:
+    """As it would be typed."""
+    written = (f"{k}={str(v).lower() if isinstance(v, bool) else v}" for k, v in params.items())
+    return f"{name}:{','.join(written)}".removesuffix(":")
+
+
 def _exists(path: str) -> bool:
     try:
         return bool(path) and Path(path).exists()
@@ -53,11 +64,11 @@ def parse_params(written: str) -> dict[str, Setting]:
             raise UsageError(
                 f"The parameter {key} is given twice. Enter the bot once for each value."
             )
-        params[key] = _value(value)
+        params[key] = parse_value(value)
     return params
 
 
-def _value(text: str) -> Setting:
+def parse_value(text: str) -> Setting:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     if not _NUMBER.fullmatch(text):

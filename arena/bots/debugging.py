@@ -1,6 +1,6 @@
 """Find a bot's own files, and play them in this process."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from arena.errors import Refused, UsageError
 from arena.kit.calling import seed_globals
 from arena.kit.loaded import LoadedBot
 from arena.kit.local import play_deal, sample_folder
+from arena.kit.params import never_read
 from arena.plugins import find_plugin
 from arena.protocol.envelope import Setting
 from arena.referee.settings import MatchSettings
@@ -50,7 +51,7 @@ def find_own_bot(game: str, bot: str) -> OwnBot:
 
 
 def play_here(
-    settings: MatchSettings, bots: Sequence[OwnBot], seeds: range
+    settings: MatchSettings, bots: Sequence[OwnBot], seeds: range, notify: Callable[[str], None]
 ) -> Iterator[list[float]]:
     """Each game's points, by bot. A game depends on its seed alone, so it can be played singly."""
     game = find_plugin(settings.game).game
@@ -63,3 +64,6 @@ def play_here(
         seated = [acts[position] for position in seating]
         result, _ = play_deal(game, options, deal, seated, bot_seed, settings.limits)
         yield [result.points[seating.index(position)] for position in range(settings.seats)]
+    for bot, act in zip(bots, acts, strict=True):
+        if unread := sorted(act._params.unread):
+            notify(f"Warning: {never_read(bot.name, unread)}")

@@ -1,54 +1,125 @@
-"""`arena play`: one game between a person and sandboxed bots."""
+"""One game between a person and bots."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import count
 
+from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import only_samples
 from arena.bots.finding import find_competitor
-from arena.bots.samples import samples_to_fill
+from arena.bots.samples import default_coach, filling_samples, samples_to_fill
 from arena.bots.trial import fresh_deals
 from arena.core.deal import Deal, derive
 from arena.core.game import State
 from arena.files import temporary_folder
+from arena.kit.calling import choice_index
+from arena.kit.local import Act, sample_bot
+from arena.kit.params import never_read
+from arena.kit.view import Setup, Viewpoints
 from arena.plugins import find_plugin
 from arena.referee.match import play_match
 from arena.referee.settings import MatchSettings
 from arena.referee.values import Guest, Match, MatchBot, PlayedGame
 from arena.scheduler.runner import RunOptions
 
+_importing = threading.Lock()
+
 
 @dataclass(frozen=True)
 class HumanGame:
-    match: Match
-    # By seat: the bot's name, or `None` for the person.
-    players: list[str | None]
+    settings: MatchSettings
+    deal: Deal
+    # By position. The person has the last one.
+    bots: Sequence[str]
+    play: Callable[[Guest], PlayedGame]
 
-    def play(self, choose: Guest) -> tuple[State, PlayedGame]:
-        """Returns the final state, and the record of the game."""
-        settings, played = self.match.settings, play_match(self.match, choose).games[0]
-        rules = find_plugin(settings.game).game
-        state = rules.begin(
-            settings.seats, rules.choose_options(settings.options), *self.match.deals
-        )
-        for index in played.moves:
+    @property
+    def players(self) -> list[str | None]:
+        """By seat: the bot's name, or `None` for the person."""
+        names = [*self.bots, None]
+        return [names[position] for position in self.deal.seating(self.settings.seats, 0)]
+
+    @property
+    def seat(self) -> int:
+        return self.players.index(None)
+
+    def state_after(self, moves: Sequence[int]) -> State:
+        rules, seats = find_plugin(self.settings.game).game, self.settings.seats
+        state = rules.begin(seats, rules.choose_options(self.settings.options), self.deal)
+        for index in moves:
             state.apply(state.legal()[index])
-        return state, played
+        return state
+
+    def hint(self, moves: Sequence[int]) -> int:
+        """What the strongest sample bot would play, knowing only what the person knows."""
+        state = self.state_after(moves)
+        view = _viewpoints(self.settings, state, Deal.numbered(len(moves))).view(state.seat)
+        return choice_index(
+            _sample(self.settings.game, default_coach(self.settings.game))(view), view.legal
+        )
+
+
+def _viewpoints(settings: MatchSettings, state: State, deal: Deal) -> Viewpoints:
+    rules = find_plugin(settings.game).game
+    seeds = [derive(deal.seed, "bot", seat) for seat in range(settings.seats)]
+    return Viewpoints(state, Setup(rules, rules.choose_options(settings.options), {}), seeds)
+
+
+@cache
+def _sample(game: str, bot: str) -> Act:
+    with _importing:
+        return sample_bot(game, bot.removeprefix(SAMPLE))
+
+
+def game_against_samples(settings: MatchSettings) -> HumanGame:
+    """They are the game's own code, so they play in this process: a whole class may be playing."""
+    bots = filling_samples(settings.game, settings.seats - 1)
+    deal, acts = fresh_deals(1)[0], [_sample(settings.game, bot) for bot in bots]
+
+    def play(choose: Guest) -> PlayedGame:
+        state, seating, moves = game.state_after(()), deal.seating(settings.seats, 0), list[int]()
+        views = _viewpoints(settings, state, deal)
+        while state.result is None:
+            legal, position = state.legal(), seating[state.seat]
+            if position < len(acts):
+                moves.append(choice_index(acts[position](views.view(state.seat)), legal))
+            else:
+                moves.append(choose(state, moves))
+            state.apply(legal[moves[-1]])
+        return PlayedGame(tuple(seating), tuple(moves), state.result, ())
+
+    game = HumanGame(settings, deal, [bot.removeprefix(SAMPLE) for bot in bots], play)
+    return game
 
 
 @contextlib.contextmanager
-def human_game(
+def games_against(
     settings: MatchSettings, bots: Sequence[str], seed: int | None, where: RunOptions
-) -> Iterator[HumanGame]:
-    deal = fresh_deals(1)[0] if seed is None else Deal.numbered(seed)
+) -> Iterator[Callable[[], HumanGame]]:
+    """Yields a function that deals the next game. Its bots are sandboxed."""
+    seeds = None if seed is None else count(seed)
     with temporary_folder() as scratch:
         field = [find_competitor(settings.game, bot, scratch, where.notify) for bot in bots]
         field += samples_to_fill(settings.game, settings.seats - 1 - len(field), scratch)
-        sandbox = where.runner(only_samples=only_samples(field)).sandbox
-        seated = tuple(
-            MatchBot(one.unpacked.files, derive(deal.seed, "bot", position))
-            for position, one in enumerate(field)
-        )
-        names = [*(one.name for one in field), None]
-        players = [names[position] for position in deal.seating(settings.seats, 0)]
-        yield HumanGame(Match(settings, sandbox, seated, (deal,), 0), players)
+        runner = where.runner(only_samples=only_samples(field))
+        runner.check_runtimes(one.unpacked.files for one in field)
+
+        def play(deal: Deal, choose: Guest) -> PlayedGame:
+            seated = tuple(
+                MatchBot(one.unpacked.files, derive(deal.seed, "bot", position))
+                for position, one in enumerate(field)
+            )
+            outcome = play_match(Match(settings, runner.sandbox, seated, (deal,), 0), choose)
+            for one, usage in zip(field, outcome.usage, strict=True):
+                if usage.unread_params:
+                    where.notify(f"Warning: {never_read(one.name, list(usage.unread_params))}")
+            return outcome.games[0]
+
+        def next_game() -> HumanGame:
+            deal = Deal.numbered(next(seeds)) if seeds else fresh_deals(1)[0]
+            return HumanGame(settings, deal, [one.name for one in field], partial(play, deal))
+
+        yield next_game

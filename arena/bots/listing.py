@@ -23,8 +23,8 @@ _DEPTH = 30
 _NAME_BYTES = 255
 
 _IGNORED = re.compile(
-    r"\.(?![. ]*$).*|__macosx|__pycache__|node_modules|site-packages|thumbs\.db|desktop\.ini"
-    r"|.*~|#.*#|.*\.(pyc|pyo|swp|egg-info)|.*:zone\.identifier",
+    r"\.(?![. ]*$).*|__macosx|__pycache__|node_modules|site-packages|cmakefiles|thumbs\.db"
+    r"|desktop\.ini|.*~|#.*#|.*\.(pyc|pyo|swp|egg-info)|.*:zone\.identifier",
     re.IGNORECASE | re.DOTALL,
 )
 # A folder that holds one of these is a virtual environment, or Arena's own data.

@@ -28,7 +28,8 @@ class SeveralBots(Refused):
     def __init__(self, paths: Sequence[PurePosixPath], why: str = "") -> None:
         fix = "Submit only one"
         if all(path.suffix.lower() in SOURCE_SUFFIXES for path in paths):
-            fix += f', or name the main file in a {MANIFEST}, as in entry = "NAME.py"'
+            name = f"NAME{paths[0].suffix}"
+            fix += f', or name the main file in a {MANIFEST}, as in entry = "{name}"'
         super().__init__(f"More than one file could be the bot: {_some(paths)}. {why}{fix}.")
 
 

@@ -1,5 +1,6 @@
 """The sample bots that come with a game."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from arena.bots.arguments import SAMPLE, parse_bot_argument
@@ -38,3 +39,18 @@ def filling_samples(game: str, count: int) -> list[str]:
     if count and not names:
         raise UsageError(f"{game} has no sample bots. Add more bots of your own.")
     return [SAMPLE + names[n % len(names)] for n in range(count)]
+
+
+def opponents_for(game: str, seats: int, against: Sequence[str]) -> list[str]:
+    """One for each other seat: those that are named, repeated as needed, or else samples."""
+    if len(against) >= seats:
+        raise UsageError(
+            f"There are seats for only {seats - 1} opponents. Name fewer, or use more --seats."
+        )
+    return ([*against] * seats)[: seats - 1] or filling_samples(game, seats - 1)
+
+
+def default_coach(game: str) -> str:
+    """The strongest quick sample, as far as names tell."""
+    names = sample_names(game)
+    return SAMPLE + ("planner" if "planner" in names else names[-1])

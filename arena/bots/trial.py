@@ -11,6 +11,7 @@ from functools import partial
 
 from arena.bots.unpack import UnpackedBot
 from arena.core.deal import SEED_BYTES, Deal
+from arena.kit.params import never_read
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE
 from arena.referee.match import play_match
@@ -108,7 +109,8 @@ def try_bot(
         log=(alone if faults and not _faults(outcome) else outcome).usage[0].log,
     )
     found = () if faults else _warnings(trial, settings, alone, outcome)
-    return replace(trial, warnings=(*bot.notes, *found))
+    unread = [never_read("The bot", list(usage.unread_params))] if usage.unread_params else []
+    return replace(trial, warnings=(*bot.notes, *unread, *found))
 
 
 @contextlib.contextmanager

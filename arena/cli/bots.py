@@ -26,7 +26,7 @@ _LOG_LINES = 10
 def new(
     game: flags.Game,
     folder: flags.Folder,
-    language: str = valued("python|javascript|cpp|java", "The bot's language.", "python"),
+    language: flags.Language = "python",
 ) -> None:
     """Write a working bot to start from."""
     import sys

@@ -37,6 +37,14 @@ def configure(
         bool | None,
         Option("--real-names/--aliases", help="The names on public pages.  [default: aliases]"),
     ] = None,
+    reviews: Annotated[
+        bool | None,
+        Option("--reviews/--no-reviews", help="Let teams ask the site for reviews.  [default: on]"),
+    ] = None,
+    challenges: Annotated[
+        bool | None,
+        Option("--challenges/--no-challenges", help="Let teams play each other.  [default: off]"),
+    ] = None,
     staff: list[str] | None = valued(
         "BOT", "An opponent in the marking games. May be repeated.  [default: greedy]"
     ),
@@ -75,6 +83,8 @@ def configure(
             deadline=deadline,
             team_size=team_size,
             real_names=real_names,
+            allows_reviews=reviews,
+            allows_challenges=challenges,
             marking_deals=marking_deals,
             thresholds=thresholds,
             staff=[find_competitor(game, bot, scratch, notice) for bot in staff or []],
@@ -116,13 +126,16 @@ def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> No
 
 
 @app.command()
-def starter(name: flags.ContestName, folder: flags.Folder) -> None:
+def starter(
+    name: flags.ContestName, folder: flags.Folder, language: flags.Language = "python"
+) -> None:
     """Write the starter bot for students. It has this contest's settings and package versions."""
     from arena.contest.settings import contest_starter
     from arena.files import write_files
 
     contest = flags.find_contest(name)
-    show(f"Wrote {', '.join(map(str, write_files(folder, contest_starter(contest))))}.")
+    written = write_files(folder, contest_starter(contest, language))
+    show(f"Wrote {', '.join(map(str, written))}.")
     show(f"Students can test their bot with: arena check {contest.game} {quoted(folder)}")
 
 

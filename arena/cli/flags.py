@@ -26,6 +26,7 @@ BOT_HELP = (
     "Add :KEY=VALUE,KEY=VALUE to give it parameters."
 )
 
+Language = Annotated[str, Option(metavar="python|javascript|cpp|java", help="The bot's language.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seats = Annotated[int | None, Option(metavar="N", help="Seats at a table.  [default: 4]")]
 Seed = Annotated[
@@ -57,6 +58,11 @@ MemoryMb = Annotated[
 GameOptions = Annotated[
     list[str] | None,
     Option("--option", metavar="KEY=VALUE", help="An option of the game. May be repeated."),
+]
+
+Against = Annotated[
+    list[str] | None,
+    Option(metavar="BOT", help="An opponent; may be repeated.  [default: sample bots]"),
 ]
 
 MOST_DEALS = 10_000_000
@@ -105,6 +111,13 @@ def valued(metavar: str, text: str, default: object = None, name: str = "", **li
 
 def switch(name: str, text: str) -> Any:
     return Option(False, name, help=text)
+
+
+def check_page_name(file: Path) -> None:
+    if file.is_dir() or file.suffix.lower() not in (".html", ".htm"):
+        raise UsageError(f"{file} is not a valid name for a page. Use a name that ends in .html.")
+    if not file.parent.is_dir():
+        raise UsageError(f"There is no folder {file.parent}. Create it, or choose another.")
 
 
 def find_contest(name: str) -> "Contest":

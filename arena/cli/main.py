@@ -6,6 +6,7 @@ Each command imports what it needs when it runs, so that `--help` loads neither 
 import io
 import signal
 import sys
+import time
 import warnings
 
 import typer
@@ -15,6 +16,7 @@ from arena.cli import (
     contest,
     doctor,
     extending,
+    improving,
     marking,
     practice,
     report,
@@ -27,13 +29,13 @@ from arena.cli.terminal import notice
 from arena.errors import ArenaError, UsageError
 
 app = typer.Typer(
-    help="Sandboxed, rated tournaments for card-game bots. Start with `arena demo`.",
+    help="Sandboxed, rated tournaments for game bots. Start with `arena demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (tournaments, bots, practice, results, report, serve, extending, doctor):
+for group in (tournaments, bots, practice, improving, results, report, serve, extending, doctor):
     app.add_typer(group.app)
 
 contests = typer.Typer(
@@ -44,6 +46,18 @@ for group in (contest, marking, rulings):
 app.add_typer(contests, name="contest")
 
 
+def _stop(number: int, frame: object) -> None:
+    # `timeout` sends two at once, and the second would break into the clean-up with a lock held.
+    began = time.monotonic()
+
+    def again(number: int, frame: object) -> None:
+        if time.monotonic() > began + 1:
+            _stop(number, frame)
+
+    signal.signal(number, again)
+    sys.exit(128 + number)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -51,7 +65,7 @@ def main() -> None:
     # Colab's version of requests complains about our chardet, although the two work together.
     warnings.filterwarnings("ignore", module="requests$")
     # Unwind as for Ctrl-C, so that sandboxes, temporary files and semaphores are cleaned up.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    before = signal.signal(signal.SIGTERM, _stop)
     try:
         app()
     except ArenaError as error:

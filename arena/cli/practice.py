@@ -1,19 +1,16 @@
 """Commands for learning a game, and for finding out why a bot does what it does."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
-from arena.cli.terminal import quoted, show, show_table
+from arena.cli.terminal import notice, quoted, show, show_table
 from arena.errors import UsageError
 from arena.text import counted
-
-if TYPE_CHECKING:
-    pass
 
 app = typer.Typer()
 
@@ -34,26 +31,36 @@ def play(
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
     option: flags.GameOptions = None,
+    web: bool = switch("--web", "Play in your browser, with hints."),
+    port: int = valued(
+        "N", "For --web.  [default: any free port]", 0, min=0, max=65535, show_default=False
+    ),
 ) -> None:
     """Play a game yourself, against bots."""
-    from arena.bots.human_game import human_game
-    from arena.cli.human import HumanPlayer, Quit
-    from arena.plugins import find_plugin
+    from arena.bots.human_game import games_against
+    from arena.cli.human import play_in_terminal
     from arena.referee.settings import with_room_for
 
     settings = flags.match_settings(game, seats, option, move_ms, memory_mb)
     settings = with_room_for(settings, 1 + len(bots or []), bool(seats))
-    with human_game(settings, bots or [], seed, flags.run_options(sandbox)) as table:
-        names = [f"Seat {seat} ({name or 'you'})" for seat, name in enumerate(table.players)]
-        human = HumanPlayer(names, table.players.index(None), find_plugin(game).picture)
-        show(f"{', '.join(names)}.")
-        if guide := find_plugin(game).guide:
-            show(f"The rules are in {guide}")
-        show()
-        try:
-            human.show_result(*table.play(human.choose))
-        except Quit:
-            show("\nYou left the game.")
+    with games_against(settings, bots or [], seed, flags.run_options(sandbox)) as next_game:
+        if web:
+            from arena.web.play.server import serve_games
+
+            serve_games(settings.game, next_game, port, _open_in_browser)
+        else:
+            play_in_terminal(next_game())
+
+
+def _open_in_browser(url: str) -> None:
+    import sys
+    import threading
+    import webbrowser
+
+    print(f"Open {url} to play. Ctrl-C stops the game.", flush=True)
+    if sys.stdout.isatty():
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 @app.command()
@@ -80,6 +87,7 @@ def debug(
 
     from arena.bots import debugging
     from arena.bots.samples import filling_samples
+    from arena.rating.shares import interval_of
     from arena.referee.settings import with_room_for
 
     if sandbox != "none" or memory_mb:
@@ -93,17 +101,20 @@ def debug(
     played: list[list[float]] = []
     with cProfile.Profile() if profile else contextlib.nullcontext() as profiler:
         try:
-            for points in debugging.play_here(settings, field, range(seed, seed + games)):
+            for points in debugging.play_here(settings, field, range(seed, seed + games), notice):
                 played.append(points)
         except Exception as error:
             _show_error(error, seed + len(played), pdb)
             raise typer.Exit(1) from None
     if profiler:
         pstats.Stats(profiler).sort_stats("tottime").print_stats(_PROFILE_LINES)
-    shares = [f"{sum(points) / games:.1%}" for points in zip(*played, strict=True)]
     show(f"{counted(games, 'game')} of {settings.game}.\n")
-    rows = [[bot.name, share] for bot, share in zip(field, shares, strict=True)]
-    show_table([["Bot", "Share"], *rows], "<>", folding=0)
+    rows = [
+        [bot.name, f"{sum(points) / games:.1%}", "{:.1%} to {:.1%}".format(*interval_of(points))]
+        for bot, points in zip(field, zip(*played, strict=True), strict=True)
+    ]
+    show_table([["Bot", "Share", "95% interval"], *rows], "<>>", folding=0)
+    show("\nIf two intervals overlap, play more --games, or use `arena compare`.")
 
 
 @app.command()
@@ -118,6 +129,8 @@ def capture(
 
     test = capture_test(replay_id, bot, move, out)
     show(f"Wrote {test.path}: move {test.move} of {replay_id}, as {test.mover} saw it.")
+    if test.warning:
+        notice(f"Warning: {test.warning}")
     show(f"Next:  pytest {quoted(test.path)}")
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from arena.cli.placings import show_placings, with_stand_ins
-from arena.cli.terminal import show, show_table
+from arena.cli.terminal import notice, show, show_table
 from arena.core.game import Observation, hand_of
 from arena.plugins import find_plugin
 from arena.text import counted
+from arena.tournaments.printed import printed_in
 from arena.tournaments.replays import Record, has_hands, is_one_board, opening_length, replay
 
 
@@ -23,16 +24,21 @@ def show_replay(record: Record, seat: int | None) -> None:
     show_table(rows, "<" * len(rows[0]), folding=1)
     show()
 
-    shared = is_one_board(plugin, steps)
+    printed, shared = printed_in(record, steps, visible), is_one_board(plugin, steps)
     boards = (visible[:1] if shared else visible) if plugin.grid or not is_card_game else []
     for number, step in enumerate(steps):
         lines = _faults(record, number, visible)
         if not number and (opening := opening_length(record)):
             lines.append(f"Arena plays a random opening of {counted(opening, 'move')}:")
+        for line in printed.lines[number]:
+            lines.append(f"{names[step.seat or 0]} printed | {line}".rstrip())
         players = with_stand_ins(names, {f.seat for f in record.faults if f.move <= number})
         events = step.events if seat is None else [event.seen_by(seat) for event in step.events]
         lines += [event.describe(players) for event in events]
         before, now = steps[max(number - 1, 0)].views, step.views
+        if not (events or is_card_game or step.seat is None):
+            move = step.move.in_words(before[step.seat]) if step.move else ""
+            lines.append(f"{players[step.seat]} moves{f': {move}' * (step.seat in visible)}.")
         lines += [
             f"    {players[n]} holds {_hand(now[n])}"
             for n in visible
@@ -45,6 +51,8 @@ def show_replay(record: Record, seat: int | None) -> None:
         for index, line in enumerate(lines):
             show(f"{number if number and not index else '':>4}  {line}".rstrip())
     show_placings("Bot", names, record.places, record.points, [f.seat for f in record.faults])
+    for text in printed.notices:
+        notice(text)
 
 
 def _faults(record: Record, move: int, visible: Sequence[int]) -> list[str]:

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument
+from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.flags import switch, valued
+from arena.cli.flags import valued
 from arena.cli.terminal import show
 from arena.errors import UsageError
 
@@ -36,16 +36,20 @@ def report(
 def save_replay(
     replay_id: flags.ReplayId,
     file: Annotated[Path, Argument(metavar="FILE", help="The page to write, such as game.html.")],
-    fault_text: bool = switch("--fault-text", "Include tracebacks, which quote the bots' source."),
+    move: int = valued("N", "Open the page at this move.", 0, min=0, max=10**9),
+    logs: Annotated[
+        bool,
+        Option("--logs", "--fault-text", help="Include what the bots printed, and tracebacks."),
+    ] = False,
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
     from arena.files import replace_file
     from arena.tournaments.replays import find_record
     from arena.web.viewer import single_file_replay
 
-    if file.is_dir() or file.suffix.lower() not in (".html", ".htm"):
-        raise UsageError(f"{file} is not a valid name for a page. Use a name that ends in .html.")
-    if not file.parent.is_dir():
-        raise UsageError(f"There is no folder {file.parent}. Create it, or choose another.")
-    replace_file(file, single_file_replay(find_record(replay_id), fault_text))
+    flags.check_page_name(file)
+    record = find_record(replay_id)
+    if move > len(record.moves):
+        raise UsageError(f"There is no move {move}. {record.id} ends at move {len(record.moves)}.")
+    replace_file(file, single_file_replay(record, logs, start=f"move={move}"))
     show(f"Open {file.resolve().as_uri()}")

@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
+from arena.cli.improving import show_tuning
 from arena.cli.standings import fault_counts, show_head_to_head, show_leaderboard
 from arena.cli.terminal import ProgressBar, duration, notice, quoted, say, show, show_json
 from arena.errors import UsageError
@@ -121,12 +122,13 @@ def resume(
     ),
     as_json: flags.Json = False,
 ) -> None:
-    """Continue a tournament, or add deals to it. This works for a comparison too.
+    """Continue a tournament, or add deals to it. This works for `compare` and `tune` too.
 
     It keeps its bots and settings. --sandbox is used only if its own sandbox no longer works.
     """
     from arena.tournaments.compare import read_comparison
     from arena.tournaments.resume import resume_tournament
+    from arena.tournaments.tune import read_tuning
 
     if move_ms or memory_mb:
         notice(f"{name} keeps the limits that it started with.")
@@ -136,6 +138,9 @@ def resume(
     where = flags.run_options(sandbox, jobs, cluster)
     with ProgressBar() as progress:
         resume_tournament(name, where, is_explicit, add_deals, progress.games)
+    if tuned := read_tuning(name):
+        show_tuning(tuned, as_json)
+        return
     _show(name, as_json)
     if not as_json and (comparison := read_comparison(name)):
         show()
@@ -147,9 +152,7 @@ def compare(
     game: flags.Game,
     new: Annotated[str, Argument(metavar="NEW", help=flags.BOT_HELP)],
     old: Annotated[str, Argument(metavar="OLD", help="The bot to compare it with.")],
-    against: list[str] | None = valued(
-        "BOT", "An opponent; may be repeated.  [default: sample bots]"
-    ),
+    against: flags.Against = None,
     smallest_gain: float = valued(
         "POINTS", "The smallest gain that matters, in points.", 2.0, min=0.1, max=50
     ),

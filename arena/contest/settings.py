@@ -9,7 +9,7 @@ from datetime import datetime
 from django.db import transaction
 
 from arena.bots.competitors import Competitor, with_distinct_names
-from arena.bots.contest_file import contest_files
+from arena.bots.contest_file import FILE_NAME, contest_files
 from arena.bots.samples import samples_to_fill
 from arena.bots.versions import store_source
 from arena.contest.people.teams import republish_names
@@ -20,6 +20,7 @@ from arena.files import temporary_folder
 from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
 from arena.referee.settings import MatchSettings, make_settings
+from arena.runtime.languages import PYTHON, language_named
 from arena.scaffold.starter import starter_files
 from arena.store import models
 from arena.store.database import open_store
@@ -49,6 +50,8 @@ class SettingsChange:
     uploads_per_day: int | None = None
     public: bool | None = None
     real_names: bool | None = None
+    allows_reviews: bool | None = None
+    allows_challenges: bool | None = None
     marking_deals: int | None = None
     thresholds: str | None = None
     staff: Sequence[Competitor] = ()
@@ -75,9 +78,12 @@ def rules_version(contest: models.Contest) -> int | None:
         return None
 
 
-def contest_starter(contest: models.Contest) -> dict[str, str]:
+def contest_starter(contest: models.Contest, language: str = PYTHON.name) -> dict[str, str]:
     settings = match_settings(contest)
-    return starter_files(settings.game, settings) | contest_files(settings)
+    shared = contest_files(settings)
+    if language_named(language) != PYTHON:
+        shared = {FILE_NAME: shared[FILE_NAME]}
+    return starter_files(settings.game, settings, language) | shared
 
 
 def create_contest(name: str, game: str, change: SettingsChange) -> models.Contest:
@@ -129,7 +135,7 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> None:
     for name in ("team_size", "uploads_per_day"):
         if (limit := getattr(change, name)) is not None:
             setattr(contest, name, limit or None)
-    for name in ("real_names", "public"):
+    for name in ("real_names", "public", "allows_reviews", "allows_challenges"):
         if (flag := getattr(change, name)) is not None:
             setattr(contest, name, flag)
     if change.thresholds:
@@ -160,6 +166,8 @@ def describe_settings(contest: models.Contest) -> dict[str, str]:
         "Team size": str(contest.team_size or "any"),
         "Published names": "real names" if contest.real_names else "aliases",
         "Visible to": "anyone" if contest.public else "the class",
+        "Reviews": "on" if contest.allows_reviews else "off",
+        "Challenges": "on" if contest.allows_challenges else "off",
         "Marking": f"{counted(contest.marking_deals, 'deal')} against {', '.join(staff)}",
         "Thresholds": describe_thresholds(contest) + " (the default)" * (not contest.thresholds),
     }

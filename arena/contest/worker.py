@@ -17,6 +17,7 @@ from django.db.models import QuerySet
 
 from arena.contest import jobs
 from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
+from arena.contest.ladder.requests import play_review
 from arena.contest.ladder.rounds import (
     begin_practice,
     begin_round,
@@ -122,7 +123,10 @@ class Worker:
             return False
         with self._released(chosen):
             try:
-                play_tournament(chosen.tournament, runner)
+                if chosen.kind == models.Round.Kind.REVIEW:
+                    play_review(chosen, runner)
+                else:
+                    play_tournament(chosen.tournament, runner)
             except WorkersGone:
                 # The round waits for the cluster, to which the lane will connect anew.
                 runner.workers.close()
@@ -148,20 +152,23 @@ class Worker:
 
     def _choose(self, slow_lane: bool) -> models.Round | None:
         unfinished = models.Round.objects.filter(finished=False).exclude(pk__in=self._playing)
-        if slow_lane and (interrupted := unfinished.first()):
+        if slow_lane and (interrupted := unfinished.filter(kind="").first()):
             return interrupted
         # A crowd of students is waiting for answers, and the games can wait for them.
         if _playable(waiting_uploads()).count() > 2 * self._lanes:
             return None
         practices = _playable(models.Upload.objects.filter(wants_practice=True)).order_by("id")
+        requests = unfinished.exclude(kind="").filter(contest__game__in=working_games())
         if not slow_lane:
             practices = practices.filter(game_seconds__lte=SLOW_GAME_SECONDS)
-        practice = practices.first()
+            requests = requests.filter(practice_of__game_seconds__lte=SLOW_GAME_SECONDS)
+        practice, request = practices.first(), requests.first()
         practising = any(one.practice_of_id for one in self._playing.values())
         # One lane at a time practises, unless the ladder has no use for the others.
-        if (not practice or practising) and (next_round := self._next_ladder_round(slow_lane)):
+        is_free = practising or not (practice or request)
+        if is_free and (next_round := self._next_ladder_round(slow_lane)):
             return next_round
-        return begin_practice(practice) if practice else None
+        return begin_practice(practice) if practice else request
 
     def _next_ladder_round(self, slow_lane: bool) -> models.Round | None:
         if models.Job.objects.filter(finished=False).exists():

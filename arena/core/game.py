@@ -35,6 +35,12 @@ class Move(_HasKind):
 
     __slots__ = ()
 
+    def in_words(self, view: Any) -> str:
+        """As an item of a menu, given the view in which it is legal."""
+        names = getattr(self, "__dataclass_fields__", ())
+        values = ", ".join(f"{name.replace('_', ' ')} {getattr(self, name)}" for name in names)
+        return f"{self.kind.replace('_', ' ').capitalize()}: {values}".removesuffix(": ")
+
 
 class Event(_HasKind):
     """Something that happened. Subclasses are frozen dataclasses."""

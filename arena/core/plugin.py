@@ -1,7 +1,7 @@
 """What a game's package registers under the `arena.games` entry point."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,9 @@ class Plugin:
     guide: Path | None = None
     # Draws a board, for a game that has no viewer.
     grid: Grid | None = None
+    # For the sentences of a review. By phase, as in "After drawing", and by kind, as in "drew".
+    phase_words: Mapping[str, str] = field(default_factory=dict, hash=False)
+    move_words: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def picture(self, view: Observation) -> str:
         """The view's own text, if its author wrote one."""

@@ -10,6 +10,7 @@ from typing import Any
 from arena.core.game import Result
 from arena.kit.calling import NotABot, call_batch
 from arena.kit.importing import import_bot
+from arena.kit.params import Params
 from arena.kit.start import module_names, plan_imports
 from arena.kit.view import View
 
@@ -24,7 +25,7 @@ class LoadedBot:
 
     def __init__(self, folder: Path, entry: str, params: Mapping[str, Any]) -> None:
         self._folder = folder
-        self._params = params
+        self._params = Params(params)
         while _own_modules:
             sys.modules.pop(_own_modules.pop(), None)
         before, main = set(sys.modules), folder / entry

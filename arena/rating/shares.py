@@ -1,5 +1,6 @@
 """Shares of the points, and how much luck is in them."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
@@ -25,6 +26,14 @@ def share_intervals(deal_sets: DealSets, shares: Floats) -> tuple[Floats, Floats
     margin = _Z95 * np.sqrt(squares) / games
     high = np.where(deal_sets.by_bot(sizes) > 0, centre + margin, 1)
     return np.clip(centre - margin, 0, shares), np.clip(high, shares, 1)
+
+
+def interval_of(points: Sequence[float]) -> tuple[float, float]:
+    """The 95% interval of a share, from games that all had different deals."""
+    padded = np.array([*points, *[0, 1] * _PSEUDO_OBSERVATIONS])
+    share, margin = np.mean(points), _Z95 * padded.std() / len(padded) ** 0.5
+    low, high = padded.mean() - margin, padded.mean() + margin
+    return float(np.clip(low, 0, share)), float(np.clip(high, share, 1))
 
 
 def luck_removed(deal_sets: DealSets) -> float | None:

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import FAULT_CHARACTERS
@@ -12,7 +13,7 @@ from arena.runtime.languages import CPP, JAVA, language_of
 from arena.runtime.plan import CommandPlan
 from arena.sandbox.builds import Build, BuildFailed, built_folder
 from arena.sandbox.choose import SandboxChoice
-from arena.sandbox.toolchains import compiler_in, programs_in
+from arena.sandbox.toolchains import Toolchain, compiler_in, programs_in
 
 _COMMANDS = {CPP: (f"./{CPP_PROGRAM.as_posix()}",), JAVA: ("java", f"@{JAVA_ARGUMENTS.as_posix()}")}
 
@@ -29,9 +30,13 @@ def build_of(files: BotFiles, sandbox: SandboxChoice) -> Build | None:
         return Build(files.folder, sandbox, compiler_in(sandbox, language), (files.entry,))
     if (plan := plan_of(files)) == CommandPlan():
         return None
-    needed = filter(is_on_the_path, [*plan.build[:1], files.command[0]])
-    toolchain = programs_in(sandbox, *needed)
+    # A build may make the command's program, so that is looked for afterwards.
+    toolchain = _toolchain_for(plan.build or files.command, files.folder, sandbox)
     return Build(files.folder, sandbox, toolchain, plan.build) if plan.build else None
+
+
+def _toolchain_for(command: tuple[str, ...], folder: Path, sandbox: SandboxChoice) -> Toolchain:
+    return programs_in(sandbox, *command[: is_on_the_path(command[0], folder)])
 
 
 def with_built_bots(match: Match, cancelled: threading.Event) -> Match:
@@ -44,6 +49,8 @@ def with_built_bots(match: Match, cancelled: threading.Event) -> Match:
         except BuildFailed as error:
             text = f"The bot could not be built. {error}"[:FAULT_CHARACTERS]
             return replace(bot, build_fault=Fault(FaultKind.STARTUP, text, from_bot=True))
+        if files.command:
+            _toolchain_for(files.command, folder, match.sandbox)
         command = files.command or _COMMANDS[language_of(files.entry)]
         return replace(bot, files=replace(files, folder=folder, entry="", command=command))
 

@@ -60,7 +60,7 @@ class BotGroup(contextlib.ExitStack):
             self._check_bots()
         return answers
 
-    def watch_during(self, guest: Guest, state: State) -> int:
+    def watch_during(self, guest: Guest, state: State, moves: Sequence[int]) -> int:
         """A guest may take minutes, and the bots' limits still apply during that time."""
         chosen = threading.Event()
 
@@ -70,7 +70,7 @@ class BotGroup(contextlib.ExitStack):
 
         watching = self._threads.submit(watch)
         try:
-            return guest(state)
+            return guest(state, moves)
         finally:
             chosen.set()
             watching.result()

@@ -1,6 +1,7 @@
 """One game in progress."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache, lru_cache
 from operator import attrgetter, itemgetter
 
@@ -81,7 +82,7 @@ class LiveGame:
                 self._encode_turn(seat)
                 return self.seating[seat]
             if self._guest and seat not in self._faults:
-                self.take(self._guest(state))
+                self.take(self._guest(state, self._moves))
             else:
                 legal = state.legal()
                 self.take(legal.index(self._stand_in(state.observe(seat), legal)))
@@ -135,3 +136,33 @@ class LiveGame:
         events += map(self._encode_event, self._state.events[len(events) :])
         self._events_sent[seat] = len(events)
         return b"".join(map(itemgetter(seat), events[sent:]))
+
+
+class ScriptedGame(LiveGame):
+    """Its bots are still asked during the script, so that they remember the game as their own."""
+
+    def __init__(
+        self, match: Match, number: int, plugin: Plugin, options: Options, guest: Guest | None
+    ) -> None:
+        super().__init__(match, number, plugin, options, guest)
+        self._script = match.scripts[number]
+        self._asked = [n for n, bot in enumerate(match.bots) if not bot.skips_script]
+        self._overruled: list[tuple[int, int]] = []
+
+    def advance(self) -> int | None:
+        while len(self._moves) < len(self._script):
+            seat = self._state.seat
+            if self.seating[seat] in self._asked and seat not in self._faults:
+                break
+            super().take(self._script[len(self._moves)])
+        return super().advance()
+
+    def take(self, answer: int | Fault) -> None:
+        done = len(self._moves)
+        if done < len(self._script) and isinstance(answer, int) and answer != self._script[done]:
+            self._overruled.append((done + 1, answer))
+            answer = self._script[done]
+        super().take(answer)
+
+    def played(self) -> PlayedGame:
+        return replace(super().played(), overruled=tuple(self._overruled))

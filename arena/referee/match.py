@@ -14,7 +14,7 @@ from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.referee import messages
 from arena.referee.building import with_built_bots
 from arena.referee.group import BotGroup
-from arena.referee.live import LiveGame
+from arena.referee.live import LiveGame, ScriptedGame
 from arena.referee.sandboxes import Sandboxes
 from arena.referee.values import Guest, Headway, Match, Outcome, PlayedGame
 
@@ -65,7 +65,8 @@ def _play(
         group.start(welcomes)
         all_ready = time.monotonic()
         guest = guest and partial(group.watch_during, guest)
-        games = (LiveGame(match, n, plugin, options, guest) for n in range(len(match.deals)))
+        kind = ScriptedGame if match.scripts else LiveGame
+        games = (kind(match, n, plugin, options, guest) for n in range(len(match.deals)))
         referee = _Referee(group, games, match)
         due = all_ready
         for _ in referee.play():

@@ -45,8 +45,8 @@ def read_ready(data: bytes) -> None:
 
 def read_answers(
     data: bytes, number: int, move_counts: Sequence[int]
-) -> tuple[list[int | Fault], int]:
-    """A move's index or a fault for each turn of batch `number`, and the ending errors."""
+) -> tuple[list[int | Fault], wire.Answers]:
+    """A move's index or a fault for each turn of batch `number`, and the whole message."""
     message = _parse(data)
     if not message.HasField("answers"):
         raise FatalFault("The bot must reply to each Batch with Answers.")
@@ -58,7 +58,7 @@ def read_answers(
             f"The bot gave {len(answers.answers)} answers to {len(move_counts)} turns."
         )
     # A repeated field is much quicker to slice than to iterate.
-    return list(map(_read_answer, answers.answers[:], move_counts)), answers.ending_errors
+    return list(map(_read_answer, answers.answers[:], move_counts)), answers
 
 
 def _read_answer(answer: wire.Answer, move_count: int) -> int | Fault:

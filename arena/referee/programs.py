@@ -86,7 +86,7 @@ def _try_bridge_in(sandbox: SandboxChoice) -> None:
         raise MissingRuntime(
             "Bots that read and write lines need the Python package psutil in your Docker image.",
             hint="Build the image again from Arena's Dockerfile.",
-            needed="bots in this language",
+            needed="this language",
         )
 
 

@@ -8,6 +8,7 @@ from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import MEGABYTE
 from arena.referee import batches, messages
 from arena.referee.clock import Clock, OutOfTime
+from arena.referee.game_logs import text_with_whole_games
 from arena.referee.messages import FatalFault
 from arena.referee.sandboxes import BotSandbox, Sandboxes
 from arena.referee.stream import BotStream
@@ -17,6 +18,12 @@ from arena.sandbox.running import Log, Running
 _BENCHED = "Benched: the bot was not started, because it timed out in several matches in a row."
 # A stream ends a moment before we learn that its process has ended.
 _EXIT_WAIT_SECONDS = 1.0
+_LINES_HINT = ' If it reads lines of JSON, add protocol = "lines" to its bot.toml.'
+_SIGNAL_HINTS = {
+    "SIGSEGV": " (a segmentation fault: look for a bad index or pointer, or endless recursion)",
+    "SIGFPE": " (look for a division by zero, or % 0)",
+    "SIGABRT": " (it aborted: look in its log for a failed assertion or an exception)",
+}
 
 
 class RemoteBot:
@@ -39,6 +46,7 @@ class RemoteBot:
         self._batches = 0
         self._decisions = 0
         self._ending_errors = 0
+        self._unread_params = set(match_bot.files.params)
         self._waited_in_play = 0.0
         self._hung: FaultKind | None = None
         self._sandboxes = sandboxes
@@ -70,8 +78,10 @@ class RemoteBot:
         """`None` if they have not come yet, or if the bot is out."""
         with self._catching_faults():
             if (data := self._receive(seconds)) is not None:
-                answers, errors = messages.read_answers(data, self._batches, counts)
-                self._ending_errors += errors
+                answers, message = messages.read_answers(data, self._batches, counts)
+                self._ending_errors += message.ending_errors
+                if self._unread_params:
+                    self._unread_params &= set(message.unread_params)
                 self._waited_in_play += self._waited
                 self._charge()
                 self._decisions += len(answers)
@@ -111,11 +121,12 @@ class RemoteBot:
             clock.billed_cpu - clock.startup_cpu,
             self._match.settings.limits.reserve_seconds - clock.reserve,
             peak_memory,
-            self._log.text(),
+            text_with_whole_games(self._log, len(self._match.deals)),
             on_time if 2 * lost > len(self._match.deals) else None,
             self._waited_in_play,
             self._ending_errors,
             stays_warm,
+            tuple(sorted(self._unread_params)) if self._decisions else (),
         )
 
     def close(self, keep: bool = False) -> bool:
@@ -163,12 +174,15 @@ class RemoteBot:
         if code is None:
             how = "closed its stream, or sent a message much larger than the limit of 4 MiB"
         elif code - 128 in set(signal.Signals):
-            how = f"was killed by {signal.Signals(code - 128).name}"
+            name = signal.Signals(code - 128).name
+            how = f"was killed by {name}{_SIGNAL_HINTS.get(name, '')}"
         else:
             how = f"exited with status {code}"
         if self.ready:
             return FatalFault(f"The bot {how}.", FaultKind.CRASH)
-        return FatalFault(f"Before it was ready, the bot {how}.", FaultKind.STARTUP)
+        files = self._match_bot.files
+        hint = _LINES_HINT if files.command and not files.uses_lines and code == 0 else ""
+        return FatalFault(f"Before it was ready, the bot {how}.{hint}", FaultKind.STARTUP)
 
     @contextlib.contextmanager
     def _catching_faults(self) -> Iterator[None]:

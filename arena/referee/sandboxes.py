@@ -14,6 +14,7 @@ from pathlib import Path
 from arena.errors import HostError
 from arena.protocol.envelope import ADDRESS_VARIABLE, TOKEN_VARIABLE
 from arena.protocol.reuse import PIPE_VARIABLE, ending_of
+from arena.referee.game_logs import READ_BYTES
 from arena.referee.programs import can_fork, program_for
 from arena.referee.stream import BotStream
 from arena.referee.values import Match, MatchBot
@@ -72,6 +73,8 @@ class BotSandbox:
             os.mkfifo(self._pipe)
             self._pipe.chmod(0o666)
             variables[PIPE_VARIABLE] = path_inside(sandbox, self._pipe)
+        if match.logs_whole_games:
+            program = replace(program, log_bytes=READ_BYTES)
         self.running = sandbox.start(replace(program, environment=variables, socket=socket))
         self._cleanup.callback(self.running.stop)
 

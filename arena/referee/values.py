@@ -1,6 +1,6 @@
 """What goes into a match, and what comes out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,6 +35,8 @@ class MatchBot:
     reuse_key: str | None = None
     # A later match has that key, so the sandbox is worth keeping.
     plays_again: bool = False
+    # It keeps no notes that it cannot rebuild from its history, so it is not shown scripted turns.
+    skips_script: bool = False
     # The referee sets this. Such a bot is not started either.
     build_fault: Fault | None = None
 
@@ -55,10 +57,14 @@ class Match:
     reseed: bool = False
     # Play this many games to their end first, to learn early how long a game is.
     scouts: int = 0
+    # Keep more of a long log, for replays.
+    logs_whole_games: bool = False
+    # By game: its first moves, which are made whatever the bots answer.
+    scripts: tuple[tuple[int, ...], ...] = ()
 
 
-# Chooses an index into the legal moves, in this process and with no clock.
-Guest = Callable[[State], int]
+# Given the moves so far, chooses an index into the legal ones, in this process and with no clock.
+Guest = Callable[[State, Sequence[int]], int]
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,8 @@ class PlayedGame:
     # With faults taken into account.
     result: Result
     faults: tuple[SeatFault, ...]
+    # Where a bot's answer was not the script's: the number of the move, from 1, and that answer.
+    overruled: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,6 +106,8 @@ class Usage:
     ending_errors: int = 0
     # Its sandbox was kept, so its next match will start at once.
     stays_warm: bool = False
+    # The parameters that it was given, and is known not to have read.
+    unread_params: tuple[str, ...] = ()
 
     @property
     def cost_seconds(self) -> float:

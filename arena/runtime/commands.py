@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 
-def is_on_the_path(program: str) -> bool:
-    """As opposed to a file of the bot's own. It says nothing of whether the program exists."""
-    return "/" not in program and "\\" not in program
+def is_on_the_path(program: str, folder: Path) -> bool:
+    """As opposed to a file in the bot's folder. It says nothing of whether it is installed."""
+    return not {*"/\\"} & {*program} and program not in (
+        path.name for path in folder.iterdir() if path.is_file()
+    )
 
 
 def resolve(command: Sequence[str]) -> list[str]:
@@ -17,9 +19,11 @@ def resolve(command: Sequence[str]) -> list[str]:
     first, *rest = command
     if first in ("python", "python3"):
         return [sys.executable, *["-S"] * sys.flags.no_site, *rest]
-    if not (found := shutil.which(first) if is_on_the_path(first) else Path(first).absolute()):
-        raise FileNotFoundError(errno.ENOENT, "It is not installed")
-    return [str(found), *rest]
+    if is_on_the_path(first, Path()):
+        if not (found := shutil.which(first)):
+            raise FileNotFoundError(errno.ENOENT, "It is not installed")
+        return [found, *rest]
+    return [str(Path(first).absolute()), *rest]
 
 
 def why_not_started(program: str, error: OSError) -> str:

@@ -1,7 +1,7 @@
 """The bot's end of the stream to the referee."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from queue import SimpleQueue
 
@@ -47,8 +47,12 @@ def answer_batches(start: Starter, address: str, token: str) -> None:
                 outbox.put(answer(message.batch))
 
 
-def reply_to(batch: wire.Batch, choices: list[int | Fault], ending_errors: int) -> wire.BotMessage:
+def reply_to(
+    batch: wire.Batch, choices: list[int | Fault], ending_errors: int, unread: Collection[str]
+) -> wire.BotMessage:
     reply = wire.BotMessage(answers=wire.Answers(batch=batch.number, ending_errors=ending_errors))
+    if unread:
+        reply.answers.unread_params.extend(unread)
     add = reply.answers.answers.add
     for choice in choices:
         if isinstance(choice, Fault):

@@ -28,28 +28,28 @@ class Log:
 
     def __init__(self, start_bytes: int = LOG_BYTES) -> None:
         self.size = 0
-        self.start, self._end = bytearray(), b""
+        self.start, self.end = bytearray(), b""
         self._start_bytes = start_bytes
 
     def write(self, data: bytes) -> None:
         space = self._start_bytes - len(self.start)
         self.start += data[:space]
-        self._end = (self._end + data[space:])[-LOG_BYTES:]
+        self.end = (self.end + data[space:])[-LOG_BYTES:]
         self.size += len(data)
 
     def remove_ending(self, ending: bytes) -> bool:
         """False if the log does not end with this."""
-        if not (kept := self.start + self._end).endswith(ending):
+        if not (self.start[-len(ending) :] + self.end).endswith(ending):
             return False
-        kept = kept.removesuffix(ending)
-        self.start, self._end = kept[: self._start_bytes], bytes(kept[self._start_bytes :])
+        kept = (self.start + self.end).removesuffix(ending)
+        self.start, self.end = kept[: self._start_bytes], bytes(kept[self._start_bytes :])
         self.size -= len(ending)
         return True
 
     def text(self) -> str:
-        cut = self.size - len(self.start) - len(self._end)
+        cut = self.size - len(self.start) - len(self.end)
         gap = f"\n[... the log was cut here: {cut:,} bytes left out ...]\n" if cut > 0 else ""
-        text = (self.start + gap.encode() + self._end).decode(errors="replace")
+        text = (self.start + gap.encode() + self.end).decode(errors="replace")
         return text.replace("\r\n", "\n")
 
 
@@ -59,7 +59,7 @@ class Running:
     meters: Meters
 
     def __init__(self, limits: Limits, send: Callable[[bytes], object], log_bytes: int) -> None:
-        self.log = Log(log_bytes)
+        self.log, self._log_bytes = Log(log_bytes), log_bytes
         self.peak_memory = 0
         # Run in reverse by `stop`.
         self.cleanup = contextlib.ExitStack()
@@ -90,7 +90,7 @@ class Running:
                 if self.exit_code() is not None or time.monotonic() > deadline:
                     return False
                 self._changed.wait(deadline - time.monotonic())
-            self.log, self.peak_memory = Log(), 0
+            self.log, self.peak_memory = Log(self._log_bytes), 0
         self.meters.find_processes()
         self._cpu_seconds_before += self.cpu_seconds()
         return True

@@ -72,8 +72,7 @@ def programs_in(sandbox: SandboxChoice, *programs: str) -> Toolchain:
     if failure:
         raise MissingRuntime(
             f"A bot cannot run in the sandbox {sandbox.name}. {failure}",
-            hint="Install it in /usr/bin or /usr/local/bin, or correct the bot's bot.toml. "
-            "For a file of the bot's own, write ./NAME.",
-            needed=" or ".join(programs),
+            hint="Install it in /usr/bin or /usr/local/bin, or correct the bot's bot.toml.",
+            needed=f"the program {' '.join(programs)}, which its bot.toml names",
         )
     return Toolchain(OWN_COMMAND, printed)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import fill, indent
 
+from arena.bots.arguments import without_params
 from arena.bots.debugging import OwnBot, find_own_bot
 from arena.core.deal import derive
 from arena.errors import UsageError
@@ -56,6 +57,8 @@ class Captured:
     move: int
     # The bot that had the move.
     mover: str
+    # That the move was not the tested bot's, or nothing.
+    warning: str
 
 
 def capture_test(replay_id: str, bot: str, move: int | None, path: Path | None) -> Captured:
@@ -68,7 +71,24 @@ def capture_test(replay_id: str, bot: str, move: int | None, path: Path | None) 
         raise UsageError(f"{path} already exists. Choose another file with --out.")
     text, mover = _test_text(record, move, own, path.parent)
     write_files(path.parent, {path.name: text})
-    return Captured(path, move, mover)
+    return Captured(path, move, mover, _other_seat(record, move, own.name))
+
+
+def _other_seat(record: Record, move: int, name: str) -> str:
+    """Names are all that there is to go on, because the bot's files have usually changed since."""
+
+    def plain(bot: str) -> str:
+        return re.sub(r"(-\d+|@\d+)*$", "", without_params(bot))
+
+    movers = [step.seat for step in replay(record)]
+    seats = [seat for seat, bot in enumerate(record.bots) if plain(bot) == plain(name)]
+    if (seat := movers[move]) in seats or seat is None:
+        return ""
+    text = f"Move {move} belongs to another seat: {record.bots[seat]}, in seat {seat}."
+    if own := [number for number, mover in enumerate(movers) if mover in seats]:
+        nearest = sorted(sorted(own, key=lambda number: abs(number - move))[:2])
+        return f"{text} The nearest moves of {name} are {' and '.join(map(str, nearest))}."
+    return f"{text} No bot called {name} made a move in this game."
 
 
 def _choose_move(record: Record, move: int | None) -> int:

@@ -1,9 +1,11 @@
 """The order of a tournament's matches and games, and their random seeds."""
 
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from arena.core.deal import Deal, derive
 
@@ -26,6 +28,13 @@ class ScheduledMatch:
     games: range
 
 
+class Part(NamedTuple):
+    """Who plays a block."""
+
+    first_deal: int
+    tables: Sequence[int]
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Block by block, then table by table, so that adding deals renumbers nothing.
@@ -39,41 +48,73 @@ class Schedule:
     blocks: tuple[int, ...] = ()
     # By table: which run of deals it plays. By default each has its own.
     streams: tuple[int, ...] = ()
+    # By block. By default every table plays it, with the deals after those of the block before.
+    parts: tuple[Part, ...] = ()
 
     @property
     def seats(self) -> int:
         return len(self.tables[0])
 
-    @property
+    @cached_property
     def deals(self) -> int:
-        return self._block_starts[-1]
+        """The number after that of the last deal."""
+        pairs = zip(self._parts, self.blocks, strict=True)
+        return max((part.first_deal + size for part, size in pairs), default=0)
 
     @property
     def matches(self) -> int:
-        return len(self.blocks) * len(self.tables) * self.seats
+        return self._first_keys[-1]
 
     @property
     def games(self) -> int:
-        return self.deals * len(self.tables) * self.seats
+        return self._games_before[-1]
 
     @cached_property
-    def _block_starts(self) -> list[int]:
-        return list(accumulate(self.blocks, initial=0))
+    def _parts(self) -> tuple[Part, ...]:
+        starts = list(accumulate(self.blocks, initial=0))[:-1]
+        return self.parts or tuple(Part(start, range(len(self.tables))) for start in starts)
 
-    def with_more_deals(self, deals: int) -> "Schedule":
+    @cached_property
+    def _first_keys(self) -> list[int]:
+        return list(accumulate((len(part.tables) * self.seats for part in self._parts), initial=0))
+
+    @cached_property
+    def _games_before(self) -> list[int]:
+        pairs = zip(self._parts, self.blocks, strict=True)
+        return list(accumulate((len(part.tables) * self.seats * n for part, n in pairs), initial=0))
+
+    def with_more_deals(
+        self, deals: int, tables: Sequence[tuple[int, ...]] = (), first_deal: int | None = None
+    ) -> "Schedule":
+        """By default at every table, and new ones. `tables` may include tables that are new."""
         count = -(-deals // BLOCK_DEALS)
         added = tuple((deals + block) // count for block in range(count))
-        return replace(self, blocks=self.blocks + added)
+        if not (tables or self.parts or first_deal is not None):
+            return replace(self, blocks=self.blocks + added)
+        known = set(self.tables)
+        every = self.tables + tuple(table for table in dict.fromkeys(tables) if table not in known)
+        numbers = {table: number for number, table in enumerate(every)}
+        playing = tuple(numbers[table] for table in tables) or tuple(range(len(every)))
+        starts = accumulate(added, initial=self.deals if first_deal is None else first_deal)
+        parts = [Part(first, tuple(players)) for first, players in self._parts]
+        parts += [Part(start, playing) for start in list(starts)[:-1]]
+        streams = self.streams + self.streams[-1:] * (len(every) - len(self.tables))
+        return Schedule(self.secret, every, self.blocks + added, streams, tuple(parts))
 
     def match(self, key: int) -> ScheduledMatch:
-        rest, rotation = divmod(key, self.seats)
-        block, table = divmod(rest, len(self.tables))
-        start, size = self._block_starts[block], self.blocks[block]
-        first = (start * len(self.tables) + table * size) * self.seats + rotation + 1
+        block = bisect_right(self._first_keys, key) - 1
+        index, rotation = divmod(key - self._first_keys[block], self.seats)
+        (start, tables), size = self._parts[block], self.blocks[block]
+        first = self._games_before[block] + index * size * self.seats + rotation + 1
         games = range(first, first + size * self.seats, self.seats)
+        table = tables[index]
         return ScheduledMatch(
             key, table, self.tables[table], range(start, start + size), rotation, games
         )
+
+    def first_rotations(self) -> Iterator[ScheduledMatch]:
+        """One match for each table of each block. All its rotations' games follow its first."""
+        return map(self.match, range(0, self.matches, self.seats))
 
     def playing_order(self) -> list[int]:
         """Every key. A bot needs a sandbox for each rotation, so a large field plays two rotations
@@ -81,22 +122,22 @@ class Schedule:
         """
         bots = 1 + max(map(max, self.tables))
         together = self.seats if bots * self.seats <= _FEW_SANDBOXES else 2
-        block = len(self.tables) * self.seats
         return sorted(
-            range(self.matches), key=lambda key: (key // block, key % self.seats // together)
+            range(self.matches),
+            key=lambda key: (bisect_right(self._first_keys, key), key % self.seats // together),
         )
 
     def match_of_game(self, number: int) -> ScheduledMatch:
-        deal_set, rotation = divmod(number - 1, self.seats)
-        block = bisect_right(self._block_starts, deal_set // len(self.tables)) - 1
-        table = (deal_set - self._block_starts[block] * len(self.tables)) // self.blocks[block]
-        return self.match((block * len(self.tables) + table) * self.seats + rotation)
+        block = bisect_right(self._games_before, number - 1) - 1
+        deal_set, rotation = divmod(number - 1 - self._games_before[block], self.seats)
+        index = deal_set // self.blocks[block]
+        return self.match(self._first_keys[block] + index * self.seats + rotation)
 
     def matches_with_spent_deals(self, played: int) -> int:
         """Of the first `played` matches, how many have deals that no later match plays."""
-        shared = len(set(self.streams)) < len(self.streams)
-        together = self.seats * (len(self.tables) if shared else 1)
-        return played - played % together
+        if len(set(self.streams)) < len(self.streams):
+            return self._first_keys[bisect_right(self._first_keys, played) - 1]
+        return played - played % self.seats
 
     def deal(self, scheduled: ScheduledMatch, index: int) -> Deal:
         return Deal(

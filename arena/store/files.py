@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from arena.files import temporary_folder, writing
+from arena.files import link_or_copy, temporary_folder, writing
 from arena.home import folder_in_home, home
 
 
@@ -18,7 +18,9 @@ def store_files(folder: Path, digest: str) -> None:
     if target.exists():
         return
     with writing(target.parent), temporary_folder(folder_in_home("incoming")) as scratch:
-        copy = Path(shutil.copytree(folder, scratch / "bot"))
+        # A stored bot with other parameters has the same files, and they may be large.
+        how = link_or_copy if folder.parent == target.parent else shutil.copy2
+        copy = Path(shutil.copytree(folder, scratch / "bot", copy_function=how))
         for path in copy.rglob("*"):
             if path.is_file():
                 with path.open("r+b") as file:

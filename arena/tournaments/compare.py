@@ -7,8 +7,7 @@ import numpy as np
 
 from arena.bots.competitors import only_samples, with_distinct_names
 from arena.bots.finding import find_competitor
-from arena.bots.samples import filling_samples
-from arena.errors import UsageError
+from arena.bots.samples import opponents_for
 from arena.files import temporary_folder
 from arena.rating import sequential
 from arena.referee.settings import MatchSettings
@@ -18,8 +17,9 @@ from arena.tournaments.create import create_tournament, make_secret
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
 from arena.tournaments.play import Progress, play_tournament
-from arena.tournaments.policies import UntilVerdict, paired_points, policy_from_json
+from arena.tournaments.policies import UntilVerdict, paired_points
 from arena.tournaments.results import results_of
+from arena.tournaments.stored_policies import policy_from_json
 
 _EXAMPLES = 3
 
@@ -67,13 +67,8 @@ def play_comparison(
     progress: Progress,
 ) -> str:
     """`bots` are the new one and the old one. Returns the tournament's name."""
-    game, places = settings.game, settings.seats - 1
-    if len(against) > places:
-        raise UsageError(
-            f"There are seats for only {places} opponents. Name fewer, or use more --seats."
-        )
+    game, opponents = settings.game, opponents_for(settings.game, settings.seats, against)
     with temporary_folder() as scratch:
-        opponents = ([*against] * places)[:places] or filling_samples(game, places)
         field = [find_competitor(game, bot, scratch, where.notify) for bot in (*bots, *opponents)]
         runner = where.runner(only_samples=only_samples(field))
         runner.check_runtimes(one.unpacked.files for one in field)

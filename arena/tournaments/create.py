@@ -2,15 +2,16 @@
 
 import secrets
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import count
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from django.db import transaction
 
+from arena.bots.arguments import with_params, without_params
 from arena.bots.competitors import Competitor
-from arena.bots.versions import store_source
+from arena.bots.versions import store_source, stored_bot
 from arena.core.deal import derive
 from arena.errors import UsageError
 from arena.home import store_exists
@@ -20,7 +21,8 @@ from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import open_store
 from arena.text import as_name
-from arena.tournaments.policies import Policy, SoFar, policy_as_json
+from arena.tournaments.policies import Policy, SoFar
+from arena.tournaments.stored_policies import policy_as_json
 
 _SECRET_BYTES = 32
 
@@ -77,6 +79,7 @@ def create_tournament(
             tables=schedule.tables,
             blocks=schedule.blocks,
             streams=schedule.streams,
+            parts_of_blocks=schedule.parts,
             **fields,
         )
         models.Entrant.objects.bulk_create(
@@ -91,6 +94,17 @@ def create_tournament(
             for number, (one, source) in enumerate(zip(competitors, sources, strict=True))
         )
     return tournament
+
+
+def add_variants(tournament: models.Tournament, variants: Sequence[Mapping[str, Any]]) -> None:
+    """Enter the first entrant again, with each of these sets of parameters."""
+    for params in variants:
+        first, number = tournament.entrants.get(number=0), tournament.entrants.count()
+        assert first.source
+        unpacked = stored_bot(first.source).with_params(params)
+        name = as_name(with_params(without_params(first.name), unpacked.files.params))
+        name += f"-{number}" * tournament.entrants.filter(name=name).exists()
+        tournament.entrants.create(number=number, name=name, source=store_source(unpacked))
 
 
 def _no_results() -> NoReturn:

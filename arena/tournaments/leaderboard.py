@@ -71,7 +71,7 @@ class Leaderboard:
         repeated = self.repeated_games or 0
         if repeated <= _MANY_REPEATS * self.games:
             return ""
-        fix = "Declare deterministic=True in the game, so that it gets random openings."
+        fix = "For random openings, give the game deterministic=True and a new rules_version."
         if OPENING_MOVES.name in self.options:
             fix = f"A larger value of the option {OPENING_MOVES.name} gives more variety."
         return (

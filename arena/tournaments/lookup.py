@@ -8,7 +8,7 @@ from arena.home import home
 from arena.plugins import find_plugin
 from arena.protocol.limits import Limits
 from arena.referee.settings import MatchSettings
-from arena.scheduler.schedule import Schedule, ScheduledMatch
+from arena.scheduler.schedule import Part, Schedule, ScheduledMatch
 from arena.store import models
 from arena.store.database import open_existing_store
 from arena.text import as_name
@@ -49,6 +49,7 @@ def schedule_of(tournament: models.Tournament) -> Schedule:
         tuple(map(tuple, tournament.tables)),
         tuple(tournament.blocks),
         tuple(tournament.streams),
+        tuple(Part(first, tuple(tables)) for first, tables in tournament.parts_of_blocks),
     )
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from multiprocessing.pool import ThreadPool
-from typing import Protocol
+from typing import Any, Protocol
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 
 from arena.bots.versions import stored_bot
 from arena.errors import HostError, UsageError
@@ -21,10 +21,13 @@ from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import describe_failure, exclusively
 from arena.store.matches import copy_match, save_match
+from arena.tournaments.create import add_variants
 from arena.tournaments.forecast import Forecast
 from arena.tournaments.lookup import load_bench, schedule_of, settings_of, stored_keys
-from arena.tournaments.policies import Policy, SoFar, Stage, policy_from_json
+from arena.tournaments.policies import Policy, SoFar, Stage
 from arena.tournaments.results import results_of
+from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.unread import UnreadParams
 
 # Each holds a connection to the database.
 _MOST_AT_ONCE = 32
@@ -58,23 +61,30 @@ def play_tournament(
         tournament.sandbox = runner.sandbox.name
         tournament.save(update_fields=["sandbox"])
         with _resumable(tournament, runner), runner.started(settings_of(tournament)) as runner:
-            forecast = Forecast()
+            forecast, unread = Forecast(), UnreadParams(runner.notify)
             while True:
-                _play_matches(tournament, runner, progress, forecast, likely_more)
+                _play_matches(tournament, runner, progress, forecast, likely_more, unread)
+                unread.warn()
                 if not (stage := next_stage(tournament, policy, time.monotonic() - began)):
                     return
                 likely_more = stage.likely_more
                 if stage.note:
                     runner.notify(stage.note)
-                _add_stage(tournament, stage.deals)
+                _add_stage(tournament, stage)
 
 
 def next_stage(
     tournament: models.Tournament, policy: Policy | None = None, seconds: float = 0
 ) -> Stage | None:
     """By default, by the policy that is stored with it."""
-    so_far = SoFar(schedule_of(tournament), partial(results_of, tournament), seconds)
-    return (policy or policy_from_json(tournament.policy)).next_stage(so_far)
+    return (policy or policy_from_json(tournament.policy)).next_stage(so_far(tournament, seconds))
+
+
+def so_far(tournament: models.Tournament, seconds: float = 0) -> SoFar:
+    def params() -> list[dict[str, Any]]:
+        return list(tournament.entrants.values_list("source__params", flat=True))
+
+    return SoFar(schedule_of(tournament), partial(results_of, tournament), seconds, params)
 
 
 def play_tournaments(
@@ -104,12 +114,16 @@ def add_deals(tournament: models.Tournament, deals: int) -> None:
     with exclusively(f"tournament-{tournament.pk}", tournament.name):
         tournament.refresh_from_db()
         tournament.policy = None
-        _add_stage(tournament, deals)
+        _add_stage(tournament, Stage(deals))
 
 
-def _add_stage(tournament: models.Tournament, deals: int) -> None:
-    tournament.blocks = schedule_of(tournament).with_more_deals(deals).blocks
-    tournament.save(update_fields=["blocks", "policy"])
+def _add_stage(tournament: models.Tournament, stage: Stage) -> None:
+    schedule = schedule_of(tournament).with_more_deals(stage.deals, stage.tables, stage.first_deal)
+    tournament.tables, tournament.blocks = schedule.tables, schedule.blocks
+    tournament.streams, tournament.parts_of_blocks = schedule.streams, schedule.parts
+    with transaction.atomic():
+        add_variants(tournament, stage.variants)
+        tournament.save(update_fields=["tables", "blocks", "streams", "parts_of_blocks", "policy"])
 
 
 @contextlib.contextmanager
@@ -143,6 +157,7 @@ def _play_matches(
     progress: Progress,
     forecast: Forecast,
     likely_more: int,
+    unread: UnreadParams,
 ) -> None:
     schedule = schedule_of(tournament)
     settings, bench = settings_of(tournament), load_bench(tournament)
@@ -175,7 +190,7 @@ def _play_matches(
         ]
         scouts = 0 if key else min(_MOST_SCOUTS, len(deals) // _DEALS_FOR_A_SCOUT)
         seated = settings, runner.sandbox, tuple(bots)
-        return Match(*seated, tuple(deals), match.rotation, scouts=scouts)
+        return Match(*seated, tuple(deals), match.rotation, scouts=scouts, logs_whole_games=True)
 
     def watch(begun: Mapping[int, Headway | Outcome]) -> None:
         forecast.note(begun)
@@ -196,6 +211,8 @@ def _play_matches(
                 outcome = next(outcomes)
                 save_match(tournament, entrants, match, outcome)
                 hangs = [usage.hung for usage in outcome.usage]
+                for bot, usage in zip(match.bots, outcome.usage, strict=True):
+                    unread.note(entrants[bot].name, files[bot], usage)
                 watch({match.key: outcome})
             for bot, hung in zip(match.bots, hangs, strict=True):
                 was_benched = bot in bench.benched

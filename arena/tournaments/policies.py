@@ -4,8 +4,8 @@ A policy is a pure function of its settings and of the results so far. play.py s
 each stage, so resuming, --jobs, --cluster and the progress bar work in the same way for all.
 """
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,6 +26,12 @@ class Stage:
     note: str = ""
     # The deals that are expected to follow in later stages, for the progress bar.
     likely_more: int = 0
+    # If not all play: the tables that do. Some may be new.
+    tables: Sequence[tuple[int, ...]] = ()
+    # If its deals are not new ones: the number of the first.
+    first_deal: int | None = None
+    # New entrants. Each is the first entrant with these parameters.
+    variants: Sequence[Mapping[str, Any]] = ()
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ class SoFar:
     results: Callable[[], Results]
     # By the wall clock, since this command started to play.
     seconds: float = 0
+    # By entrant: its parameters.
+    params: Callable[[], list[dict[str, Any]]] = list
 
 
 class Policy(Protocol):
@@ -100,18 +108,3 @@ def paired_points(results: Results) -> Floats:
     """The points of bots 0 and 1, by bot, deal and rotation."""
     points = np.array([results.points[results.bots == bot] for bot in (0, 1)])
     return points.reshape(2, -1, results.bots.shape[1])
-
-
-# These are stored with their tournament, by these names, so that `arena resume` continues them.
-# The others end with their command, or are rebuilt from a contest's current settings.
-_STORED = {"compare": UntilVerdict}
-
-
-def policy_as_json(policy: Policy) -> dict[str, Any] | None:
-    stored = ({name: asdict(policy)} for name, cls in _STORED.items() if isinstance(policy, cls))
-    return next(stored, None)
-
-
-def policy_from_json(stored: dict[str, Any] | None) -> Policy:
-    policies = (_STORED[name](**settings) for name, settings in (stored or {}).items())
-    return next(policies, FixedDeals(0))

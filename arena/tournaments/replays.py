@@ -122,10 +122,21 @@ def replay(record: Record) -> list[Step]:
     state = game.begin(len(seats), game.choose_options(record.options), deal)
     steps = [Step(None, None, list(state.events), list(map(state.observe, seats)))]
     for index in record.moves:
+        if index >= len(state.legal()):
+            raise _rules_changed(record)
         seat, move, told = state.seat, state.legal()[index], len(state.events)
         state.apply(move)
         steps.append(Step(seat, move, state.events[told:], list(map(state.observe, seats))))
+    if record.places and state.result is None:
+        raise _rules_changed(record)
     return steps
+
+
+def _rules_changed(record: Record) -> UsageError:
+    return UsageError(
+        f"{record.id} cannot be replayed, because the rules of {record.game} have changed since. "
+        "Install the older version. When you change a game, increase its rules_version."
+    )
 
 
 def has_hands(steps: Sequence[Step]) -> bool:

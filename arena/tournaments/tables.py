@@ -47,6 +47,11 @@ def describe_design(design: Design, chosen_for_user: bool) -> str:
 
 def describe_schedule(tournament: models.Tournament, runner: Runner) -> str:
     schedule = schedule_of(tournament)
+    if schedule.parts:
+        return (
+            f"Playing {tournament.name}: {counted(schedule.games, 'game')} are scheduled so far, "
+            f"sandbox {runner.sandbox.name}."
+        )
     return (
         f"Playing {tournament.name}: {counted(len(schedule.tables), 'table')} x "
         f"{counted(schedule.deals, 'deal')} x {schedule.seats} rotations = "

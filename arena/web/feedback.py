@@ -25,6 +25,7 @@ from arena.web.rendering import render_single_file
 from arena.web.viewer import single_file_replay
 
 _FAULTS_SHOWN = 5
+_LOG_SHOWN = 70_000
 # Not \w, which leaves out the vowel marks of Thai and Hindi.
 _WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}\u2000-\u206f]+")
 
@@ -102,7 +103,7 @@ def games_context(
         "row": next((row for row in rows if row.bot == entrant.name), None),
         "bot_count": len(rows),
         "faults": faults,
-        "log": next(logs_of(name, entrant.name), ""),
+        "log": next(logs_of(name, entrant.name), "")[:_LOG_SHOWN],
         "replay_ids": list(replays),
         "replays": [(text, replay_url(replay)) for replay, text in replays.items()],
     }

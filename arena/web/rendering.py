@@ -1,5 +1,6 @@
 """Fill in a template, with no running site."""
 
+import mimetypes
 import re
 from collections.abc import Mapping
 from functools import cache
@@ -7,11 +8,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from django.http import Http404, HttpResponse
 from django.template import Context, Engine, Library
 
 from arena.contest.people.teams import team_label
 from arena.contest.times import show_time
-from arena.plugins import find_plugin
+from arena.plugins import find_plugin, working_games
 from arena.store.database import configure_django
 from arena.text import printable
 
@@ -62,3 +64,11 @@ def asset_files(game: str | None) -> dict[str, Path]:
     if game and (script := find_plugin(game).viewer):
         files |= {"game/viewer.js": script, "game/viewer.css": script.with_suffix(".css")}
     return files
+
+
+def asset_response(name: str, game: str | None = None) -> HttpResponse:
+    files = asset_files(game) if game is None or game in working_games() else {}
+    if not (path := files.get(f"game/{name}" if game else name)):
+        raise Http404
+    kind = f"{mimetypes.types_map[path.suffix]}; charset=utf-8"
+    return HttpResponse(path.read_bytes(), kind, headers={"Cache-Control": "max-age=3600"})

@@ -1,13 +1,15 @@
 """A game as the replay viewer takes it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from arena.core.game import hand_of
 from arena.core.json_values import as_dict, as_json
 from arena.core.plugin import Plugin
 from arena.plugins import find_plugin
+from arena.text import printable
+from arena.tournaments.printed import printed_in
 from arena.tournaments.replays import Record, Step, has_hands, is_one_board, opening_length, replay
 from arena.web.rendering import render_single_file
 
@@ -15,18 +17,47 @@ Frame = dict[str, Any]
 
 
 def single_file_replay(
-    record: Record, with_fault_text: bool = False, only_of: str | None = None
+    record: Record,
+    private: bool = False,
+    only_of: str | None = None,
+    start: str = "",
+    remarks: dict[int, str] | None = None,
 ) -> str:
-    context = viewer_context(record, with_fault_text, only_of)
+    """`start` is used as the page's fragment if it has none. `remarks` are by move."""
+    context = viewer_context(record, private, only_of)
+    context["replay"] |= {"start": start, "remarks": remarks}
     return render_single_file("arena/replay.html", context, record.game)
 
 
 def viewer_context(
-    record: Record, with_fault_text: bool = False, only_of: str | None = None
+    record: Record, private: bool = False, only_of: str | None = None
 ) -> dict[str, Any]:
-    """For parts/viewer.html. A fault's text quotes source: `only_of` keeps it to one bot's."""
+    """For parts/viewer.html. `private` adds tracebacks and logs: of one bot, with `only_of`."""
     plugin, steps = find_plugin(record.game), replay(record)
-    readable = [with_fault_text and only_of in (None, bot) for bot in record.bots]
+    seats = range(len(record.bots))
+    readable = [seat for seat in seats if private and only_of in (None, record.bots[seat])]
+    printed = printed_in(record, steps, readable)
+    context = _context(record, steps, readable, [*seats, None])
+    context["replay"] |= {
+        "printed": {n: printable("\n".join(lines)) for n, lines in printed.lines.items()},
+        "is_one_board": not plugin.viewer and is_one_board(plugin, steps),
+    }
+    return context | {"log_notices": printed.notices}
+
+
+def one_seats_context(record: Record, seat: int) -> dict[str, Any]:
+    """With nothing that this seat may not know. The game need not be over."""
+    plugin = find_plugin(record.game)
+    context = _context(record, replay(record), (), [seat])
+    is_one = not plugin.viewer and plugin.game.perfect_information
+    context["replay"] |= {"only_seat": seat, "is_one_board": is_one}
+    return context
+
+
+def _context(
+    record: Record, steps: list[Step], readable: Collection[int], watchers: list[int | None]
+) -> dict[str, Any]:
+    plugin = find_plugin(record.game)
     return {
         "replay_id": record.id,
         "game": record.game,
@@ -37,24 +68,25 @@ def viewer_context(
             "places": record.places,
             "points": record.points,
             "faults": [
-                vars(fault) | {"text": fault.text if readable[fault.seat] else None}
+                vars(fault) | {"text": fault.text if fault.seat in readable else None}
                 for fault in record.faults
             ],
             "movers": [step.seat for step in steps],
-            "changes": list(_changes(steps, plugin)),
+            "changes": list(_changes(steps, plugin, watchers)),
             "has_hands": has_hands(steps),
             "opening": opening_length(record),
-            "is_one_board": not plugin.viewer and is_one_board(plugin, steps),
         },
     }
 
 
-def _changes(steps: list[Step], plugin: Plugin) -> Iterator[dict[int, Frame]]:
+def _changes(
+    steps: list[Step], plugin: Plugin, watchers: list[int | None]
+) -> Iterator[dict[int, Frame]]:
     """For each step, the fields that changed, keyed by a bit mask of those who see them so.
 
-    The watchers are the seats and, after them, one who sees every event whole.
+    A seat's bit is its number. The next is for `None`, who sees every event whole.
     """
-    watchers = [*range(len(steps[0].views)), None]
+    bits = [len(steps[0].views) if seat is None else seat for seat in watchers]
     before: list[Frame] = [{} for _ in watchers]
     for step in steps:
         frames = [_frame(step, seat, plugin) for seat in watchers]
@@ -63,7 +95,9 @@ def _changes(steps: list[Step], plugin: Plugin) -> Iterator[dict[int, Frame]]:
             for key, value in new.items():
                 if key not in old or old[key] != value:
                     alike = [key in frame and frame[key] == value for frame in frames]
-                    changes[sum(same << bit for bit, same in enumerate(alike))][key] = value
+                    changes[sum(same << bit for bit, same in zip(bits, alike, strict=True))][
+                        key
+                    ] = value
         yield changes
         before = frames
 

@@ -77,9 +77,9 @@ def test_an_error_names_its_game_and_can_be_debugged_there(arena):
 def test_a_profile_and_the_shares_are_shown(arena):
     out = arena("debug", "jungo", "sample:planner", "sample:random", "--games", 20, "--profile")
     assert "bot.py" in out.stdout
-    shares = re.findall(r"^(\w+) +([\d.]+)%$", out.stdout, re.M)
-    assert sum(float(share) for _, share in shares) == pytest.approx(100)
-    assert shares[1] == ("random", "0.0")
+    shares = re.findall(r"^(\w+) +([\d.]+)% +([\d.]+)% to ([\d.]+)%$", out.stdout, re.M)
+    assert sum(float(share) for _, share, *_ in shares) == pytest.approx(100)
+    assert shares[1] == ("random", "0.0", "0.0", "19.4")
 
 
 def test_parameters_may_be_longer_than_a_file_name(arena):

@@ -281,7 +281,7 @@ def engine_in(folder):
 def test_a_killed_container_is_no_bots_fault(monkeypatch):
     moves = itertools.count()
 
-    def kill_container(state):
+    def kill_container(state, moves_so_far):
         if next(moves) == 0:
             with contextlib.closing(docker.from_env()) as client:
                 [own] = client.api.containers(filters={"label": f"{LABEL}={os.getpid()}"})

@@ -34,6 +34,7 @@ def stamps():
     return sorted(path.read_text() for path in builds_folder().glob("*/*/stamp"))
 
 
+@pytest.mark.soak_with("docker", "none")
 def test_the_same_files_and_tools_are_built_once(built_by, sandbox, monkeypatch):
     bot = built_by(f"{PLAYS}; date +%N >stamp")
     assert not faults(play(sandbox, bot, bot))

@@ -142,3 +142,24 @@ def test_a_missing_compiler_is_the_hosts_problem(arena):
     nothing = {"PATH": str(arena.folder), "ARENA_SANDBOX": "none"}
     ended = arena("tournament", "jungo", "mine", "--fill", status=1, **nothing)
     assert "sudo apt install g++ nlohmann-json3-dev" in ended.stderr and not ended.stdout
+
+
+def test_a_project_plays_as_its_editor_leaves_it(tmp_path, quick_sandbox):
+    reads = 'Objects.requireNonNull(Bot.class.getResource("/weights.txt"));'
+    project = {
+        "src/main/java/module-info.java": "module bot { requires com.google.gson; }",
+        "src/main/java/cs/Bot.java": f"package cs;\n{java_with(reads)}",
+        "src/main/resources/weights.txt": "1",
+        "src/test/java/cs/BotTest.java": "import org.junit.Test;",
+        "build/CMakeFiles/CompilerId.cpp": "int main() {}",
+    }
+    assert not faults(play(quick_sandbox, write_zip(tmp_path / "project.zip", project), deals=1))
+
+
+def test_a_contest_has_a_starter_in_each_language(arena):
+    arena("contest", "create", "c", "--game", "jungo")
+    arena("contest", "starter", "c", "mine", "--language", "java")
+    assert sorted(path.name for path in (arena.folder / "mine").iterdir()) == [
+        "Bot.java",
+        "contest.toml",
+    ]

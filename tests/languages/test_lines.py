@@ -170,3 +170,11 @@ def test_a_program_that_this_machine_lacks_is_no_fault_of_the_bots(arena):
     arena.write("mine/bot.toml", 'command = ["no-such-language", "a"]\nprotocol = "lines"')
     ended = arena("tournament", "jungo", "mine", "--fill", status=1)
     assert "The program no-such-language is not installed" in ended.stderr and not ended.stdout
+
+
+def test_a_forgotten_protocol_is_suggested_and_dot_slash_is_optional(tmp_path, quick_sandbox):
+    write(tmp_path / "mine" / "own", '#!/bin/sh\nexec sed -nu "/legal/s/.*/0/p"')
+    bot = write(tmp_path / "mine" / "bot.toml", 'command = ["./own"]').parent
+    assert 'add protocol = "lines"' in faults(play(quick_sandbox, bot))[0].text
+    write(bot / "bot.toml", 'command = ["own"]\nprotocol = "lines"')
+    assert not faults(play(quick_sandbox, bot))

@@ -13,7 +13,6 @@ from arena.core.grid import Grid
 from arena.kit import play_game
 from arena.plugins import find_plugin
 from tests.support import finish, write
-from tests.web.conftest import browser, page, shared_page  # noqa: F401
 
 DOCS = Path(__file__).parents[2] / "docs"
 UNDECLARED = [
@@ -34,12 +33,13 @@ def example_in(file, section):
 def test_minimax_is_ranked_by_its_depth(four_up, arena):
     four_up()
     bots = [f"sample:minimax:depth={depth}" for depth in (1, 2, 4)]
-    board = arena.json("tournament", "four_up", *bots, "--deals", 200, *QUICK)
+    board = arena.json("tournament", "four_up", *bots, "--deals", 128, *QUICK)
     ranks = [(row["bot"][-1], row["rank_low"], row["rank_high"]) for row in board["standings"]]
     assert ranks == [("4", 1, 1), ("2", 2, 2), ("1", 3, 3)]
     assert board["repeated_games"] < 60 and board["luck_removed"] is None
 
 
+@pytest.mark.soak_with("opening_moves")
 @pytest.mark.parametrize(
     ("changes", "flags", "fix"),
     [([], ["--option", "opening_moves=0"], "opening_moves"), (UNDECLARED, [], "deterministic=")],
@@ -128,7 +128,7 @@ def test_the_terminal_shows_one_board_after_each_move(four_up, arena, changes):
     assert ("random opening of 6 moves" in shown) == (changes != UNDECLARED)
 
 
-def test_the_browser_draws_the_grid_to_the_end(four_up, arena, page):  # noqa: F811
+def test_the_browser_draws_the_grid_to_the_end(four_up, arena, page):
     four_up()
     arena("tournament", "four_up", "sample:random", "sample:greedy", "--deals", 1, *QUICK)
     arena("report", "four_up-1", "report", "--replay", 1)
@@ -191,9 +191,10 @@ def test_a_lines_bot_and_a_person_play_it(four_up, arena):
     four_up()
     manifest = 'command = ["sed", "-nu", "/board.*legal/s/.*/0/p"]\nprotocol = "lines"'
     arena.write("left/bot.toml", manifest)
-    with arena.write("keys", "1\n" * 21).open() as keys:
+    with arena.write("keys", "6\n5\n4\n3\n" * 21).open() as keys:
         shown = finish(arena.start("play", "four_up", "left", "--seed", 1, stdin=keys)).stdout
-    assert "Drop(column=" in shown and "faulted" not in shown
+    assert "6  Drop: column 6" in shown and "(you) drops a piece in column 6" in shown
+    assert "faulted" not in shown
     assert "0 1 2 3 4 5 6" in shown.rpartition("drops a piece")[2]
 
 
@@ -220,3 +221,12 @@ def test_the_manuals_simultaneous_game_keeps_its_secret(install, arena):
 def test_an_unknown_example_is_refused(arena):
     said = arena("new-game", "mine", "mine", "--from", "chess", status=2).stderr
     assert "connect_four, highcard" in said
+
+
+def test_a_replay_of_changed_rules_says_so(four_up, install, arena):
+    four_up()
+    arena("tournament", "four_up", "sample:random", "sample:random", "--deals", 1, *QUICK)
+    rules = arena.folder / "target" / "four_up" / "rules.py"
+    rules.write_text(rules.read_text().replace("6, 7, 4", "6, 3, 4"))
+    install(arena.folder / "target")
+    assert "have changed since" in arena("replay", "four_up-1:1", status=2).stderr

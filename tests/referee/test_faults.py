@@ -72,7 +72,7 @@ def test_using_cpu_out_of_turn_is_charged_only_to_that_bot(sandbox, tmp_path, mo
     start = f"subprocess.Popen([sys.executable, '-Sc', {spin!r}, {word!r}])"
     bot = write(tmp_path / "bot.py", f"import subprocess, sys\n{start}\n{FIRST_MOVE}")
 
-    def slow_player(state):
+    def slow_player(state, moves_so_far):
         if next(moves) == 8:
             wait_until(lambda: not processes_with(word))
         return 0

@@ -59,3 +59,20 @@ def test_a_large_field_plays_two_rotations_at_every_table_before_the_next_two():
     large = replace(small, tables=((0, 1, 2, 3), (0, 4, 5, 30)))
     assert small.playing_order() == list(range(16))
     assert large.playing_order() == [0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15]
+
+
+def test_a_stage_for_some_tables_renumbers_nothing_and_numbers_every_game_once():
+    before = Schedule(b"secret", ((0, 1, 2), (0, 1, 3))).with_more_deals(5)
+    after = before.with_more_deals(3000, [(0, 1, 3), (1, 2, 3)]).with_more_deals(2, [(0, 1, 2)], 1)
+    matches = list(map(after.match, range(after.matches)))
+    assert matches[: before.matches] == list(map(before.match, range(before.matches)))
+    assert sorted(n for match in matches for n in match.games) == list(range(1, after.games + 1))
+    assert all(after.match_of_game(match.games[-1]) == match for match in matches)
+    played = [(match.bots, match.deals) for match in after.first_rotations()]
+    assert played[3:] == [
+        ((1, 2, 3), range(5, 1505)),
+        ((0, 1, 3), range(1505, 3005)),
+        ((1, 2, 3), range(1505, 3005)),
+        ((0, 1, 2), range(1, 3)),
+    ]
+    assert sorted(after.playing_order()) == list(range(after.matches))

@@ -12,9 +12,8 @@ from arena.tournaments.policies import (
     FixedDeals,
     SoFar,
     UntilVerdict,
-    policy_as_json,
-    policy_from_json,
 )
+from arena.tournaments.stored_policies import policy_as_json, policy_from_json
 from arena.tournaments.timing import Pace, WithinTime
 
 DESIGN = choose_tables(5, 4)

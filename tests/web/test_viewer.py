@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.plugins import find_plugin
+from arena.tournaments.printed import Printed
 from arena.tournaments.replays import GameFault, replay
 from arena.web.viewer import single_file_replay
 from tests.web.examples import MARKUP, SECRET, data_of, record_of
@@ -178,10 +179,12 @@ def test_every_table_fits_a_desktop_and_a_phone(page, show, game, options, every
             assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_a_fault_is_marked_from_its_move_and_its_text_stays_text(page, show):
+def test_a_fault_is_marked_from_its_move_and_its_text_stays_text(page, show, monkeypatch):
+    # This game is in no store, so it has no log.
+    monkeypatch.setattr("arena.web.viewer.printed_in", lambda *_: Printed())
     faults = [GameFault(1, 3, "error", MARKUP), GameFault(2, 5, "timeout", SECRET)]
     record = replace(record_of("kongkang", 3), faults=faults)
-    show(record, "#move=2", with_fault_text=True, only_of="otter")
+    show(record, "#move=2", private=True, only_of="otter")
     expect(page.locator(".seat .tag")).to_have_count(0)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".seat-1 .tag")).to_have_text("stand-in")

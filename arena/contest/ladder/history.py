@@ -38,7 +38,7 @@ class Practice:
 
 
 def last_practice(upload: models.Upload) -> Practice | None:
-    played = upload.practices.filter(finished=True).select_related("tournament").last()
+    played = upload.practices.filter(finished=True, kind="").select_related("tournament").last()
     contest = upload.team.contest
     if not played or not (score := read_score(contest, played.tournament)):
         return None
@@ -50,7 +50,7 @@ def last_practice(upload: models.Upload) -> Practice | None:
 
 
 def is_practising(team: models.Team) -> bool:
-    unfinished = team.contest.rounds.filter(practice_of__team=team, finished=False)
+    unfinished = team.contest.rounds.filter(practice_of__team=team, finished=False, kind="")
     return team.uploads.filter(wants_practice=True).exists() or unfinished.exists()
 
 

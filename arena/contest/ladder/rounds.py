@@ -21,7 +21,7 @@ from arena.store import models
 from arena.tournaments.create import make_secret
 
 _PRACTICE_DEALS = 4, 64
-_PRACTICE_SECONDS = 60
+PRACTICE_SECONDS = 60
 
 
 def ladder_bots(contest: models.Contest) -> list[LadderBot]:
@@ -66,10 +66,14 @@ def begin_round(contest: models.Contest, table: Sequence[LadderBot]) -> models.R
 def begin_practice(upload: models.Upload) -> models.Round:
     team, contest = upload.team, upload.team.contest
     competitor = team_competitor(team, upload, published_names(contest)[team.pk])
-    deals = deals_within(_PRACTICE_SECONDS, upload.game_seconds, contest.seats, *_PRACTICE_DEALS)
+    deals = practice_deals(contest, upload.game_seconds)
     tournament = against_staff(contest, competitor, make_secret(), deals, "practice")
     models.Upload.objects.filter(pk=upload.pk).update(wants_practice=False)
     return contest.rounds.create(tournament=tournament, practice_of=upload)
+
+
+def practice_deals(contest: models.Contest, game_seconds: float) -> int:
+    return deals_within(PRACTICE_SECONDS, game_seconds, contest.seats, *_PRACTICE_DEALS)
 
 
 def with_costs(bots: Sequence[LadderBot], seen: Mapping[str, float]) -> list[LadderBot]:

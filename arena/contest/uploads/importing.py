@@ -72,7 +72,8 @@ def import_submissions(
         verdicts = _check_all(contest, unchecked, runner, progress)
     missing = {one.needed: one for verdict in verdicts if (one := verdict.missing_runtime)}
     report.notes += [
-        f"Bots that need {needed} were not checked. {error.with_hint()} Then import again."
+        f"Some bots were not checked, because this machine is not set up for {needed}. "
+        f"{error.with_hint()} Then import again."
         for needed, error in missing.items()
     ]
     undated = any(

@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import Exists
 from django.utils import timezone
 
 from arena.contest.deadlines import is_closed, is_late, may_count
@@ -78,8 +79,8 @@ def _is_repeat(upload: models.Upload, last: models.Upload) -> bool:
 
 
 def request_practice(upload: models.Upload) -> None:
-    idle = models.Upload.objects.filter(pk=upload.pk).exclude(practices__finished=False)
-    idle.update(wants_practice=True)
+    playing = models.Round.objects.filter(practice_of=upload, finished=False, kind="")
+    models.Upload.objects.filter(~Exists(playing), pk=upload.pk).update(wants_practice=True)
 
 
 @transaction.atomic

@@ -50,4 +50,22 @@ GAME = Game(
     encoding=Lazy(f"{__name__}.features", "encoding"),
 )
 _HERE = Path(__file__).parent
-PLUGIN = Plugin(GAME, CODEC, viewer=_HERE / "viewer.js", guide=_HERE / "guide.md")
+PLUGIN = Plugin(
+    GAME,
+    CODEC,
+    viewer=_HERE / "viewer.js",
+    guide=_HERE / "guide.md",
+    phase_words={
+        "turn": "On your turn",
+        "drawn": "After drawing",
+        "pick_up": "With the cards that you beat",
+    },
+    move_words={
+        "play": "played",
+        "draw": "drew",
+        "pass": "passed",
+        "jungo_law": "called the Jungo Law",
+        "discard": "discarded",
+        "keep": "kept a card",
+    },
+)

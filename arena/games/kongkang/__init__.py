@@ -52,4 +52,11 @@ GAME = Game(
     encoding=Lazy(f"{__name__}.features", "encoding"),
 )
 _HERE = Path(__file__).parent
-PLUGIN = Plugin(GAME, CODEC, viewer=_HERE / "viewer.js", guide=_HERE / "guide.md")
+PLUGIN = Plugin(
+    GAME,
+    CODEC,
+    viewer=_HERE / "viewer.js",
+    guide=_HERE / "guide.md",
+    phase_words={"turn": "On your turn", "drawn": "After drawing"},
+    move_words={"draw": "drew", "follow": "followed", "declare": "declared", "play": "played"},
+)

@@ -1,14 +1,18 @@
 """Kongkang's moves."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from arena.authoring import Move
-from arena.games.kongkang.cards import Card
+from arena.games.kongkang.cards import Card, spell, total
 
 
 @dataclass(frozen=True)
 class Draw(Move):
     """Take the deck's top card. A `Play` must come next."""
+
+    def in_words(self, view: Any) -> str:
+        return "Draw a card"
 
 
 @dataclass(frozen=True)
@@ -17,10 +21,16 @@ class Follow(Move):
 
     count: int
 
+    def in_words(self, view: Any) -> str:
+        return f"Follow with {spell([view.chain.card] * self.count)}"
+
 
 @dataclass(frozen=True)
 class Declare(Move):
     """End the round: the lowest hand takes the pot."""
+
+    def in_words(self, view: Any) -> str:
+        return f"Declare, with a total of {total(view.hand)}"
 
 
 @dataclass(frozen=True)
@@ -29,3 +39,6 @@ class Play(Move):
 
     card: Card
     count: int
+
+    def in_words(self, view: Any) -> str:
+        return f"Play {spell([self.card] * self.count)}"

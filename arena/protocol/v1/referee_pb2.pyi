@@ -140,14 +140,16 @@ class Ending(_message.Message):
     def __init__(self, game: _Optional[int] = ..., seat: _Optional[int] = ..., view: _Optional[bytes] = ..., events: _Optional[_Iterable[bytes]] = ..., places: _Optional[_Iterable[int]] = ..., points: _Optional[_Iterable[float]] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Answers(_message.Message):
-    __slots__ = ("batch", "answers", "ending_errors")
+    __slots__ = ("batch", "answers", "ending_errors", "unread_params")
     BATCH_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     ENDING_ERRORS_FIELD_NUMBER: _ClassVar[int]
+    UNREAD_PARAMS_FIELD_NUMBER: _ClassVar[int]
     batch: int
     answers: _containers.RepeatedCompositeFieldContainer[Answer]
     ending_errors: int
-    def __init__(self, batch: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., ending_errors: _Optional[int] = ...) -> None: ...
+    unread_params: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, batch: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., ending_errors: _Optional[int] = ..., unread_params: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Answer(_message.Message):
     __slots__ = ("move", "fault")

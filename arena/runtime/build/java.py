@@ -32,7 +32,9 @@ def build(libraries: Path, main_file: str) -> None:
     _CLASSES.mkdir(parents=True)
     jars = [*sorted(Path().rglob("*.jar")), OUTPUT / "gson.jar"]
     shutil.copyfile(_gson(libraries), jars[-1])
-    class_path = os.pathsep.join(path.as_posix() for path in [_CLASSES, *jars])
+    # An editor writes this. A bot is one program on the class path, and needs none.
+    for path in filter(Path.is_file, list(Path().rglob("module-info.java"))):
+        path.unlink()
     original = Path(main_file)
     source, others = read_source(original), other_sources(original, JAVA)
     # A browser or a course's site renames a file, as in "Bot (1).java", which javac would refuse.
@@ -42,9 +44,12 @@ def build(libraries: Path, main_file: str) -> None:
         original.replace(entry)
     package = found[1] if (found := _PACKAGE.search(source)) else ""
     top = [*entry.parents, Path()][min(len(package.split(".")) * bool(package), len(entry.parents))]
+    class_path = os.pathsep.join(path.as_posix() for path in [_CLASSES, *jars])
     # A class with a main of its own, for testing, is found through the source path if it is used.
     paths = "-classpath", class_path, "-sourcepath", as_argument(top), "-d", str(_CLASSES)
     run(["javac", *_QUICK, *_FLAGS, *paths, *map(as_argument, dict.fromkeys([entry, *others]))])
+    data = [top, *filter(Path.is_dir, sorted(Path().rglob("resources")))]
+    class_path = os.pathsep.join([class_path, *(path.as_posix() for path in data)])
     quoted = class_path.replace("\\", "\\\\").replace('"', '\\"')
     JAVA_ARGUMENTS.write_text(f'-cp "{quoted}" {_main_class(entry, source, package)}', "utf-8")
 

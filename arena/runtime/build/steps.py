@@ -36,6 +36,8 @@ def run(command: Sequence[str]) -> str:
     if process.wait() or is_too_much:
         end = "printed more than 1 MB" if is_too_much else f"failed with status {process.wait()}"
         summary = _first_error(printed) or f"{command[0]} {end}."
+        if summary.endswith("No such file or directory"):
+            summary += ". Submit all of your files, and check their capital letters."
         raise Failed(f"{summary}\n{_shortened(printed)}".strip())
     return printed
 

@@ -37,7 +37,7 @@ class Player {
         ? { fault: explain(outcome.error) }
         : this.answerFor(outcome.value, asked[at].legal),
     );
-    return { batch: batch.number, answers, ending_errors: errors };
+    return { batch: batch.number, answers, ending_errors: errors, unread_params: [...this.views.unread] };
   }
 
   chooseEach(asked) {

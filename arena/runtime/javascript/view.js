@@ -28,6 +28,13 @@ function settings(values) {
   return Object.freeze(Object.fromEntries(names.map((name) => [name, read(values[name])])));
 }
 
+// Takes each name out of `unread` when the bot reads it. Going through them all reads them all.
+function watched(params, unread) {
+  if (!unread.size) return params;
+  const noting = (trap) => (target, name) => (unread.delete(name), trap(target, name));
+  return new Proxy(params, { get: noting(Reflect.get), has: noting(Reflect.has) });
+}
+
 // Keeps what lasts from one decision to the next, for each game of a match.
 class Views {
   #seats = new Map();
@@ -35,9 +42,10 @@ class Views {
   constructor(codec, welcome) {
     this.codec = { ...codec, move: remembering(codec.move), event: remembering(codec.event) };
     this.seed = welcome.random_seed;
+    this.unread = new Set(Object.keys(welcome.params));
     this.shared = {
       options: settings(welcome.options),
-      params: settings(welcome.params),
+      params: watched(settings(welcome.params), this.unread),
       time_per_move: welcome.limits.move_ms / 1000,
     };
   }

@@ -1,11 +1,14 @@
 """Answer the referee's batches by asking a program, one line at a time."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from arena.core.plugin import Plugin
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.v1 import referee_pb2 as wire
+from arena.runtime.build import OUTPUT
 from arena.runtime.connection import reply_to
 from arena.runtime.lines.log import ProgramLog
 from arena.runtime.lines.messages import Lines, read_answer, stray_output, with_events
@@ -14,6 +17,7 @@ from arena.runtime.watchdog import Stopped, Waited, Watchdog, seconds_until_stop
 
 # A program that has never answered is not asked again after this many turns. Each takes seconds.
 _TRIES = 2
+_LARGEST_SOURCE = 2**20
 _FLUSH = (
     "Read one line at a time, end each answer with a newline, and flush standard output after "
     "it, with std::endl in C++ or System.out.flush() in Java."
@@ -33,6 +37,15 @@ class _Game:
         return with_events(start, unsent)
 
 
+def _named_nowhere(names: set[str]) -> set[str]:
+    """We cannot see what a program reads, but it cannot read a name that is not in its files."""
+    files = (path for path in Path().rglob("*") if path.is_file() and OUTPUT not in path.parents)
+    for path in files if names else ():
+        if path.stat().st_size <= _LARGEST_SOURCE:
+            names -= set(re.findall(r"\w+", path.read_text("utf-8", errors="replace")))
+    return names
+
+
 class Bridge:
     """Its methods raise Exited if the program ends."""
 
@@ -44,6 +57,7 @@ class Bridge:
         self._games: dict[int, _Game] = {}
         self._stop_seconds = seconds_until_stopped(welcome.limits.move_ms / 1000)
         self._watchdog = Watchdog(lambda: self._program.cpu_seconds(), lambda: self._program.kill())
+        self._unread = _named_nowhere(set(welcome.params))
         self._has_answered = False
         self._silences: list[Fault] = []
 
@@ -71,7 +85,7 @@ class Bridge:
         self._watchdog.active.clear()
         if not self._games:  # The match may be over, and then this process is killed.
             self._log.flush()
-        return reply_to(batch, choices, errors)
+        return reply_to(batch, choices, errors, self._unread)
 
     def _choose(self, turn: wire.Turn, game: _Game, start: str) -> int | Fault:
         if len(self._silences) >= _TRIES and not self._has_answered:

@@ -16,6 +16,7 @@ from arena.core.options import Options
 from arena.core.plugin import Plugin
 from arena.kit.calling import call_batch, choice_index, seed_globals
 from arena.kit.exact import Follower
+from arena.kit.params import Params
 from arena.kit.view import Seat, Setup, View
 from arena.protocol.envelope import Fault, decode_settings
 from arena.protocol.v1 import referee_pb2 as wire
@@ -43,7 +44,8 @@ class Player:
         self._codec = plugin.codec
         self._output = output
         options, params = map(decode_settings, (welcome.options, welcome.params))
-        self._setup = Setup(plugin.game, Options(options), params)
+        self._params = Params(params)
+        self._setup = Setup(plugin.game, Options(options), self._params)
         self._seed = welcome.random_seed
         self._move_seconds = welcome.limits.move_ms / 1000
         self._stop_seconds = seconds_until_stopped(self._move_seconds)
@@ -64,7 +66,7 @@ class Player:
         choices = self._choose_together(views) or list(map(self._choose, turns, views))
         self._output.turn = None
         self._watchdog.active.clear()
-        return reply_to(batch, choices, errors)
+        return reply_to(batch, choices, errors, self._params.unread)
 
     def _view(self, turn: wire.Turn | wire.Ending, legal: tuple[Any, ...]) -> View:
         seat = self._seats.get(turn.game)

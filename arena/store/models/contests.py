@@ -32,6 +32,8 @@ class Contest(models.Model):
     join_code = models.TextField(default="")
     # Its standings and replays need no sign-in.
     public = models.BooleanField(default=False)
+    allows_reviews = models.BooleanField(default=True)
+    allows_challenges = models.BooleanField(default=False)
     marks_released = models.BooleanField(default=False)
     assistants = models.ManyToManyField(Account, related_name="assists")
 

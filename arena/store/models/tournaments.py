@@ -45,11 +45,12 @@ class Tournament(models.Model):
     options = models.JSONField()
     limits = models.JSONField()
     sandbox = models.TextField()
-    # These four are a Schedule.
+    # These five are a Schedule.
     secret = models.BinaryField()
     tables = models.JSONField()
     blocks = models.JSONField()
     streams = models.JSONField()
+    parts_of_blocks = models.JSONField(default=list)
     # What decides whether another stage follows, if that outlives a command. See policies.py.
     policy = models.JSONField(null=True)
     # Its deals may be played again elsewhere, so none of its games may be shown.

@@ -45,6 +45,7 @@ def settings(visitor: Visitor) -> HttpResponseBase:
         "deadline": editable_time(contest.deadline, contest.time_zone),
         "options": " ".join(f"{key}={value}" for key, value in contest.options.items()),
         "thresholds": describe_thresholds(contest),
+        "no_reviews": not contest.allows_reviews,
     }
     form = forms.ContestSettings(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid():
@@ -71,7 +72,8 @@ def _edited_settings(form: forms.ContestSettings, game: str, scratch: Path) -> S
         "team_size": given["team_size"] or 0,
     }
     return SettingsChange(
-        **{name: values[name] for name in edited - {"staff", "staff_file", "reason"}},
+        **{name: values[name] for name in edited - {"staff", "staff_file", "reason", "no_reviews"}},
+        allows_reviews=not given["no_reviews"] if "no_reviews" in edited else None,
         reset_options="options" in edited,
         staff=_staff(game, given["staff"], given["staff_file"], scratch),
     )

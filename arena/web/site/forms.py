@@ -105,6 +105,9 @@ class ContestSettings(Form):
     team_size = _number("Maximum team size", 1, 1000, "Leave empty for no limit.")
     real_names = _checkbox("Show real names instead of aliases")
     public = _checkbox("Let anyone see the leaderboard and replays without signing in")
+    # A script that does not send a checkbox leaves it off, so off must be the default.
+    no_reviews = _checkbox("Do not let teams ask for a review of their bot")
+    allows_challenges = _checkbox("Let teams challenge each other to unrated matches")
     seats = _number("Seats (players in each game)", 1, 100)
     options = _text(
         "Game options",

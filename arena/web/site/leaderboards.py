@@ -15,10 +15,13 @@ from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.marks.freshness import final_notice
 from arena.contest.people import roles
 from arena.contest.people.teams import published_names
+from arena.store import models
 from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import is_finished
 from arena.tournaments.replays import find_record
+from arena.tournaments.review.run import Review
 from arena.web.report import replay_link
+from arena.web.review import remarks_on
 from arena.web.site.access import Visitor
 from arena.web.site.pages import download, one_page_of, page
 from arena.web.standings import bot_context, heat_map_context, leaderboard_context
@@ -124,10 +127,16 @@ def replay(visitor: Visitor, number: int) -> HttpResponseBase:
     tournament = visitor.tournament
     assert tournament
     record = find_record(f"{tournament.name}:{number}")
-    # A fault's text quotes source, so it is for its own team and the teacher alone.
+    # A traceback quotes source, so it and the log are for the bot's own team and the staff alone.
     own = visitor.student and tournament.entrants.filter(team=visitor.student.team_id).first()
-    with_fault_text = bool(own) or visitor.role is roles.Role.TEACHER
-    context = viewer_context(record, with_fault_text, own.name if own else None)
+    private = bool(own) or visitor.role >= roles.Role.ASSISTANT
+    context = viewer_context(record, private, own.name if own else None)
+    if (
+        review := models.Round.objects.filter(tournament=tournament)
+        .values_list("review", flat=True)
+        .first()
+    ):
+        context["replay"]["remarks"] = remarks_on(Review.from_json(review), record.id)
     context |= _notice(visitor)
     return page(visitor, "replay", game_assets=f"/assets/{record.game}/", **context)
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from arena.contest.deadlines import is_closed
-from arena.contest.ladder import history
+from arena.contest.ladder import history, requests
 from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.log import read_log
 from arena.contest.marks import rulings
@@ -19,9 +19,11 @@ from arena.contest.people.teams import members, published_names, team_label
 from arena.contest.times import editable_time
 from arena.contest.uploads import inbox, receive
 from arena.errors import Refused
+from arena.plugins import working_games
 from arena.sandbox.offered import offered_languages
 from arena.store import models
 from arena.store.files import stored_folder
+from arena.tournaments.leaderboard import leaderboard_of
 from arena.web.feedback import games_context, status_context
 from arena.web.site import throttle
 from arena.web.site.access import Visitor
@@ -30,6 +32,7 @@ from arena.web.site.pages import download_zip, one_page_of, page
 _VERSIONS_A_PAGE = 10
 _LOSSES_SHOWN = 40
 _CHART_POINTS = 200
+_REQUESTS_SHOWN = 6
 
 
 def incoming(files: Sequence[Any]) -> list[inbox.Incoming]:
@@ -46,6 +49,8 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     # The ladder is rated again a moment after a ruling.
     name = None if found.disqualified else published_names(contest)[team]
     practising = history.is_practising(found)
+    asked = list(map(_request_context, requests.requested_rounds(found)[:_REQUESTS_SHOWN]))
+    is_waiting = practising or any(not one["round"].finished for one in asked)
     shows_mark = may_see_marks(visitor.role, contest)
     return page(
         visitor,
@@ -61,13 +66,29 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         bot_count=board and len(board.standings),
         practice=next(filter(None, (version["practice"] for version in paged)), None),
         practising=practising,
-        is_busy=practising or any(version["upload"].is_waiting for version in paged),
+        requests=asked,
+        coaches=requests.coaches(contest)
+        if contest.allows_reviews and contest.game in working_games()
+        else [],
+        rivals=requests.rivals(found) if contest.allows_challenges else [],
+        is_busy=is_waiting or any(version["upload"].is_waiting for version in paged),
         chart=_chart(list(found.ratings.order_by("-id")[:_CHART_POINTS])[::-1]),
         recent=history.recent_games(found, with_marking=shows_mark),
         extension=editable_time(found.extension, contest.time_zone),
         log=read_log(contest, found).reverse(),
         upload_actions="arena/site/version_actions.html",
     )
+
+
+def _request_context(played: models.Round) -> dict[str, Any]:
+    own, rival, *_ = played.tournament.entrants.all()
+    context: dict[str, Any] = {"round": played, "entrant": own.pk, "rival": rival.name}
+    if played.finished and played.kind == played.Kind.CHALLENGE:
+        rows = {row.bot: row for row in leaderboard_of(played.tournament).standings}
+        mine, theirs = rows[own.name], rows[rival.name]
+        is_clear = mine.rank_high < theirs.rank_low or theirs.rank_high < mine.rank_low
+        context |= {"mine": mine, "theirs": theirs, "is_clear": is_clear}
+    return context
 
 
 def _chart(points: Sequence[models.RatingPoint]) -> dict[str, Any] | None:
@@ -100,7 +121,7 @@ def games(visitor: Visitor, team: int, entrant: int) -> HttpResponseBase:
 
 
 def source(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
-    found = _accepted_upload(visitor, team, upload)
+    found = accepted_upload(visitor, team, upload)
     name = f"{team_label(found.team)} version {found.number}"
     return download_zip(name, [("bot", stored_folder(found.source_id or ""))])
 
@@ -117,7 +138,7 @@ def upload(visitor: Visitor, team: int) -> HttpResponseBase:
 
 
 def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
-    found = _accepted_upload(visitor, team, upload)
+    found = accepted_upload(visitor, team, upload)
     wanted = None if visitor.wants_undo else found
     if visitor.role is Role.TEACHER:
         rulings.choose(found.team, wanted, visitor.author)
@@ -129,12 +150,12 @@ def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
 
 
 def practise(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
-    found = _accepted_upload(visitor, team, upload)
+    found = accepted_upload(visitor, team, upload)
     throttle.PRACTICE_BY_TEAM.spend(team)
     receive.request_practice(found)
     return visitor.redirect("team", team)
 
 
-def _accepted_upload(visitor: Visitor, team: int, upload: int) -> models.Upload:
+def accepted_upload(visitor: Visitor, team: int, upload: int) -> models.Upload:
     uploads = visitor.team(team).uploads
     return get_object_or_404(uploads, pk=upload, state=models.Upload.State.ACCEPTED)

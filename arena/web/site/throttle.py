@@ -44,4 +44,6 @@ SIGN_IN_BY_NAME = Throttle(50, 900)
 SIGN_IN_BY_ADDRESS = Throttle(200, 300)
 JOIN_BY_ADDRESS = Throttle(40, 300)
 UPLOADS_BY_TEAM = Throttle(6, 60)
+# Reviews and challenges count too.
 PRACTICE_BY_TEAM = Throttle(6, 3600)
+GAMES_BY_VISITOR = Throttle(60, 600)

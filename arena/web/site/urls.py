@@ -4,7 +4,17 @@ from django.urls import URLPattern, path, register_converter
 from django.urls.converters import IntConverter
 
 from arena.contest.people.roles import Role
-from arena.web.site import accounts, classes, contests, guides, leaderboards, marking, pages, teams
+from arena.web.site import (
+    accounts,
+    classes,
+    contests,
+    guides,
+    leaderboards,
+    marking,
+    pages,
+    practice,
+    teams,
+)
 from arena.web.site.access import View, guarded
 
 _GET, _POST = ("GET", "HEAD"), ("POST",)
@@ -44,6 +54,8 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, leaderboards.replay),
         ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
         ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),
+        ("new-game", f"{_CONTEST}/play", _POST, practice.start_game),
+        ("play", f"{_CONTEST}/play/<slug:token>", _BOTH, practice.play),
     ],
     # A route that names a team is closed to every student outside it.
     Role.STUDENT: [
@@ -53,6 +65,9 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("source", f"{_TEAM}/uploads/<id:upload>/source.zip", _GET, teams.source),
         ("choose", f"{_TEAM}/uploads/<id:upload>/choose", _POST, teams.choose),
         ("practise", f"{_TEAM}/uploads/<id:upload>/practise", _POST, teams.practise),
+        ("ask-review", f"{_TEAM}/uploads/<id:upload>/review", _POST, practice.ask_for_review),
+        ("challenge", f"{_TEAM}/uploads/<id:upload>/challenge", _POST, practice.challenge),
+        ("review", f"{_TEAM}/reviews/<id:number>", _GET, practice.review),
     ],
     Role.ASSISTANT: [
         ("class", f"{_CONTEST}/class", _GET, classes.overview),

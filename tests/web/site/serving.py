@@ -28,6 +28,9 @@ _SERVE = """
 import sys
 from arena.cli.main import main
 from arena.web.site import server
+# A real review takes most of a minute.
+from arena.rating import costs
+costs.REVIEW_GAMES = 96
 server._WORKER = sys.argv.pop(1) + "\\n" + server._WORKER
 main()
 """

@@ -33,7 +33,9 @@ PAGES = {
     "replay": (f"{F}/replays/1", CLASS),
     "rules": (f"{C}/rules", CLASS),
     "starter": (f"{C}/starter.zip", CLASS),
+    "play": ("{game}", CLASS),
     "team": (T, OWNER),
+    "review": (f"{T}/reviews/{{review}}", OWNER),
     "games": (f"{T}/games/{{entrant}}", OWNER),
     "source": (f"{T}/uploads/{{upload}}/source.zip", OWNER),
     "class": (f"{C}/class", STAFF),
@@ -51,6 +53,9 @@ ACTIONS = {
     "upload": (f"{T}/uploads", OWNER),
     "choose": (f"{T}/uploads/{{upload}}/choose", OWNER),
     "practise": (f"{T}/uploads/{{upload}}/practise", OWNER),
+    "new-game": (f"{C}/play", CLASS),
+    "ask-review": (f"{T}/uploads/{{upload}}/review", OWNER),
+    "challenge": (f"{T}/uploads/{{upload}}/challenge", OWNER),
     "links": (f"{C}/links", STAFF),
     "reset": (f"{C}/students/1/reset", STAFF),
     "extend": (f"{T}/extend", STAFF),
@@ -114,6 +119,11 @@ def school(shared_arena):
         assert entrant.name.startswith(HOSTILE)
         names |= {"upload": models.Upload.objects.get().pk}
         names |= {"alias": requests.utils.quote(entrant.name)}
+        people["owner"].post(ACTIONS["ask-review"][0].format_map(names))
+        names["review"] = wait_until(
+            models.Round.objects.filter(kind="review", finished=True).first
+        ).pk
+        names["game"] = people["classmate"].post(f"{C}/play").headers["Location"].rstrip("#")
         yield SimpleNamespace(url=site.url, people=people, links=links, names=names, models=models)
 
 
@@ -187,7 +197,7 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     assert "Your mark" not in owner.get(T).text
 
     owner.post(ACTIONS["practise"][0].format_map(school.names))
-    practices = school.models.Round.objects.filter(finished=True, practice_of__team=1)
+    practices = school.models.Round.objects.filter(finished=True, practice_of__team=1, kind="")
     replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
     assert owner.get(replay).status_code == 200
     assert is_turned_away(classmate.get(replay))

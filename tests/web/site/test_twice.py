@@ -117,6 +117,18 @@ def test_every_post_route_changes_nothing_the_second_time(school):
         assert pages[1].status_code == 302
         models.Job.objects.update(finished=True)
 
+    twice("ask-review", otter, f"{T}/uploads/1/review")
+    models.Round.objects.update(finished=True)
+    models.Contest.objects.update(allows_challenges=True)
+    rival = hand_in_quitter(models.Contest.objects.get(pk=1), "7004", "rival").team.alias
+    twice("challenge", otter, f"{T}/uploads/1/challenge", rival=rival)
+    game = twice("new-game", otter, f"{C}/play", changes=False)[0].headers["Location"]
+    first, moves = form_in(otter.get(game)), []
+    for _ in range(2):
+        twice("play", otter, game, changes=False, **first)
+        moves.append(form_in(otter.get(game))["at"])
+    assert first["at"] != moves[0] == moves[1]
+
     twice("join-code", teacher, f"{C}/join-code")
     wren = {"name": "Grey Wren", "identifier": "7003", "password": PASSWORD}
     twice("join", stranger, "/join", code=models.Contest.objects.get(pk=1).join_code, **wren)

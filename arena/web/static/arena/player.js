@@ -8,6 +8,10 @@
   const { bots, movers, faults } = replay;
   const seats = [...bots.keys()];
   const last = movers.length - 1;
+  // A game that a person is playing has no result yet.
+  const hasEnded = (at) => at === last && replay.places.length > 0;
+  // A page inside another has no address of its own.
+  const hasAddress = location.protocol !== "about:";
   // The watcher after the last seat sees everything.
   const EVERYONE = bots.length;
 
@@ -65,15 +69,16 @@
         element("span", "fault", name(bots[seat]), ` had a fault (${kind}). A stand-in plays for it. `),
       );
     const player = (seat) => [name(bots[seat]), hasFaulted(seat, at) ? "'s stand-in" : ""];
-    const penalties = (at === last ? faults : []).map(({ seat }) =>
+    const penalties = (hasEnded(at) ? faults : []).map(({ seat }) =>
       element("span", "fault", " ", name(bots[seat]), " had a fault, so it is placed last and gets no points."),
     );
-    return [...failures, ...parts.flatMap((part, n) => (n % 2 ? player(Number(part)) : part)), ...penalties];
+    const remark = replay.remarks?.[at] && element("span", "remark", " ", replay.remarks[at]);
+    return [...failures, ...parts.flatMap((part, n) => (n % 2 ? player(Number(part)) : part)), ...penalties, remark];
   }
 
   function drawSeat(scene, seat) {
     const { facts, cards } = game.seat(scene, seat);
-    const won = move === last && replay.points[seat] > 0;
+    const won = hasEnded(move) && replay.points[seat] > 0;
     const title = element("h2", "", name(bots[seat]));
     title.title = `Seat ${seat}: ${bots[seat]}`;
     const header = element(
@@ -84,7 +89,7 @@
       won && element("span", "tag good", "won"),
       element("span", "facts", facts),
     );
-    const highlighted = move === last ? won : seat === scene.mover;
+    const highlighted = hasEnded(move) ? won : seat === scene.mover;
     return element("section", `seat seat-${seat}${highlighted ? " lit" : ""}`, header, cards);
   }
 
@@ -106,7 +111,7 @@
     const scene = sceneAt(move);
     // Unlike the centre, a board stays in sight beside the result.
     const board = game.board?.(scene);
-    const centre = element("div", "centre", board, move === last ? drawResult() : game.centre?.(scene));
+    const centre = element("div", "centre", board, hasEnded(move) ? drawResult() : game.centre?.(scene));
     byId("table").className = board ? "felt one-board" : game.centre ? `felt seats-${bots.length}` : "felt";
     byId("table").replaceChildren(centre, ...seats.map((seat) => drawSeat(scene, seat)));
   }
@@ -118,6 +123,8 @@
       for (const { seat, text, move: when } of faults) {
         if (when === at && text && sees(seat)) words.append(element("code", "", text));
       }
+      const printed = sees(movers[at]) && replay.printed?.[at];
+      if (printed) words.append(element("code", "printed", printed));
       const button = element("button", "", element("span", "muted", at), words);
       button.tabIndex = -1;
       button.onclick = () => go(at);
@@ -146,6 +153,7 @@
     byId("scrub").value = move;
     byId("play").textContent = playing ? "Pause" : "Play";
     byId("link").textContent = `Move ${move} of ${last}`;
+    if (!hasAddress) return;
     byId("link").href = fragment;
     // Browsers limit how often the address may change.
     clearTimeout(nextAddress);
@@ -161,12 +169,14 @@
     byId("caption").replaceChildren(element("p", "", inWords(move)));
     markMove();
     showControls();
+    dispatchEvent(new CustomEvent("moved", { detail: { isLast: move === last } }));
     clearTimeout(nextMove);
     const wait = (SENTENCE_MS * sentences(move).length) / byId("speed").value;
     if (playing) nextMove = setTimeout(go, wait, move + 1, true);
   }
 
   function watch(seat, at = move, keepPlaying = playing) {
+    seat = replay.only_seat ?? seat;
     if (seat !== watcher) {
       watcher = seat;
       byId("seat").value = seat === EVERYONE ? "" : seat;
@@ -178,8 +188,8 @@
   const seatNamed = (text) => seats.find((seat) => String(seat) === text) ?? EVERYONE;
 
   function followAddress() {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    watch(seatNamed(asked.get("seat")), parseInt(asked.get("move"), 10) || 0, false);
+    const asked = new URLSearchParams(location.hash.slice(1) || replay.start);
+    watch(seatNamed(asked.get("seat")), parseInt(asked.get("move"), 10) || 0, asked.has("play"));
   }
 
   function changeSpeed(by) {

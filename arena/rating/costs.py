@@ -1,0 +1,27 @@
+"""What each kind of mistake costs, from the points that it lost in each deal set."""
+
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
+from typing import NamedTuple
+
+# How often a review may report any mistake or strength that is not real.
+FALSE_FINDING_RATE = 0.05
+# Enough to find a mistake that costs three points in 100 games.
+REVIEW_GAMES = 2048
+
+
+class Cost(NamedTuple):
+    """Points for each game played."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def estimate_cost(by_deal_set: Sequence[float], seats: int, kinds: int) -> Cost:
+    """The intervals of all `kinds` hold together. Each value is a mean over one deal set."""
+    # A rare kind shows too little variance. Add a game that it lost, and one that it won.
+    padded = [*by_deal_set, -1 / seats, 1 / seats]
+    z = NormalDist().inv_cdf(1 - FALSE_FINDING_RATE / 2 / kinds)
+    mean, margin = fmean(by_deal_set), z * stdev(padded) / len(padded) ** 0.5
+    return Cost(mean, min(mean, fmean(padded) - margin), max(mean, fmean(padded) + margin))

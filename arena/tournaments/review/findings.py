@@ -1,0 +1,130 @@
+"""Group a review's disagreements into kinds, and put each into words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from arena.core.json_values import as_dict
+from arena.core.plugin import Plugin
+from arena.rating.costs import estimate_cost
+from arena.tournaments.review.playouts import Disagreement, Kind, ReviewedGame
+
+_EXAMPLES = 3
+# A difference between two moves of one kind is named if it goes the same way this often.
+_USUALLY = 0.7
+
+
+@dataclass(frozen=True)
+class Position:
+    replay: str
+    move: int
+    seat: int
+    # What the seat saw, and the two moves, in words.
+    view: str
+    played: str
+    better: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """For a strength the cost is below zero, and `better` is only what the coach chose."""
+
+    phase: str
+    played: str
+    better: str
+    text: str
+    count: int
+    # Points for each game played.
+    cost: float
+    cost_low: float
+    cost_high: float
+    examples: list[str]
+    # One for each example.
+    positions: list[Position]
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "Finding":
+        return cls(**{**content, "positions": [Position(**one) for one in content["positions"]]})
+
+    @property
+    def sentence(self) -> str:
+        size, low, high = (abs(100 * n) for n in (self.cost, self.cost_low, self.cost_high))
+        digits = 0 if min(low, high) >= 1 else 1
+        low, high = sorted([low, high])
+        return (
+            f"{self.text}: {self.count:,} times. That {'cost' if self.cost > 0 else 'gained'} "
+            f"about {size:.{digits}f} points per 100 games ({low:.{digits}f} to {high:.{digits}f})."
+        )
+
+
+def findings_of(
+    name: str, plugin: Plugin, games: Sequence[ReviewedGame], played_out: Sequence[ReviewedGame]
+) -> list[Finding]:
+    """Every kind of disagreement, whether or not it is shown to matter. The most costly first."""
+    seats = 1 + max(game.rotation for game in games)
+    alike: dict[Kind, list[Disagreement]] = defaultdict(list)
+    for run in (run for game in games if not game.is_spoilt for run in game.runs):
+        alike[run[0].kind] += run
+    lost: dict[Kind, list[float]] = {kind: [0.0] * (len(played_out) // seats) for kind in alike}
+    cases: dict[Kind, list[tuple[float, ReviewedGame, list[Disagreement]]]] = defaultdict(list)
+    for index, game in enumerate(played_out):
+        for run, loss in () if game.is_spoilt else game.losses():
+            lost[run[0].kind][index // seats] += loss / seats
+            cases[run[0].kind].append((loss, game, run))
+
+    def finding(kind: Kind) -> Finding:
+        cost = estimate_cost(lost[kind], seats, len(alike))
+        sign = 1 if cost.mean > 0 else -1
+        # Near the end of a game it is easiest to see why the move mattered.
+        telling = sorted(
+            ((game, run) for loss, game, run in cases[kind] if sign * loss > 0),
+            key=lambda case: (len(case[1]), len(case[0].moves) - case[1][0].number),
+        )
+        by_game = {game.number: (game, run[0]) for game, run in reversed(telling[: 2 * _EXAMPLES])}
+        positions = [
+            Position(
+                f"{name}:{game.number}",
+                one.number,
+                game.seat,
+                plugin.picture(one.view),
+                one.played.in_words(one.view),
+                one.advised.in_words(one.view),
+            )
+            for game, one in list(by_game.values())[::-1][:_EXAMPLES]
+        ]
+        text, examples = _in_words(plugin, kind, alike[kind]), [one.replay for one in positions]
+        return Finding(*kind, text, len(alike[kind]), *cost, examples, positions)
+
+    return sorted(map(finding, alike), key=lambda one: -one.cost)
+
+
+def _in_words(plugin: Plugin, kind: Kind, cases: Sequence[Disagreement]) -> str:
+    phase, *moves = kind
+    when = plugin.phase_words.get(phase, f"In the phase {phase}" if phase else "")
+    played, advised = (plugin.move_words.get(one, f"chose {one}") for one in moves)
+    if moves[0] != moves[1]:
+        text = f"you {played} where the coach {advised}"
+    elif tendencies := " and ".join(_tendencies(cases)):
+        text = f"you both {played}, but the coach usually chose {tendencies}"
+    else:
+        differs = list(_differences(cases))
+        other = differs[0] if len(differs) == 1 else "move of that kind"
+        text = f"you both {played}, but the coach chose another {other}"
+    return f"{when}, {text}" if when else text[0].upper() + text[1:]
+
+
+def _differences(cases: Sequence[Disagreement]) -> Iterator[str]:
+    for name in as_dict(cases[0].played):
+        if any(getattr(one.played, name) != getattr(one.advised, name) for one in cases):
+            yield name
+
+
+def _tendencies(cases: Sequence[Disagreement]) -> Iterator[str]:
+    for name in _differences(cases):
+        pairs = [(getattr(one.played, name), getattr(one.advised, name)) for one in cases]
+        try:
+            ways = Counter("higher" if b > a else "lower" for a, b in pairs if a != b)
+        except TypeError:  # Its values have no order.
+            continue
+        yield from (f"a {way} {name}" for way, n in ways.items() if n >= _USUALLY * len(cases))

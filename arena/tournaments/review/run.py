@@ -1,0 +1,156 @@
+"""Play a review, from its first game to its findings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from arena.bots.competitors import Competitor, only_samples, with_distinct_names
+from arena.bots.finding import find_competitor
+from arena.bots.samples import default_coach, opponents_for
+from arena.files import temporary_folder
+from arena.plugins import find_plugin
+from arena.rating.costs import REVIEW_GAMES, estimate_cost
+from arena.referee.settings import MatchSettings
+from arena.scheduler.runner import Runner, RunOptions
+from arena.scheduler.schedule import Schedule
+from arena.store import models
+from arena.text import counted
+from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.leaderboard import leaderboard_of
+from arena.tournaments.lookup import settings_of
+from arena.tournaments.play import play_tournament
+from arena.tournaments.policies import FixedDeals
+from arena.tournaments.review.findings import Finding, findings_of
+from arena.tournaments.review.playouts import Reviewer
+
+# The JSON has them all.
+FINDINGS_SHOWN = 4
+# What is being counted, how many are done, how many there are, and perhaps the seconds left.
+NamedProgress = Callable[..., None]
+
+
+@dataclass(frozen=True)
+class Review:
+    name: str
+    bot: str
+    coach: str
+    opponents: list[str]
+    games: int
+    # The bot's share of the points, and how much more the coach would take in its seat.
+    share: float
+    gap: float
+    gap_low: float
+    gap_high: float
+    disagreements: int
+    playouts: int
+    # Mistakes, the most costly first. Then what the bot does better, the most valuable first.
+    findings: list[Finding]
+    strengths: list[Finding]
+    faults: dict[str, int]
+    warnings: list[str]
+
+    @classmethod
+    def from_json(cls, content: dict[str, Any]) -> "Review":
+        lists: dict[str, Any] = {
+            k: list(map(Finding.from_json, content[k])) for k in ("findings", "strengths")
+        }
+        return cls(**content | lists)
+
+    @property
+    def summary(self) -> str:
+        text = (
+            f"{self.bot} took {self.share:.1%} of the points in {self.games:,} games against "
+            f"{', '.join(self.opponents)}. The coach, {self.coach}, "
+        )
+        if not self.disagreements:
+            return f"{text}chose the same move every time."
+        size, more = abs(100 * self.gap), "more" if self.gap >= 0 else "fewer"
+        ends = sorted(
+            100 * end * (1 if self.gap >= 0 else -1) for end in (self.gap_low, self.gap_high)
+        )
+        return (
+            f"{text}chose another move {counted(self.disagreements, 'time')}. In the same seat it "
+            f"would take about {size:.1f} {more} points per 100 games "
+            f"({ends[0]:.1f} to {ends[1]:.1f})."
+        )
+
+    @property
+    def no_findings(self) -> str:
+        """What to say if there are none."""
+        if self.gap_low > 0:
+            return (
+                "No mistakes were found. The coach is stronger, but no one kind of move shows why."
+            )
+        if self.disagreements:
+            return "No mistakes were found: no kind of disagreement clearly costs points."
+        return "No mistakes were found."
+
+
+def play_review(
+    settings: MatchSettings,
+    bot: str,
+    coach: str | None,
+    against: Sequence[str],
+    deals: int | None,
+    seed: int | None,
+    where: RunOptions,
+    progress: NamedProgress,
+) -> Review:
+    game = settings.game
+    with temporary_folder() as scratch:
+        named = bot, coach or default_coach(game), *opponents_for(game, settings.seats, against)
+        own, teacher, *others = (find_competitor(game, one, scratch, where.notify) for one in named)
+        runner = where.runner(only_samples=only_samples([own, teacher, *others]))
+        runner.check_runtimes(one.unpacked.files for one in (own, teacher, *others))
+        table = with_distinct_names([own, *others])
+        schedule = Schedule(make_secret(seed), (tuple(range(settings.seats)),))
+        policy = FixedDeals(deals or REVIEW_GAMES // settings.seats)
+        tournament = create_tournament(settings, table, schedule, policy, stem="review")
+        return review_tournament(tournament, [teacher, *table[1:]], runner, progress)
+
+
+def review_tournament(
+    tournament: models.Tournament,
+    field: Sequence[Competitor],
+    runner: Runner,
+    progress: NamedProgress = lambda *counts: None,
+) -> Review:
+    """Plays it, and reviews its first entrant. `field` is the coach, and then the others."""
+    seats = len(field)
+    with runner.started(settings_of(tournament)) as runner:
+        play_tournament(tournament, runner, partial(progress, "games"))
+        reviewer = Reviewer(tournament, field, runner)
+        games = reviewer.ask_coach(partial(progress, "games shown to the coach"))
+        played_out = reviewer.play_out(games, partial(progress, "playouts"))
+    kinds = findings_of(tournament.name, find_plugin(tournament.game), games, played_out)
+    lost = [0 if game.is_spoilt else sum(n for _, n in game.losses()) for game in played_out]
+    gaps = [sum(lost[at : at + seats]) / seats for at in range(0, len(lost), seats)]
+    name = tournament.entrants.get(number=0).name
+    row = next(row for row in leaderboard_of(tournament).standings if row.bot == name)
+    warnings = []
+    if faults := sum(row.faults.values()):
+        warnings.append(
+            f"{name} lost {counted(faults, 'game')} to faults, which are not reviewed. "
+            "Fix those first."
+        )
+    if reviewer.coach_faults:
+        warnings.append(
+            f"The coach had {counted(len(reviewer.coach_faults), 'fault')}, and those games are "
+            f"not reviewed. The first was: {reviewer.coach_faults[0].splitlines()[0]}"
+        )
+    return Review(
+        tournament.name,
+        name,
+        field[0].name,
+        [one.name for one in field[1:]],
+        len(games),
+        row.share,
+        *estimate_cost(gaps, seats, kinds=1),
+        disagreements=sum(one.count for one in kinds),
+        playouts=sum(len(game.takeovers) for game in played_out),
+        findings=[one for one in kinds if one.cost_low > 0],
+        strengths=[one for one in reversed(kinds) if one.cost_high < 0],
+        faults=row.faults,
+        warnings=warnings,
+    )

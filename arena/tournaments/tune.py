@@ -1,0 +1,150 @@
+"""Start a search, and read what it found."""
+
+import time
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.bots.arguments import parse_bot_argument, with_params
+from arena.bots.competitors import Competitor, only_samples, with_distinct_names
+from arena.bots.finding import find_competitor
+from arena.bots.samples import opponents_for
+from arena.errors import UsageError
+from arena.files import temporary_folder
+from arena.rating import sequential
+from arena.rating.effects import effects_of
+from arena.referee.settings import MatchSettings
+from arena.scheduler.design import choose_tables
+from arena.scheduler.runner import Runner, RunOptions
+from arena.scheduler.schedule import Schedule
+from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.leaderboard import leaderboard_of
+from arena.tournaments.lookup import find_tournament
+from arena.tournaments.play import Progress, play_tournament, so_far
+from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.timing import measure_pace
+from arena.tournaments.tuning.policy import Search, Tuning
+from arena.tournaments.tuning.space import Space, check_optuna
+
+MOST_GAMES = 48_000
+_LEAST_DEAL_SETS = 25
+# How often a confirmation looks, in the usual case.
+_LOOKS = 3
+
+
+@dataclass(frozen=True)
+class Tried:
+    params: dict[str, Any]
+    # In the first round, which all played on the same deals.
+    share: float
+    games: int
+
+
+@dataclass(frozen=True)
+class Tuned:
+    name: str
+    best: dict[str, Any]
+    # The BOT argument that has those parameters.
+    argument: str
+    # Of the winner against the defaults, on `fresh_deals` deals that the search never used.
+    verdict: sequential.Verdict
+    gain: float
+    gain_low: float
+    gain_high: float
+    fresh_deals: int
+    games: int
+    # By parameter: the gap in share between its best and worst value, or 0 if none is clear.
+    importance: dict[str, float]
+    # The best first.
+    candidates: list[Tried]
+    faults: dict[str, dict[str, int]]
+
+
+def play_tuning(
+    settings: MatchSettings,
+    bot: str,
+    space: Space,
+    against: Sequence[str],
+    most_games: int | None,
+    seconds: float | None,
+    seed: int | None,
+    where: RunOptions,
+    progress: Progress,
+) -> str:
+    """Returns the tournament's name."""
+    check_optuna()
+    game, seats = settings.game, settings.seats
+    if (most_games or MOST_GAMES) < _LEAST_DEAL_SETS * seats:
+        raise UsageError(f"That is too few games. Allow at least {_LEAST_DEAL_SETS * seats}.")
+    with temporary_folder() as scratch:
+        named = bot, *opponents_for(game, seats, against)
+        field = [find_competitor(game, one, scratch, where.notify) for one in named]
+        runner = where.runner(only_samples=only_samples(field))
+        runner.check_runtimes(one.unpacked.files for one in field)
+        with runner.started(settings) as runner:
+            if seconds is not None:
+                most_games = _games_within(seconds, space, settings, field, runner)
+            policy = Tuning(space, most_games or MOST_GAMES, parse_bot_argument(bot).source)
+            schedule = Schedule(make_secret(seed), (tuple(range(seats)),), streams=(0,))
+            field = with_distinct_names(field)
+            tournament = create_tournament(settings, field, schedule, policy, stem="tune")
+            where.notify(f"Playing {tournament.name}: at most {policy.most_games:,} games.")
+            play_tournament(tournament, runner, progress)
+    return tournament.name
+
+
+def _games_within(
+    seconds: float, space: Space, settings: MatchSettings, field: list[Competitor], runner: Runner
+) -> int:
+    """Fixed at the start, so that a resumed search is the same search."""
+    seats, began = settings.seats, time.monotonic()
+    pace = measure_pace(settings, field, runner, choose_tables(seats, seats, None, None))
+    seconds -= time.monotonic() - began
+
+    def takes(games: int) -> float:
+        tables = 1 + sum(Tuning(space, games, "").plan(seats).players) + 2 * _LOOKS
+        return games * pace.per_game + tables * seats * pace.per_match
+
+    least = _LEAST_DEAL_SETS * seats
+    if takes(least) > seconds:
+        needed = takes(least) + time.monotonic() - began
+        raise UsageError(f"There is not enough time: a search takes at least {needed:.0f} s.")
+    return least + bisect(range(least, 10**8), 0.9 * seconds, key=takes)
+
+
+def read_tuning(name: str) -> Tuned | None:
+    """`None` if that finished tournament is not a search."""
+    tournament = find_tournament(name)
+    if not isinstance(policy := policy_from_json(tournament.policy), Tuning):
+        return None
+    played = so_far(tournament)
+    search, seats = Search(policy, played), played.schedule.seats
+    estimate, first = search.estimate(), search.plan.ends[0]
+    shares = np.array([search.shares[entrant][:first] for entrant in search.candidates])
+    values = [[one[key] for one in search.candidates.values()] for key in policy.space]
+    rounds = range(len(search.plan.ends), 0, -1)
+    order = dict.fromkeys(entrant for count in rounds for entrant in search.ranking(count))
+    return Tuned(
+        name=tournament.name,
+        best=search.candidates[search.winner],
+        argument=with_params(policy.bot, played.params()[search.winner]),
+        verdict=estimate.verdict,
+        gain=estimate.gain,
+        gain_low=estimate.gain_low,
+        gain_high=estimate.gain_high,
+        fresh_deals=played.schedule.deals - search.plan.ends[-1],
+        games=played.schedule.games,
+        importance=dict(zip(policy.space, effects_of(values, shares), strict=True)),
+        candidates=[
+            Tried(
+                search.candidates[entrant],
+                search.share(entrant, first),
+                seats * int((~np.isnan(search.shares[entrant])).sum()),
+            )
+            for entrant in order
+        ],
+        faults={row.bot: row.faults for row in leaderboard_of(tournament).standings if row.faults},
+    )

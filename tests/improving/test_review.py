@@ -1,0 +1,131 @@
+"""`arena review`."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.rating.costs import estimate_cost
+from tests.improving.planted import WEAKNESSES, changed_planner
+from tests.other_games.conftest import board_package, four_up, install  # noqa: F401
+
+QUICK = ["--seed", 1, "--jobs", 1]
+PLANTED = [(game, kind) for game, kinds in WEAKNESSES.items() for kind in kinds]
+# The others cost so much that 32 deals show them.
+DEALS = {("turn", "draw", "follow"): 96}
+DRAWS, LOWEST = ("turn", "draw", "play"), ("drawn", "play", "play")
+
+
+def kind_of(finding):
+    return finding["phase"], finding["played"], finding["better"]
+
+
+@pytest.mark.soak_with(*(kind for _, kind in PLANTED if kind != LOWEST))
+@pytest.mark.parametrize(("game", "kind"), PLANTED, ids=str)
+def test_a_planted_weakness_is_the_first_finding(arena, game, kind):
+    bot = arena.write("weak.py", changed_planner(game, *WEAKNESSES[game][kind]))
+    review = arena.json("review", game, bot, "--deals", DEALS.get(kind, 32), *QUICK)
+    first = review["findings"][0]
+    assert kind_of(first) == kind and not review["strengths"]
+    assert 0 < first["cost_low"] < first["cost"] < first["cost_high"]
+    assert review["gap_low"] < first["cost"] < review["gap_high"]
+
+
+@pytest.mark.soak_with("kongkang", "random")
+@pytest.mark.parametrize(
+    ("game", "bot"), [("jungo", "planner"), ("kongkang", "planner"), ("jungo", "random")]
+)
+def test_a_bot_that_coaches_itself_has_no_findings(arena, game, bot):
+    bots = [f"sample:{bot}", "--coach", f"sample:{bot}"]
+    said = arena("review", game, *bots, "--deals", 4, *QUICK).stdout
+    assert "the same move every time" in " ".join(said.split()) and "No mistakes were found" in said
+
+
+@pytest.fixture(scope="module")
+def reviewed(shared_arena):
+    source = changed_planner("jungo", *WEAKNESSES["jungo"][DRAWS])
+    bot = shared_arena.write(
+        "weak.py", source.replace("    move = pl", "    print('<b>hm</b>')\n    move = pl")
+    )
+    return shared_arena.json("review", "jungo", bot, "--deals", 24, "--html", "review.html", *QUICK)
+
+
+def test_an_example_is_that_kind_of_move_and_becomes_a_test(shared_arena, reviewed):
+    finding = reviewed["findings"][0]
+    assert finding["text"] == "On your turn, you drew where the coach played"
+    assert len(set(finding["examples"])) == 3
+    for example, position in zip(finding["examples"], finding["positions"], strict=True):
+        replay = shared_arena.json("replay", example)
+        step = replay["steps"][position["move"]]
+        assert (step["move"]["kind"], replay["bots"][step["seat"]]) == ("draw", "weak")
+    flags = ["--move", position["move"], "--out", "test_it.py"]
+    assert not shared_arena("capture", example, "weak.py", *flags).stderr
+    test = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "-q", "test_it.py"]
+    subprocess.run(test, cwd=shared_arena.folder, check=True)
+
+    other = next(
+        n for n, step in enumerate(replay["steps"]) if step["seat"] not in (None, position["seat"])
+    )
+    said = shared_arena("capture", example, "weak.py", "--move", other).stderr
+    assert "belongs to another seat" in said and "The nearest moves of weak are" in said
+
+
+def test_the_page_opens_each_example_at_its_move(shared_arena, reviewed, page):
+    position = reviewed["findings"][0]["positions"][1]
+    page.goto((shared_arena.folder / "review.html").as_uri())
+    page.get_by_text(f"{position['replay']}, move {position['move']}.").click()
+    viewer = page.frame_locator("details[open] iframe")
+    expect(viewer.locator("#link")).to_contain_text(f"Move {position['move']} of")
+    expect(viewer.locator("#caption")).to_contain_text(f"The coach's move: {position['better']}.")
+    expect(viewer.locator("#moves [aria-current] .printed")).to_have_text("<b>hm</b>")
+
+
+@pytest.mark.soak
+def test_it_says_where_the_bot_beats_the_coach(shared_arena, reviewed):
+    review = shared_arena.json(
+        "review", "jungo", "sample:planner", "--coach", "weak.py", "--deals", 24, *QUICK
+    )
+    assert not review["findings"] and kind_of(review["strengths"][0]) == ("turn", "play", "draw")
+
+
+def test_the_coach_is_shown_the_bots_turns_and_nothing_else(arena):
+    source = """
+        def act(view):
+            mine = [e for e in view.history if e.kind == "drew" and e.seat == view.seat]
+            assert all(e.card is None for e in view.history if e.kind == "drew" and e not in mine)
+            # It has been asked at each draw of this seat's, whoever chose it.
+            view.memory["drawn"] = view.memory.get("drawn", 0) + (view.phase == "drawn")
+            assert view.memory["drawn"] == len(mine)
+            return view.legal[0]
+    """
+    coach = ["--coach", arena.write("coach.py", source), "--option", "max_turns=30", "--seats", 3]
+    review = arena.json("review", "jungo", "sample:planner", *coach, "--deals", 4, *QUICK)
+    assert review["playouts"] > 12 and not review["warnings"]
+
+
+def test_faults_are_named_and_not_reviewed(arena):
+    broken, few = (
+        arena.write("broken.py", "def act(view):\n    return 1 / 0"),
+        ["--deals", 2, "--seats", 3, *QUICK],
+    )
+    review = arena.json("review", "jungo", broken, *few)
+    assert review["faults"] == {"error": 6} and "Fix those first" in review["warnings"][0]
+    assert not review["findings"]
+    said = arena("review", "jungo", "sample:greedy", "--coach", broken, *few, status=2).stderr
+    assert "The coach broken had a fault in every game: broken.py line 2" in said
+
+
+def test_a_lines_bot_is_reviewed_in_a_game_with_no_phases(four_up, arena):  # noqa: F811
+    four_up()
+    arena.write("left/bot.toml", 'command = ["sed", "-nu", "/legal/s/.*/0/p"]\nprotocol = "lines"')
+    coach = ["--coach", "sample:minimax:depth=2"]
+    said = " ".join(
+        arena("review", "four_up", "left", *coach, "--deals", 32, *QUICK).stdout.split()
+    )
+    assert "1. You both chose drop, but the coach usually chose a higher column" in said
+
+
+def test_one_lucky_game_is_no_finding():
+    assert estimate_cost([0.25] + [0] * 511, seats=4, kinds=1).low < 0
+    assert estimate_cost([0.25] * 16 + [0] * 496, seats=4, kinds=1).low > 0
