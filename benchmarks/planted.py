@@ -1,7 +1,7 @@
 """Bots of known skill, playing deal sets on the real engines in this process."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -54,8 +54,10 @@ def play(
     return Results(len(field), *map(np.array, zip(*rows, strict=True)))
 
 
-def take(results: Results, games: NDArray[np.int64] | slice) -> Results:
-    return replace(results, **{name: getattr(results, name)[games] for name in _ARRAYS})
+def places_by_column(results: Results, table: Sequence[int]) -> NDArray[np.uint8]:
+    """With the bots in the order of `table`, and not of their seats."""
+    seats = (results.bots[:, None, :] == np.array(table)[:, None]).argmax(axis=2)
+    return np.take_along_axis(results.places, seats, axis=1)
 
 
 def pool(runs: Sequence[Results]) -> Results:

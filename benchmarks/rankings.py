@@ -9,17 +9,24 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
+from statistics import fmean
+from typing import Any
 
 import numpy as np
 import trueskill
 from numpy.typing import NDArray
 
 from arena.rating import sequential
+from arena.rating.podium import is_settled
+from arena.rating.resampling import MANY_LOOKS
 from arena.rating.results import Results
-from arena.rating.standings import Standing, rate
+from arena.rating.standings import Standing, Standings, rate
 from arena.scheduler.design import choose_tables
-from benchmarks.planted import CRASHER, SEATS, Planted, play, pool, take
+from arena.tournaments.policies import FixedDeals
+from arena.tournaments.settle import settle_policy
+from benchmarks.planted import CRASHER, SEATS, Planted, places_by_column, play, pool
+from tests.tournaments.simulated import follow
 
 GAMES = ("jungo", "kongkang")
 # In every field, a bot's number is its planted rank less one.
@@ -28,6 +35,7 @@ TWO_STYLES = tuple(Planted(name, n) for name in ("planner", "greedy") for n in r
 WIDEST_RANGE = {"jungo": 3.5, "kongkang": 5.5}
 # Error rates need more runs than can be played, so these are drawn from deal sets that were.
 DRAWN_RUNS = 2000
+SETTLE_GAMES = 8000
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ def tournaments(
 
 def graded(game: str, runs: int, games: int) -> list[Results]:
     """The first `games` games of each run, which are whole rounds of all 50 tables."""
-    return [take(run, slice(games)) for run in tournaments(game, GRADED, 50, 20, runs)]
+    return [run.only(slice(games)) for run in tournaments(game, GRADED, 50, 20, runs)]
 
 
 def rows_by_bot(results: Results) -> list[Standing]:
@@ -85,7 +93,7 @@ def usual_wrong_pairs(played: Results, games: int, seed: int) -> int:
     """One game from each of many deal sets of all runs gives fresh deals at random tables."""
     random = np.random.RandomState(seed)
     deal_sets = random.choice(len(played.bots) // SEATS, games, replace=False)
-    fresh = take(played, deal_sets * SEATS + random.randint(SEATS, size=games))
+    fresh = played.only(deal_sets * SEATS + random.randint(SEATS, size=games))
     ratings = [trueskill.Rating()] * played.bot_count
     for bots, places in zip(fresh.bots, fresh.places, strict=True):
         updated = trueskill.rate([(ratings[bot],) for bot in bots], places.tolist())
@@ -147,7 +155,7 @@ def copies(game: str, runs: int) -> Iterator[Figure]:
         apart = 0
         for _ in range(DRAWN_RUNS):
             deal_sets = random.randint(deals, size=len(table)) * len(tables) + table
-            run = take(played, (deal_sets[:, None] * SEATS + np.arange(SEATS)).ravel())
+            run = played.only((deal_sets[:, None] * SEATS + np.arange(SEATS)).ravel())
             # Either copy could have had the other's luck, which keeps the draws exactly fair.
             swapped = random.randint(2, size=len(table)).repeat(SEATS)[:, None] * (run.bots < 2)
             rows = rate(pool([replace(run, bots=run.bots ^ swapped)])).rows
@@ -196,6 +204,56 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
         yield Figure(f"gain {gain}: mean deal sets played", float(np.mean(deal_sets)))
 
 
+def settle(game: str, runs: int) -> Iterator[Figure]:
+    field = tuple(Planted("planner", blunders) for blunders in range(0, 60, 2))
+    design = choose_tables(len(field), SEATS)
+    policy = settle_policy(design, 3, SETTLE_GAMES, None, 0)
+    even = FixedDeals(-(-3 * SETTLE_GAMES // (len(design.tables) * SEATS)))
+
+    def ranks(rules: Any, run: int, **how: float) -> tuple[Standings, NDArray[np.int64], int]:
+        """With each bot's planted rank, and the number of games."""
+        planted, calls = np.random.RandomState(run).permutation(len(field)), count()
+
+        def played(table: Sequence[int], deals: int) -> NDArray[np.uint8]:
+            seated = planted[list(table)].tolist()
+            seed = f"{type(rules).__name__}/{run}/{next(calls)}"
+            return places_by_column(play(game, field, [seated], deals, seed), seated)
+
+        results = follow(rules, design.tables, played)
+        return rate(results, **how), planted + 1, len(results.bots)
+
+    def podium_is_right(found: Sequence[tuple[Standings, NDArray[np.int64], int]]) -> float:
+        return fmean([true[row.bot] for row in one.rows[:3]] == [1, 2, 3] for one, true, _ in found)
+
+    usual = podium_is_right([ranks(even, run) for run in range(runs)])
+    yield Figure(f"even, {3 * SETTLE_GAMES} games: podium in the right order", usual)
+    found = [ranks(policy, run, threshold=MANY_LOOKS) for run in range(runs)]
+    yield Figure("settle: podium in the right order", podium_is_right(found), at_least=usual)
+    yield Figure("settle: mean games", fmean(games for *_, games in found), SETTLE_GAMES)
+    yield Figure("settle: called settled", fmean(is_settled(one, 3) for one, *_ in found))
+    held = [r.rank_low <= true[r.bot] <= r.rank_high for one, true, _ in found for r in one.rows]
+    yield Figure("settle: ranges that hold the true rank", fmean(held), at_least=0.9)
+
+
+def equals(game: str, runs: int) -> Iterator[Figure]:
+    """The hardest case: two equal bots for one place, and no other doubt."""
+    field = [Planted("planner")] * 2 + [Planted("planner", 30)] * 4
+    tables = [(0, 1, 2, 3)[:best] + (2, 3, 4, 5)[best:] for best in range(3)]
+    pools = [places_by_column(play(game, field, [t], 50 * runs, f"equals/{t}"), t) for t in tables]
+    design, random = choose_tables(30, SEATS), np.random.default_rng(0)
+
+    def drawn(table: Sequence[int], deals: int) -> NDArray[np.uint8]:
+        best = sum(bot < 2 for bot in table)
+        chosen = random.choice(pools[best].reshape(-1, SEATS, SEATS), deals)
+        # Any of the equal bots could have had another's luck, which keeps the draws exactly fair.
+        columns = (random.random((deals, 1, SEATS)) + (np.arange(SEATS) >= best)).argsort(axis=2)
+        return np.take_along_axis(chosen, columns, axis=2).reshape(-1, SEATS)
+
+    policy, tries = settle_policy(design, 1, SETTLE_GAMES, None, 0), DRAWN_RUNS // 4
+    found = (rate(follow(policy, design.tables, drawn), threshold=MANY_LOOKS) for _ in range(tries))
+    yield Figure("two equal bots called settled", fmean(is_settled(one, 1) for one in found), 0.05)
+
+
 def speed() -> Iterator[Figure]:
     for bots, games, limit in ((4, 1000, None), (60, 1_000_000, 60)):
         tables = np.array(choose_tables(bots, SEATS).tables)
@@ -216,7 +274,7 @@ def speed() -> Iterator[Figure]:
 
 
 SECTIONS: dict[str, Callable[[str, int], Iterator[Figure]]] = {
-    section.__name__: section for section in (order, styles, crash, copies, compare)
+    section.__name__: section for section in (order, styles, crash, copies, compare, settle, equals)
 }
 
 

@@ -45,6 +45,10 @@ def configure(
         bool | None,
         Option("--challenges/--no-challenges", help="Let teams play each other.  [default: off]"),
     ] = None,
+    hold_final: Annotated[
+        bool | None,
+        Option("--hold-final/--show-final", help="Keep the final's results from students."),
+    ] = None,
     staff: list[str] | None = valued(
         "BOT", "An opponent in the marking games. May be repeated.  [default: greedy]"
     ),
@@ -85,6 +89,7 @@ def configure(
             real_names=real_names,
             allows_reviews=reviews,
             allows_challenges=challenges,
+            holds_final=hold_final,
             marking_deals=marking_deals,
             thresholds=thresholds,
             staff=[find_competitor(game, bot, scratch, notice) for bot in staff or []],

@@ -78,6 +78,26 @@ Deals = Annotated[
 Tables = Annotated[
     int | None, Option(metavar="N", min=1, max=1_000_000, help="The maximum number of tables.")
 ]
+SettlePlaces = Annotated[
+    int | None,
+    Option(
+        "--settle",
+        metavar="N",
+        min=1,
+        max=1000,
+        help="After a short round robin, play only to settle the top N places.",
+    ),
+]
+MaxGames = Annotated[
+    int | None, Option(metavar="N", min=1, max=10**9, help="The most games for --settle.")
+]
+
+
+def check_settle(settle: int | None, max_games: int | None) -> None:
+    if max_games and not settle:
+        raise UsageError(
+            "--max-games is only for --settle. Otherwise, set the length with --deals."
+        )
 
 
 def _refuse_seed(seed: int | None) -> None:

@@ -54,6 +54,8 @@ def final(
     name: flags.ContestName,
     deals: flags.Deals = None,
     tables: flags.Tables = None,
+    settle: flags.SettlePlaces = None,
+    max_games: flags.MaxGames = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
@@ -66,11 +68,12 @@ def final(
     from arena.contest.marks.final import Size, play_final
     from arena.tournaments.leaderboard import leaderboard
 
+    flags.check_settle(settle, max_games)
     contest = flags.find_contest(name)
     with ProgressBar() as progress:
         play_final(
             contest,
-            Size(deals, tables),
+            Size(deals, tables, settle, max_games),
             flags.run_options(sandbox, jobs, cluster).runner(),
             progress,
         )

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import valued
-from arena.cli.terminal import show
+from arena.cli.terminal import notice, show
 from arena.errors import UsageError
 
 app = typer.Typer()
@@ -26,10 +26,11 @@ def report(
     title: str | None = valued("TEXT", "The pages' heading.  [default: NAME]"),
 ) -> None:
     """Write a tournament as public web pages. They need no server."""
-    from arena.web.report import write_report
+    from arena.web.report import FINALS_DAY, write_report
 
     write_report(name, folder, title, replay or ())
     show(f"Open {(folder / 'index.html').resolve().as_uri()}")
+    notice(f"To reveal the results from last to first, open {FINALS_DAY} in that folder.")
 
 
 @app.command()

@@ -31,6 +31,7 @@ def ratings(
     name: flags.LatestName = None,
     method: Annotated[Method, Option(help="How TrueSkill is run.")] = Method.CONVERGED,
     head_to_head: bool = switch("--head-to-head", "Show each pair's results, even with many bots."),
+    details: bool = switch("--details", "Also show mu, sigma, games and the share's interval."),
     as_json: flags.Json = False,
     as_csv: bool = switch("--csv", "Print CSV, for a spreadsheet."),
 ) -> None:
@@ -44,7 +45,7 @@ def ratings(
     if as_csv:
         show_csv(board)
         return
-    show_leaderboard(board, as_json)
+    show_leaderboard(board, as_json, details)
     if not as_json:
         show_head_to_head(board, always=head_to_head)
 

@@ -1,6 +1,7 @@
 """Print a leaderboard."""
 
 from dataclasses import asdict
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from arena.cli.terminal import notice, quoted, say, show, show_bytes, show_json, show_table
@@ -17,17 +18,23 @@ def fault_counts(faults: dict[str, int]) -> str:
     return ", ".join(f"{games:,} {kind}" for kind, games in faults.items())
 
 
-def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
+def show_leaderboard(board: "Leaderboard", as_json: bool = False, details: bool = False) -> None:
     if as_json:
         show_json(asdict(board))
         return
     games, tables = counted(board.games, "game"), counted(board.tables, "table")
     say(f"{board.name}: {games} of {board.game} at {tables}, sandbox {board.sandbox}")
     show()
-    heading = ["#", "Range", "Bot", "Rating", "mu", "sigma", "Share", "95%", "Games"]
-    show_table([heading, *map(_cells, board.standings)], "<<<>>>>>>", folding=2)
+    rows = [["#", "Range", "Bot", "Rating", "Share", "95%", "mu", "sigma", "Games"]]
+    rows += map(_cells, board.standings)
+    columns = None if details else 5
+    show_table([row[:columns] for row in rows], "<<<>>>>>>"[:columns], folding=2)
     show()
     say("Range: possible ranks, with 95% confidence. Share: of all the points.")
+    if any(upper.rating < lower.rating for upper, lower in pairwise(board.standings)):
+        say(f"Ranks are by mu, not by rating. See `arena ratings {quoted(board.name)} --details`.")
+    if board.settle_places:
+        say("The best bots played more games, against each other, which lowers their shares.")
     if any(row.tied_with_next for row in board.standings):
         say("~ These results cannot separate this bot from the next one.")
     if board.luck_removed is not None:
@@ -39,6 +46,9 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False) -> None:
         for row in faulty:
             benched = "; benched after repeated timeouts" if row.benched else ""
             say(f"{row.bot}: {fault_counts(row.faults)}{benched}", indent="  ")
+    if board.settle_note:
+        show()
+        say(board.settle_note)
     if board.games < board.scheduled_games:
         say(
             f"Unfinished: {board.scheduled_games:,} games are scheduled. "
@@ -75,10 +85,10 @@ def _cells(row: "Row") -> list[str]:
         f"{row.rank_low}-{row.rank_high}" if row.rank_low < row.rank_high else str(row.rank),
         row.bot,
         f"{row.rating:.2f}",
-        f"{row.mu:.2f}",
-        f"{row.sigma:.2f}",
         f"{row.share:.1%}",
         f"{100 * row.share_low:.1f}-{100 * row.share_high:.1f}",
+        f"{row.mu:.2f}",
+        f"{row.sigma:.2f}",
         f"{row.games:,}",
     ]
 

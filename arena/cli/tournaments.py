@@ -61,6 +61,8 @@ def tournament(
         str | None, Option("--time", metavar="20m", help="Play as many deals as fit in this time.")
     ] = None,
     tables: flags.Tables = None,
+    settle: flags.SettlePlaces = None,
+    max_games: flags.MaxGames = None,
     fill: bool = switch("--fill", "Give empty seats to sample bots."),
     owners_apart: bool = switch("--owners-apart", "Never seat two bots of one owner together."),
     dry_run: bool = switch("--dry-run", "Only estimate the number of games and the time."),
@@ -77,6 +79,9 @@ def tournament(
     """Play a round robin, and rate the bots. Every deal is played from every seat."""
     if deals and time_budget:
         raise UsageError("--deals and --time both set the length of a tournament. Use only one.")
+    flags.check_settle(settle, max_games)
+    if settle and time_budget:
+        raise UsageError("--settle cannot be used with --time. Limit it with --max-games.")
     finish_at = (
         None if time_budget is None else time.monotonic() + flags.parse_duration(time_budget)
     )
@@ -91,6 +96,8 @@ def tournament(
         deals=deals,
         finish_at=finish_at,
         tables=tables,
+        settle=settle,
+        most_games=max_games,
         owners_apart=owners_apart,
         seed=seed,
         name=name,
@@ -122,7 +129,7 @@ def resume(
     ),
     as_json: flags.Json = False,
 ) -> None:
-    """Continue a tournament, or add deals to it. This works for `compare` and `tune` too.
+    """Continue a tournament, or add deals to it. It continues `compare` and `tune` too.
 
     It keeps its bots and settings. --sandbox is used only if its own sandbox no longer works.
     """

@@ -8,7 +8,7 @@ from arena.contest.settings import match_settings
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.tournaments.create import create_tournament
-from arena.tournaments.policies import FixedDeals
+from arena.tournaments.policies import FixedDeals, Policy
 
 
 def team_competitor(team: models.Team, upload: models.Upload, name: str) -> Competitor:
@@ -29,13 +29,14 @@ def create_contest_tournament(
     contest: models.Contest,
     bots: Sequence[Competitor],
     schedule: Schedule,
-    deals: int,
+    deals: int | Policy,
     stem: str,
     **fields: object,
 ) -> models.Tournament:
     settings, stem = match_settings(contest), f"{contest.name}-{stem}"
+    policy = FixedDeals(deals) if isinstance(deals, int) else deals
     return create_tournament(
-        settings, bots, schedule, FixedDeals(deals), None, stem, contest=contest, **fields
+        settings, bots, schedule, policy, None, stem, contest=contest, **fields
     )
 
 

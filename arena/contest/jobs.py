@@ -98,7 +98,8 @@ def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> obje
         fix = inbox_path(given["fix"]) if given.get("fix") else None
         final.regrade(team, fix, author, runner, progress)
     else:
-        final.play_final(contest, final.Size(given["deals"], given["tables"]), runner, progress)
+        size = final.Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
+        final.play_final(contest, size, runner, progress)
     # Now, so that no page has to wait for it.
     if contest.tournaments.filter(marking=None, round=None).exists():
         leaderboard(contest.name)

@@ -52,6 +52,7 @@ class SettingsChange:
     real_names: bool | None = None
     allows_reviews: bool | None = None
     allows_challenges: bool | None = None
+    holds_final: bool | None = None
     marking_deals: int | None = None
     thresholds: str | None = None
     staff: Sequence[Competitor] = ()
@@ -135,7 +136,7 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> None:
     for name in ("team_size", "uploads_per_day"):
         if (limit := getattr(change, name)) is not None:
             setattr(contest, name, limit or None)
-    for name in ("real_names", "public", "allows_reviews", "allows_challenges"):
+    for name in ("real_names", "public", "allows_reviews", "allows_challenges", "holds_final"):
         if (flag := getattr(change, name)) is not None:
             setattr(contest, name, flag)
     if change.thresholds:
@@ -168,6 +169,7 @@ def describe_settings(contest: models.Contest) -> dict[str, str]:
         "Visible to": "anyone" if contest.public else "the class",
         "Reviews": "on" if contest.allows_reviews else "off",
         "Challenges": "on" if contest.allows_challenges else "off",
+        "The final's results": "held back" if contest.holds_final else "shown once it is played",
         "Marking": f"{counted(contest.marking_deals, 'deal')} against {', '.join(staff)}",
         "Thresholds": describe_thresholds(contest) + " (the default)" * (not contest.thresholds),
     }

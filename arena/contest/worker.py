@@ -26,7 +26,7 @@ from arena.contest.ladder.rounds import (
     ladder_bots,
     with_costs,
 )
-from arena.contest.ladder.standings import rate_ladder
+from arena.contest.ladder.standings import podium_contenders, rate_ladder
 from arena.contest.uploads.waiting import check_waiting, waiting_uploads
 from arena.errors import ArenaError
 from arena.home import home
@@ -180,7 +180,8 @@ class Worker:
             contest = contests[self._contests_turn % len(contests)]
             bots = with_costs(ladder_bots(contest), self._costs)
             rounds = current_rounds(contest, bots).values()
-            if table := choose_table(bots, rounds, contest.seats, busy, slow_lane):
+            close = podium_contenders(contest)
+            if table := choose_table(bots, rounds, contest.seats, busy, slow_lane, close):
                 return begin_round(contest, table)
         return None
 

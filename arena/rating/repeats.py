@@ -1,7 +1,5 @@
 """A game that is played again, move for move, is no more evidence than it was the first time."""
 
-from dataclasses import fields
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,5 +26,4 @@ def without_repeats(results: Results) -> Results | None:
         return None
     if (kept := first_of_each(results.fingerprints, results.deal_sets)).all():
         return None
-    arrays = (getattr(results, field.name) for field in fields(results)[1:])
-    return Results(results.bot_count, *(array[kept] for array in arrays))
+    return results.only(kept)

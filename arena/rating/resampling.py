@@ -12,14 +12,18 @@ from arena.rating.deal_sets import DealSets, Ints
 # How often two equal bots may be told apart. It also bounds how often a range misses when the
 # whole field is nearly equal, and leaves a margin below the 5% that is promised for both.
 FALSE_SPLIT_RATE = 0.03
-_THRESHOLD = NormalDist().inv_cdf(1 - FALSE_SPLIT_RATE / 2)
+# In standard deviations.
+ONE_LOOK = NormalDist().inv_cdf(1 - FALSE_SPLIT_RATE / 2)
+# Where the results so far choose the next games. Over ten looks it gives about the same rate.
+MANY_LOOKS = 2.75
 _FEW_DEALS_CAUTION = 2
 
 
-def clearly_above(deal_sets: DealSets, wins: Ints, fit: Fit) -> NDArray[np.bool_]:
-    """Whether the results put each row's bot above each column's, beyond what luck explains."""
-    lead = fit.mu[:, None] - fit.mu
-    return (lead > _THRESHOLD * lead_errors(deal_sets, wins, fit)) & _linked(wins)
+def leads(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
+    """How far the results put each row's bot above each column's, in standard deviations."""
+    errors = np.maximum(lead_errors(deal_sets, wins, fit), 1e-9)
+    found: Floats = (fit.mu[:, None] - fit.mu) / errors * _linked(wins)
+    return found
 
 
 def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:

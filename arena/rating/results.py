@@ -1,6 +1,7 @@
 """Finished games, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,12 @@ class Results:
     faulted: NDArray[np.bool_]
     # Only for a game with no luck. Equal for games that were the same in every move.
     fingerprints: NDArray[np.uint64] | None = None
+
+    def only(self, games: NDArray[Any] | slice) -> "Results":
+        arrays: dict[str, Any] = {
+            name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
+        return replace(self, **{name: array[games] for name, array in arrays.items()})
 
 
 def rows_where(wanted: NDArray[np.bool_]) -> NDArray[np.bool_] | slice:

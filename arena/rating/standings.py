@@ -1,16 +1,16 @@
 """The leaderboard."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from arena.rating.converged import converge
+from arena.rating.converged import Floats, converge
 from arena.rating.deal_sets import DealSets
 from arena.rating.online import rate_in_order
 from arena.rating.repeats import without_repeats
-from arena.rating.resampling import clearly_above
+from arena.rating.resampling import ONE_LOOK, leads
 from arena.rating.results import Results
 from arena.rating.shares import luck_removed, share_intervals
 
@@ -44,8 +44,6 @@ class Standing:
 
 @dataclass(frozen=True)
 class Standings:
-    """Plain values, fit for JSON."""
-
     # Best first.
     rows: tuple[Standing, ...]
     # By bot number: the games in which the row's bot was placed above the column's.
@@ -53,10 +51,15 @@ class Standings:
     # The share of the variance of a bot's points that whole deal sets removed, against as many
     # fresh deals. `None` when there is too little to go on, or no luck to remove.
     luck_removed: float | None
+    # By bot number: how far the row's bot is above the column's, in standard deviations.
+    leads: Floats = field(compare=False, repr=False)
 
 
 def rate(
-    results: Results, method: Method = "converged", unranked: Collection[int] = ()
+    results: Results,
+    method: Method = "converged",
+    unranked: Collection[int] = (),
+    threshold: float = ONE_LOOK,
 ) -> Standings:
     """Rank bots by mu, so that playing fewer games costs a bot no places.
 
@@ -67,7 +70,7 @@ def rate(
     deal_sets = DealSets.of(results)
     wins = deal_sets.head_to_head()
     fit = converge(wins)
-    above = clearly_above(deal_sets, wins, fit)
+    lead = leads(deal_sets, wins, fit)
     skills = rate_in_order(results) if method == "online" else (fit.mu, fit.sigma)
     mu, sigma = np.round(skills, _DECIMALS)
 
@@ -80,11 +83,14 @@ def rate(
     if distinct := without_repeats(results):
         once = DealSets.of(distinct)
         cautious = converge(wins_once := once.head_to_head())
-        above &= clearly_above(once, wins_once, cautious)
+        lead = np.sign(lead) * np.clip(
+            np.sign(lead) * leads(once, wins_once, cautious), 0, abs(lead)
+        )
         sigma = np.maximum(sigma, cautious.sigma.round(_DECIMALS))
         low, high = share_intervals(once, shares)
         share_low, share_high = np.minimum(share_low, low), np.maximum(share_high, high)
 
+    above = lead > threshold
     keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
     order = sorted((bot for bot in range(count) if bot not in unranked), key=keys.__getitem__)
     ordered_keys = [keys[bot] for bot in order]
@@ -109,7 +115,7 @@ def rate(
 
     rows = tuple(map(standing, order, [*order[1:], None]))
     luck = luck_removed(deal_sets) if results.fingerprints is None else None
-    return Standings(rows, tuple(map(tuple, wins.tolist())), luck)
+    return Standings(rows, tuple(map(tuple, wins.tolist())), luck, lead)
 
 
 def _plain(value: float) -> float:

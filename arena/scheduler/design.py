@@ -26,11 +26,15 @@ class Design:
 
 
 def choose_tables(
-    bots: int, seats: int, budget: int | None = None, owners: Sequence[str | None] | None = None
+    bots: int,
+    seats: int,
+    budget: int | None = None,
+    owners: Sequence[str | None] | None = None,
+    fewest: int = DEFAULT_TABLES,
 ) -> Design:
     """The full round robin if it fits in `budget`, or else a balanced design of that many tables.
 
-    With no budget, take `DEFAULT_TABLES` or about as many more as let every pair meet. Bots with
+    With no budget, take `fewest` or about as many more as let every pair meet. Bots with
     the same owner, other than `None`, never share a table.
     """
     groups = _group_by_owner(bots, seats, owners)
@@ -43,10 +47,10 @@ def choose_tables(
                 f"Use at least {least} tables."
             )
         return _design(groups, seats, budget, possible)
-    if possible <= DEFAULT_TABLES:
+    if possible <= fewest:
         return _design(groups, seats, possible, possible)
 
-    budget = max(DEFAULT_TABLES, _likely_to_cover(groups, seats))
+    budget = max(fewest, _likely_to_cover(groups, seats))
     period = bots // gcd(bots, seats)
     while True:
         equal = ceil(budget / period) * period

@@ -98,7 +98,10 @@ class Schedule:
         starts = accumulate(added, initial=self.deals if first_deal is None else first_deal)
         parts = [Part(first, tuple(players)) for first, players in self._parts]
         parts += [Part(start, playing) for start in list(starts)[:-1]]
-        streams = self.streams + self.streams[-1:] * (len(every) - len(self.tables))
+        # New tables share their deals if all the others do, and otherwise have their own.
+        step, last = len(set(self.streams)) > 1, max(self.streams, default=0)
+        new = range(1, 1 + len(every) - len(self.tables)) if self.streams else ()
+        streams = self.streams + tuple(last + step * number for number in new)
         return Schedule(self.secret, every, self.blocks + added, streams, tuple(parts))
 
     def match(self, key: int) -> ScheduledMatch:

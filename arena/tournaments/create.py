@@ -60,7 +60,7 @@ def create_tournament(
     **fields: object,
 ) -> models.Tournament:
     """Store it with its first stage. With no `name`, it is `stem` or the game, and a number."""
-    if first := policy.next_stage(SoFar(schedule, _no_results)):
+    if not schedule.deals and (first := policy.next_stage(SoFar(schedule, _no_results))):
         schedule = schedule.with_more_deals(first.deals)
     open_store()
     sources = [store_source(one.unpacked) for one in competitors]

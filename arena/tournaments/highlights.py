@@ -1,8 +1,10 @@
-"""Choose a game to show for each bot."""
+"""Choose games to show: one for each bot, and one among the best."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from arena.store import packing
+from arena.store import models, packing
 from arena.tournaments.lookup import find_tournament, open_matches, schedule_of
 
 # Keeps a replay's page to a few hundred kilobytes.
@@ -38,3 +40,20 @@ def highlights(name: str) -> list[int]:
                 # Of middling length: the shortest are won by the deal, and the longest drag.
                 scores[bot], chosen[bot] = score.max(), scheduled.games[best[len(best) // 2]]
     return sorted(set(chosen.values()))
+
+
+def featured_game(tournament: models.Tournament, ranking: Sequence[str]) -> int | None:
+    """At the strongest table, and if possible a win with no faults for its best bot."""
+    schedule, ranks = schedule_of(tournament), {name: rank for rank, name in enumerate(ranking)}
+    rank_of = [ranks.get(one.name, len(ranks)) for one in tournament.entrants.all()]
+    matches = map(schedule.match, range(open_matches(tournament)))
+    if not (best := min(matches, key=lambda m: sorted(rank_of[b] for b in m.bots), default=None)):
+        return None
+    match = tournament.matches.get(key=best.key)
+    results = packing.unpack_results(match.results, schedule.seats)
+    lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
+    leader = best.bots.index(min(best.bots, key=rank_of.__getitem__))
+    lost = results[results["position"] == leader]["points"] < 1
+    # A room watches it, so it is on the short side.
+    unusual = abs(lengths - np.quantile(lengths, 0.3))
+    return best.games[int(np.lexsort((unusual, lost, results["faulted"].any(axis=1)))[0])]

@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import DatabaseError
@@ -65,6 +65,10 @@ class Leaderboard:
     luck_removed: float | None
     # Games that were the same as an earlier one. `None` for a game with luck.
     repeated_games: int | None = None
+    # Only for --settle: how many places, whether they are settled, and that in words.
+    settle_places: int | None = None
+    settled: bool | None = None
+    settle_note: str = ""
 
     @property
     def repeat_warning(self) -> str:
@@ -101,7 +105,7 @@ def leaderboard(name: str | None, method: Method = "converged") -> Leaderboard:
 def leaderboard_of(tournament: models.Tournament, method: Method = "converged") -> Leaderboard:
     unranked = _unranked(tournament)
     played, scheduled = tournament.matches.count(), schedule_of(tournament).matches
-    key = f"{_REVISION}/{played}/{scheduled}/{tournament.sandbox}"
+    key = f"{_REVISION}/{played}/{scheduled}/{tournament.sandbox}/{bool(tournament.policy)}"
     key += "".join(f"/without {number}" for number in unranked)
     if cached := tournament.leaderboards.filter(method=method, cache_key=key).first():
         return Leaderboard.from_json(cached.content)
@@ -134,12 +138,16 @@ def build_leaderboard(
     bots: Sequence[RatedBot],
     method: Method = "converged",
     unranked: Collection[int] = (),
+    is_ladder: bool = False,
 ) -> Leaderboard:
     """Rate one tournament, or the ladder's many. They have the same settings."""
     # Not at the top: a cached leaderboard does not need numpy.
     from arena.rating.repeats import repeated_games
+    from arena.rating.resampling import MANY_LOOKS, ONE_LOOK
     from arena.rating.standings import rate
     from arena.tournaments.results import load_results
+    from arena.tournaments.settle import Settle
+    from arena.tournaments.stored_policies import policy_from_json
 
     by_key = {tournament.pk: numbers for tournament, numbers in numbering.items()}
     matches = models.Match.objects.filter(tournament__in=by_key)
@@ -147,7 +155,11 @@ def build_leaderboard(
     # Matches that are stored from now on are left out of every figure.
     matches = matches.filter(pk__lte=totals["last"])
     results = load_results(numbering, matches)
-    standings = rate(results, method, unranked)
+    first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
+    settle = policy if isinstance(policy := policy_from_json(first.policy), Settle) else None
+    # More deals may have been added to a tournament since its policy chose who played.
+    was_steered = is_ladder or settle or schedules[0].parts
+    standings = rate(results, method, unranked, MANY_LOOKS if was_steered else ONE_LOOK)
     faults: list[Counter[str]] = [Counter() for _ in bots]
     lost = models.Fault.objects.filter(part__match__in=matches).order_by("kind")
     columns = lost.values_list("part__match__tournament", "part__entrant__number", "kind")
@@ -165,8 +177,7 @@ def build_leaderboard(
         )
         for row in standings.rows
     ]
-    first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
-    return Leaderboard(
+    board = Leaderboard(
         name=first.name,
         game=first.game,
         sandbox=first.sandbox,
@@ -181,4 +192,11 @@ def build_leaderboard(
         method=method,
         luck_removed=standings.luck_removed,
         repeated_games=repeated_games(results),
+    )
+    if not settle:
+        return board
+    settled, note = settle.verdict(results, standings, [one.bot for one in bots])
+    note = "" if board.games < board.scheduled_games else note
+    return replace(
+        board, settle_places=settle.places, settled=settled and bool(note), settle_note=note
     )

@@ -20,6 +20,7 @@ from arena.text import counted
 from arena.tournaments.create import check_name, create_tournament, make_secret
 from arena.tournaments.play import Progress, play_tournament
 from arena.tournaments.policies import FixedDeals
+from arena.tournaments.settle import Settle, settle_policy
 from arena.tournaments.tables import (
     default_deals,
     describe_design,
@@ -47,6 +48,9 @@ class RoundRobin:
     # For --time: when to finish, by `time.monotonic`.
     finish_at: float | None = None
     tables: int | None = None
+    # How many places to settle, and within how many games.
+    settle: int | None = None
+    most_games: int | None = None
     owners_apart: bool = False
     seed: int | None = None
     name: str | None = None
@@ -78,9 +82,16 @@ class _Plan:
         with self.runner.started(self.settings) as runner:
             return measure_pace(self.settings, self.competitors, runner, self.design)
 
-    def policy(self, asked: RoundRobin, pace: Pace | None = None) -> FixedDeals | WithinTime:
+    def policy(
+        self, asked: RoundRobin, pace: Pace | None = None
+    ) -> FixedDeals | WithinTime | Settle:
+        usual = default_deals(self.design, len(self.competitors))
+        if asked.settle:
+            owners = [one.owner for one in self.competitors] if asked.owners_apart else None
+            size = asked.most_games, asked.deals, usual
+            return settle_policy(self.design, asked.settle, *size, owners)
         if asked.finish_at is None:
-            return FixedDeals(asked.deals or default_deals(self.design, len(self.competitors)))
+            return FixedDeals(asked.deals or usual)
         pace = pace or self.measure_pace()
         return WithinTime(asked.finish_at - time.monotonic(), pace, self.design)
 
@@ -95,8 +106,8 @@ def play_round_robin(asked: RoundRobin, where: RunOptions, progress: Progress) -
             plan.settings, plan.competitors, schedule, policy, asked.name, asked.stem
         )
     where.notify(describe_schedule(tournament, plan.runner))
-    deals = policy.all_deals() if isinstance(policy, WithinTime) else policy.deals
-    play_tournament(tournament, plan.runner, progress, policy, deals - sum(tournament.blocks))
+    later = policy.all_deals() - sum(tournament.blocks) if isinstance(policy, WithinTime) else 0
+    play_tournament(tournament, plan.runner, progress, policy, later)
     return tournament.name
 
 
@@ -105,7 +116,10 @@ def estimate_round_robin(asked: RoundRobin, where: RunOptions) -> Estimate:
     with temporary_folder() as scratch:
         plan = _plan(asked, where, scratch)
         policy = plan.policy(asked, pace := plan.measure_pace())
-    deals = policy.all_deals() if isinstance(policy, WithinTime) else policy.deals
+    if isinstance(policy, Settle):  # At most, and as if its games were spread evenly.
+        deals = policy.most_games // (len(plan.design.tables) * plan.settings.seats)
+    else:
+        deals = policy.all_deals() if isinstance(policy, WithinTime) else policy.deals
     schedule = Schedule(b"", plan.design.tables).with_more_deals(deals)
     return Estimate(
         game=plan.settings.game,

@@ -40,7 +40,12 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
             for replay in games[-1]["replay_ids"]:
                 record = find_record(replay)
                 pages[f"{_file_name(replay)}.html"] = single_file_replay(record, True, entrant.name)
-        context = {"title": contest.name, "games": games, **status_context(status)}
+        context = {
+            "title": contest.name,
+            "games": games,
+            "hides_rank": contest.holds_final,
+            **status_context(status),
+        }
         pages["index.html"] = render_single_file("arena/feedback.html", context)
         for student in members(team):
             person = as_person(student)
@@ -58,7 +63,11 @@ def _file_name(text: str) -> str:
 
 def _viewable_entrants(status: TeamStatus) -> list[models.Entrant]:
     """Of the version that counts."""
-    tournaments = [status.team.contest.final, status.score and status.score.tournament]
+    contest = status.team.contest
+    tournaments = [
+        None if contest.holds_final else contest.final,
+        status.score and status.score.tournament,
+    ]
     found = status.team.entrants.filter(tournament__in=filter(None, tournaments))
     found = found.filter(source=status.upload.source_id) if status.upload else found.none()
     return [one for one in found.select_related("tournament") if open_matches(one.tournament)]

@@ -11,6 +11,8 @@ from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from arena.plugins import find_plugin
+
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 # These sections are not for students.
 _LEFT_OUT = re.compile(r"^## (Changing the rules|For the organiser)\n.*?(?=^## |\Z)", re.M | re.S)
@@ -60,6 +62,12 @@ def guide_html(guide: Guide, on_site: tuple[Guide, ...]) -> SafeString:
     return SafeString(
         html.replace("<table>", '<div class="scroll"><table>').replace("</table>", "</table></div>")
     )
+
+
+def rules_html(game: str) -> str:
+    """For a page with no other guides. Empty if the game has no guide."""
+    path = find_plugin(game).guide
+    return guide_html(guide := Guide("rules", path, ""), (guide,)) if path else ""
 
 
 def _parse(path: Path) -> list[Token]:

@@ -5,23 +5,32 @@ from pathlib import Path
 from typing import Any
 
 from arena.contest.marks.freshness import final_notice
+from arena.store import models
 from arena.text import as_name
 from arena.tournaments.highlights import highlights
 from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import find_tournament
+from arena.tournaments.pairs import Pair, examples_wanted, games_between
 from arena.tournaments.replays import Record, find_record
+from arena.web.finals_day import finals_day_context
 from arena.web.folder import replace_report
+from arena.web.manual import rules_html
 from arena.web.rendering import asset_files, render
 from arena.web.standings import bot_context, heat_map_context, leaderboard_context
 from arena.web.standings_csv import standings_csv
 from arena.web.viewer import viewer_context
 
+FINALS_DAY = "finals-day.html"
 _NAVIGATION = {
     "index.html": "Leaderboard",
     "head-to-head.html": "Head to head",
     "replays.html": "Replays",
     "projector.html": "Projector",
+    FINALS_DAY: "Finals day",
+    "rules.html": "Rules",
 }
+# Among more bots than this, only the best have games for each pair, or the report would be huge.
+_MOST_PAIRED = 100
 _CSV = "leaderboard.csv"
 
 
@@ -33,9 +42,12 @@ def write_report(
     board, notice = leaderboard_of(found), final_notice(found)
     numbers = sorted({*replays, *highlights(board.name)})
     records = {number: find_record(f"{board.name}:{number}") for number in numbers}
+    pairs = games_between([found], examples_wanted(board.standings[:_MOST_PAIRED], 1))
+    games = {pair: [number for _, number in examples] for pair, examples in pairs.items()}
+    navigation = {k: v for k, v in _NAVIGATION.items() if v != "Rules" or rules_html(board.game)}
     files = {f"assets/{name}": path.read_bytes() for name, path in asset_files(board.game).items()}
     files[_CSV] = standings_csv(board)
-    for name, template, context in _pages(board, records):
+    for name, template, context in _pages(found, board, records, games):
         root = "../" * name.count("/")
         context |= {
             "title": as_name(title or tournament),
@@ -43,14 +55,17 @@ def write_report(
             "assets": f"{root}assets/",
             "game_assets": f"{root}assets/game/",
             "home_url": f"{root}index.html",
-            "navigation": [(text, root + page, page == name) for page, text in _NAVIGATION.items()],
+            "navigation": [(text, root + page, page == name) for page, text in navigation.items()],
         }
         files[name] = render(f"arena/{template}.html", context).encode()
     replace_report(folder, files)
 
 
 def _pages(
-    board: Leaderboard, records: dict[int, Record]
+    tournament: models.Tournament,
+    board: Leaderboard,
+    records: dict[int, Record],
+    games: dict[Pair, list[int]],
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each page's file, template and context. Files are named by number, never after a bot."""
     pages = {row.bot: f"bots/{number}.html" for number, row in enumerate(board.standings, 1)}
@@ -59,12 +74,18 @@ def _pages(
     yield "projector.html", "report/projector", standings
     yield "head-to-head.html", "report/heat_map", heat_map_context(board, pages.__getitem__)
     yield "replays.html", "report/replays", {"replays": _replay_links(records, "")}
+    yield FINALS_DAY, "report/finals_day", finals_day_context(tournament, board)
+    if rules := rules_html(board.game):
+        yield "rules.html", "rules", {"rules": rules}
+    urls = {pair: [f"../replays/{n}.html" for n in numbers] for pair, numbers in games.items()}
     for bot, page in pages.items():
         own = {number: record for number, record in records.items() if bot in record.bots}
-        context = bot_context(board, bot, lambda other: f"../{pages[other]}")
+        context = bot_context(board, bot, lambda other: f"../{pages[other]}", urls)
         yield page, "report/bot", context | {"replays": _replay_links(own, "../")}
-    for number, record in records.items():
-        yield f"replays/{number}.html", "replay", viewer_context(record)
+    links = {"back_url": "../index.html", "rules_url": rules and "../rules.html"}
+    for number in sorted(set(records).union(*games.values())):
+        record = records.get(number) or find_record(f"{board.name}:{number}")
+        yield f"replays/{number}.html", "replay", viewer_context(record) | links
 
 
 def _replay_links(records: dict[int, Record], root: str) -> list[dict[str, Any]]:

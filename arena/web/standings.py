@@ -1,11 +1,13 @@
 """What the templates of the leaderboard, the heat map and a bot's page are given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 from arena.text import counted
 from arena.tournaments.leaderboard import Leaderboard, Row
+from arena.web.names import name_parts
 
 # From a bot's name to the URL of its page.
 BotUrl = Callable[[str], str]
@@ -25,15 +27,18 @@ _FAULT_MEANINGS = {
 class Line:
     """A bot's row, ready to draw. Places on the bar are in % of its width."""
 
-    def __init__(self, row: Row, bots: int, bot_url: BotUrl) -> None:
+    def __init__(self, row: Row, bots: int, bot_url: BotUrl, name: tuple[str, ...]) -> None:
         low, high = row.rank_low, row.rank_high
         self.row = row
+        self.name = name
         self.url = bot_url(row.bot)
         self.ranks = f"{low}\N{EN DASH}{high}" if low < high else str(low)
         self.bar_start = round(100 * (low - 1) / bots, 2)
         self.bar_width = round(100 * (high - low + 1) / bots, 2)
         self.dot = round(100 * (row.rank - 0.5) / bots, 2)
         self.share_interval = f"{100 * row.share_low:.1f}\N{EN DASH}{100 * row.share_high:.1f}"
+        # Of its row on another bot's page. By the name, because ranks change on a live page.
+        self.anchor = f"vs-{sha256(row.bot.encode()).hexdigest()[:8]}"
         self.faults = sum(row.faults.values())
 
 
@@ -62,9 +67,12 @@ class HeadToHead:
 
 def leaderboard_context(board: Leaderboard, bot_url: BotUrl) -> dict[str, Any]:
     """For parts/leaderboard.html and parts/projector.html."""
+    names = name_parts(row.bot for row in board.standings)
     return {
         "board": board,
-        "lines": [Line(row, len(board.standings), bot_url) for row in board.standings],
+        "lines": [
+            Line(row, len(board.standings), bot_url, names[row.bot]) for row in board.standings
+        ],
         "facts": [
             board.game.capitalize(),
             counted(len(board.standings), "bot"),
@@ -89,13 +97,19 @@ def heat_map_context(board: Leaderboard, bot_url: BotUrl) -> dict[str, Any]:
     }
 
 
-def bot_context(board: Leaderboard, bot: str, bot_url: BotUrl) -> dict[str, Any]:
-    """For parts/bot.html."""
+def bot_context(
+    board: Leaderboard, bot: str, bot_url: BotUrl, games: Mapping[tuple[str, str], list[str]]
+) -> dict[str, Any]:
+    """For parts/bot.html. `games` are URLs, by the bot that finished above and the one below."""
     context = leaderboard_context(board, bot_url)
     line = next(line for line in context["lines"] if line.row.bot == bot)
     return context | {
         "line": line,
-        "meetings": [each for each in _head_to_head(line, context["lines"]) if each.met],
+        "meetings": [
+            (each, games.get((bot, other), []), games.get((other, bot), []))
+            for each in _head_to_head(line, context["lines"])
+            if each.met and (other := each.opponent.row.bot)
+        ],
         "faults": [(kind, games, _FAULT_MEANINGS[kind]) for kind, games in line.row.faults.items()],
     }
 

@@ -11,6 +11,8 @@ from arena.plugins import find_plugin
 from arena.text import printable
 from arena.tournaments.printed import printed_in
 from arena.tournaments.replays import Record, Step, has_hands, is_one_board, opening_length, replay
+from arena.web.manual import rules_html
+from arena.web.names import name_parts
 from arena.web.rendering import render_single_file
 
 Frame = dict[str, Any]
@@ -26,6 +28,7 @@ def single_file_replay(
     """`start` is used as the page's fragment if it has none. `remarks` are by move."""
     context = viewer_context(record, private, only_of)
     context["replay"] |= {"start": start, "remarks": remarks}
+    context["rules"] = rules_html(record.game)
     return render_single_file("arena/replay.html", context, record.game)
 
 
@@ -64,7 +67,8 @@ def _context(
         "drawn": plugin.viewer is not None,
         "replay": {
             "bots": record.bots,
-            "options": record.options,
+            "name_parts": list(map(name_parts(record.bots).get, record.bots)),
+            "options": vars(find_plugin(record.game).game.choose_options(record.options)),
             "places": record.places,
             "points": record.points,
             "faults": [

@@ -222,3 +222,12 @@ def test_ctrl_c_and_a_lost_scheduler_each_stop_the_matches(arena, cluster, worke
     said = finish(command, 1).stderr
     assert "was lost" in said and "Nothing is lost" in said and "played again" not in said
     wait_until(lambda: all(map(is_gone, [worker, *bots])))
+
+
+@pytest.mark.soak
+def test_places_are_settled_there_with_the_same_games(arena, cluster, worker):
+    run = [*SAMPLES[:5], "sample:planner:a=1", "--seats", 3, "--seed", 5]
+    run += ["--settle", 1, "--max-games", 120]
+    far = arena.json(*run, "--name", "far", "--cluster", cluster.address)
+    assert far["games"] > 60
+    assert far == arena.json(*run, "--name", "near") | {"name": "far"}

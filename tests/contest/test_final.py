@@ -143,3 +143,24 @@ def test_the_preview_scores_each_sample_and_reveals_a_broken_staff_bot(contest, 
     samples = ["random", "greedy", "planner", "search:playouts=2"]
     assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]
     assert all(score.staff_faults and score.mark == 50 for score in scores.values())
+
+
+@pytest.mark.soak
+def test_a_settled_final_changes_no_mark_and_is_settled_again_after_a_fix(
+    contest, runner, tmp_path
+):
+    for who in ("Otter", "Heron", "Lynx", "Yak"):
+        hand_in(contest, who)
+    play(contest, runner, deals=1)
+    heron, markings = find_team(contest, "Heron"), list(contest.markings.all())
+    score = team_status(heron).score
+    play(contest, runner, settle=1, most_games=60)
+    board = leaderboard(contest.name)
+    assert (board.settle_places, board.settled) == (1, False) and 12 < board.games <= 60
+    assert (list(contest.markings.all()), team_status(heron).score) == (markings, score)
+
+    lynx = find_team(contest, "Lynx")
+    final.regrade(lynx, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
+    revised = leaderboard(contest.name)
+    assert revised.name != board.name and revised.settle_note and revised.games <= 60
+    assert {row.bot: row.version for row in revised.standings}[lynx.alias] == 2

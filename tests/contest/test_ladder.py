@@ -52,3 +52,14 @@ def test_a_slow_bot_keeps_to_its_lane_and_nobody_waits_for_it():
 def test_staff_bots_fill_the_table_of_a_class_of_one():
     only = team(1)
     assert choose_table([only, *STAFF], [], 3, set(), slow_lane=False) == [only, *STAFF]
+
+
+def test_once_all_are_rated_the_contenders_for_the_podium_play_each_other():
+    players = [*map(team, range(1, 9)), *STAFF]
+    rounds, close = play_ladder(players, slow_lane=False), players[:3]
+    rested, names = len(rounds), {one.competitor.name for one in close}
+    while table := choose_table(players, rounds, 3, set(), False, names):
+        rounds.append([player.key for player in table])
+    assert {key for keys in rounds[rested:] for key in keys} == {one.key for one in close}
+    assert 2 * ENOUGH_ROUNDS < len(rounds) - rested <= 3 * ENOUGH_ROUNDS
+    assert choose_table([*players, new := team(9)], rounds, 3, set(), False, names)[0] is new

@@ -37,9 +37,12 @@ def play_to_the_end(page):
     for moves in count():
         if page.get_by_role("button", name="Play again").count():
             return moves
-        hinted = page.locator("#choices [data-hint]")
-        with page.expect_navigation():
-            (hinted if hinted.count() else page.locator("#choices .buttons button")).click()
+        hinted, made = page.locator("#choices [data-hint]"), page.locator("#choices [name=at]")
+        before = made.input_value()
+        (hinted if hinted.count() else page.locator("#choices .buttons button")).click()
+        # Not any navigation: the viewer changes the address as it plays.
+        expect(made).not_to_have_value(before)
+        page.wait_for_load_state()
     raise AssertionError
 
 

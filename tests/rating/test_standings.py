@@ -83,7 +83,7 @@ def test_a_crasher_is_last_even_if_it_met_only_the_best_bot():
 def test_an_interrupted_run_gives_sound_plain_values(method, games):
     results = take(simulate([0.3, 0.2, 0.1, 0, 0], deals=10), np.arange(games) * 4 // 3)
     standings = rate(results, method)
-    json.dumps(asdict(standings), allow_nan=False)
+    json.dumps(asdict(standings) | {"leads": standings.leads.tolist()}, allow_nan=False)
     assert sum(row.games for row in standings.rows) == 4 * games
     assert sum(row.points for row in standings.rows) == pytest.approx(games)
     for row in standings.rows:

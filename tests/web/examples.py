@@ -34,8 +34,11 @@ def data_of(page):
     return json.loads(re.search(r'<script id="replay"[^>]*>(.*?)</script>', page)[1])
 
 
-def record_of(game, seats, hoarding=False, **options):
-    """A game of random moves. With `hoarding`, seat 0 draws and keeps all that it can."""
+def record_of(game, seats, hoarding=False, eager=False, **options):
+    """A game of random moves. With `hoarding`, seat 0 draws and keeps all that it can.
+
+    With `eager`, every seat gets rid of as many cards as it can.
+    """
     rules, deal, rng = find_plugin(game).game, Deal.numbered(seats), random.Random(seats)
     chosen = rules.choose_options(options)
     state, moves = rules.start(seats, chosen, deal), []
@@ -43,6 +46,9 @@ def record_of(game, seats, hoarding=False, **options):
         legal = state.legal()
         # A round that is declared at once shows little.
         wanted = [move for move in legal if move.kind != "declare" or len(moves) > 90] or legal
+        if eager:
+            most = max(getattr(move, "count", 0) for move in legal)
+            wanted = [m for m in legal if getattr(m, "count", 0) == most and m.kind != "keep"]
         hoards = hoarding and state.seat == 0
         moves.append(legal.index(wanted[-1] if hoards else rng.choice(wanted)))
         state.apply(legal[moves[-1]])

@@ -12,6 +12,7 @@ from arena.web.standings import heat_map_context
 from tests.web.examples import TITLE, leaderboard_of
 
 PAGES = ["index", "head-to-head", "projector", "replays", "bots/1", "bots/4", "replays/1"]
+PAGES += ["rules"]
 
 
 class Strict(SimpleHTTPRequestHandler):

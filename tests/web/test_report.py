@@ -65,7 +65,8 @@ def test_a_bots_page_has_its_version_faults_and_opponents(report, standings):
     rival = next(other for other in standings if other["bot"] == MARKUP)
     assert "Version 1" in report[f"bots/{standings.index(rival) + 1}.html"]
     counts = row["placed_above"].get(MARKUP, 0), rival["placed_above"][FORMULA]
-    assert [MARKUP, *map(str, counts)] in [cells[:3] for cells in rows_of(page)]
+    cells = [MARKUP, f"{counts[0]} Watch a win", f"{counts[1]} Watch a loss"]
+    assert cells in [one[:3] for one in rows_of(page)]
 
 
 def test_replays_are_those_asked_for_and_a_clean_win_for_each_bot(report, games):
@@ -73,7 +74,8 @@ def test_replays_are_those_asked_for_and_a_clean_win_for_each_bot(report, games)
         clean = (game for game in records if not game["faults"])
         return {game["bots"][game["places"].index(1)] for game in clean}
 
-    shown = {name: data_of(page) for name, page in report.items() if name.startswith("replays/")}
+    names = re.findall(r'href="(replays/.*?)"', report["replays.html"])
+    shown = {name: data_of(report[name]) for name in names}
     assert {"replays/1.html", "replays/2.html"} <= shown.keys() and len(shown) <= 2 + 4
     assert clean_winners(shown.values()) == clean_winners(games) != set()
     assert all(len(report[name]) < 100_000 for name in shown)
@@ -100,7 +102,10 @@ def test_names_are_neither_markup_nor_file_names(report):
 def test_every_link_leads_to_a_file_of_the_report(played, report):
     for name, text in report.items():
         for link in re.findall(r'(?:href|src)="(.*?)"', text) if name.endswith(".html") else ():
-            assert ((played.folder / "jungo" / name).parent / link).is_file(), (name, link)
+            file, _, anchor = link.partition("#")
+            target = played.folder / "jungo" / name
+            linked = (target.parent / file if file else target).read_text("utf-8")
+            assert not anchor or f'id="{anchor}"' in linked, (name, link)
 
 
 def test_a_report_replaces_an_earlier_one_and_keeps_other_files(played, earlier):

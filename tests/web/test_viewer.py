@@ -33,6 +33,12 @@ MISPLACED = """() => {
     || [...place.querySelectorAll(".card")].some((card) => !within(box(card), box(place)))
   ).map((place) => place.className);
 }"""
+OUT_OF_SIGHT = """() => [".lit", "#caption p"].map((s) => document.querySelector(s))
+.filter((node) => {
+  const { left, right, top, bottom } = node.getBoundingClientRect();
+  return [top + 3, bottom - 3].some((y) =>
+    !node.contains(document.elementFromPoint((left + right) / 2, y)));
+}).map((node) => node.textContent)"""
 
 
 @pytest.fixture
@@ -239,3 +245,54 @@ def test_cards_are_not_animated_with_reduced_motion(page, show):
     expect(page.locator(".fresh .face").first).to_have_css("animation-name", "land")
     page.emulate_media(reduced_motion="reduce")
     expect(page.locator(".fresh .face").first).to_have_css("animation-name", "none")
+
+
+def test_jungo_shows_the_winning_cards_or_says_that_the_turns_ran_out(page, show):
+    record = record_of("jungo", 3, eager=True)
+    played = next(event for event in replay(record)[-1].events if event.kind == "played")
+    show(record, "#move=9999")
+    expect(page.locator(".centre .card")).to_have_count(len(played.cards))
+    expect(page.locator("#caption")).to_contain_text("Its hand is empty.")
+    page.goto("about:blank")
+    show(record_of("jungo", 3, max_turns=5), "#move=9999")
+    expect(page.locator("#caption")).to_contain_text("the last of 5 turns, so the smallest hand")
+
+
+def test_kongkang_explains_its_showdowns_deals_special_cards_and_winner(page, show):
+    record = record_of("kongkang", 6)
+    move, showdown = next(
+        (n, event)
+        for n, step in enumerate(replay(record))
+        for event in step.events
+        if event.kind == "showdown" and event.winner != event.declarer
+    )
+    show(record, f"#move={move}")
+    expect(page.locator("#caption")).to_contain_text("For declaring wrongly")
+    expect(page.locator(".lit h2")).to_have_text(record.bots[showdown.winner])
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#caption")).to_contain_text("New hands are dealt.")
+    expect(page.locator(".seat .card")).to_have_count(6 * 5)
+    expect(page.locator("#moves")).to_contain_text("Toll makes every other player pay")
+    page.keyboard.press("End")
+    winners = [bot for bot, place in zip(record.bots, record.places, strict=True) if place == 1]
+    expect(page.locator("#caption")).to_contain_text(f"{' and '.join(winners)} share the win with")
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (640, 360)])
+def test_on_a_phone_the_seat_that_moved_and_its_whole_caption_are_in_sight(
+    page, show, width, height
+):
+    page.set_viewport_size({"width": width, "height": height})
+    show(record_of("kongkang", 6))
+    for _ in range(8):
+        page.keyboard.press("ArrowRight")
+        assert page.evaluate(OUT_OF_SIGHT) == []
+    page.keyboard.press("End")
+    assert page.evaluate(OUT_OF_SIGHT) == page.evaluate(MISPLACED) == []
+
+
+def test_space_plays_and_pauses_wherever_the_focus_is(page, opened):
+    for control, label in [("#forward", "Pause"), ("#seat", "Play"), ("#play", "Pause")]:
+        page.focus(control)
+        page.keyboard.press("Space")
+        expect(page.locator("#play")).to_have_text(label)

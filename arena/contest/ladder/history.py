@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q, Sum
 
+from arena.contest.ladder.rounds import current_rounds, ladder_bots
 from arena.contest.marks.freshness import has_current_settings
 from arena.contest.marks.scores import Score, read_score
 from arena.store import models
@@ -14,9 +15,11 @@ from arena.tournaments.lookup import open_matches, schedule_of
 _RECENT_ROUNDS = 6
 
 
-def recent_games(team: models.Team, with_marking: bool) -> list[Any]:
+def recent_games(team: models.Team, with_marking: bool, with_final: bool) -> list[Any]:
     """The team's entrants in the final, in the latest rounds, and in the latest with faults."""
-    shown = Q(tournament__round__finished=True) | Q(tournament=team.contest.final_id or 0)
+    shown = Q(tournament__round__finished=True)
+    if with_final:
+        shown |= Q(tournament=team.contest.final_id or 0)
     if with_marking:
         shown |= Q(tournament__marking__isnull=False, tournament__sealed=False)
     entrants = team.entrants.filter(shown).annotate(faults=Sum("parts__faults__count"))
@@ -62,6 +65,14 @@ def last_round_of(contest: models.Contest, bot: str) -> models.Tournament | None
         if played.contest_id == contest.pk and played.finished and not played.practice_of_id:
             return played.tournament
     return None
+
+
+def rounds_of(contest: models.Contest, bot: str) -> Iterator[models.Tournament]:
+    """The ladder's rounds of this bot that count, the latest first."""
+    bots = ladder_bots(contest)
+    keys = {one.key for one in bots if one.competitor.name == bot}
+    rounds = [pk for pk, players in current_rounds(contest, bots).items() if keys & {*players}]
+    return models.Tournament.objects.filter(pk__in=rounds).order_by("-pk").iterator()
 
 
 def example_games(tournament: models.Tournament, bot: str) -> Iterator[int]:

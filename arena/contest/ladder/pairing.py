@@ -10,8 +10,11 @@ from dataclasses import dataclass
 
 from arena.bots.competitors import Competitor
 
-# With this many rounds a bot is well rated, and the machine can rest until the next upload.
-ENOUGH_ROUNDS = 32
+# With this many rounds a bot is well enough rated, unless it could be on an unsettled podium.
+ENOUGH_ROUNDS = 24
+PODIUM = 3
+# After this many times as many, the machine rests until the next upload.
+_FOR_THE_PODIUM = 4
 # A bot that takes longer than this over a game plays in the slow lane alone.
 SLOW_GAME_SECONDS = 0.15
 
@@ -40,17 +43,21 @@ def choose_table(
     seats: int,
     busy: Collection[str],
     slow_lane: bool,
+    contenders: Collection[str] = (),
 ) -> list[LadderBot]:
-    """The bot that has had least of the machine, with quick ones that it has met least."""
+    """The bot that has had least of the machine, with quick ones that it has met least.
+
+    Once all have had enough, the `contenders` for the podium, by name, play each other.
+    """
     played = Counter(key for keys in rounds for key in keys)
     free = [bot for bot in bots if bot.key not in busy or not bot.competitor.team]
     random.shuffle(free)
-    wanting = [
-        bot
-        for bot in free
-        if bot.competitor.team and played[bot.key] < ENOUGH_ROUNDS
-        if slow_lane or not bot.is_slow
-    ]
+    teams = [bot for bot in free if bot.competitor.team and (slow_lane or not bot.is_slow)]
+    close: set[str] = set()
+    if not (wanting := [bot for bot in teams if played[bot.key] < ENOUGH_ROUNDS]):
+        close = {bot.key for bot in bots if bot.competitor.name in contenders}
+        most = _FOR_THE_PODIUM * ENOUGH_ROUNDS
+        wanting = [bot for bot in teams if bot.key in close and played[bot.key] < most]
     if not wanting:
         return []
     first = min(
@@ -64,7 +71,7 @@ def choose_table(
         if one is not first and not (one.is_slow and one.competitor.team)
         if quick < seats - 1 or not one.is_spare
     ]
-    others.sort(key=lambda one: (one.is_spare, met[one.key], played[one.key]))
+    others.sort(key=lambda one: (one.is_spare, one.key not in close, met[one.key], played[one.key]))
     return [first, *others[: seats - 1]] if len(others) >= seats - 1 else []
 
 

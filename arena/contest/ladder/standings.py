@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from arena.contest.ladder.pairing import LadderBot
+from arena.contest.ladder.pairing import PODIUM, LadderBot
 from arena.store import models
 from arena.tournaments.leaderboard import Leaderboard, RatedBot, build_leaderboard
 
@@ -19,6 +19,13 @@ _POINT_EVERY = timedelta(minutes=10)
 def ladder_leaderboard(contest: models.Contest) -> Leaderboard | None:
     cached = models.Ladder.objects.filter(contest=contest).first()
     return Leaderboard.from_json(cached.content) if cached else None
+
+
+def podium_contenders(contest: models.Contest) -> set[str]:
+    """The bots that could be on the podium, and whose rank is in doubt."""
+    board = ladder_leaderboard(contest)
+    rows = board.standings if board else []
+    return {row.bot for row in rows if row.rank_low <= PODIUM and row.rank_low < row.rank_high}
 
 
 def rate_ladder(
@@ -35,7 +42,9 @@ def rate_ladder(
     numbering = {one: [numbers[key] for key in rounds[one.pk]] for one in played}
     competitors = [bot.competitor for bot in bots]
     rated = [RatedBot(one.name, one.version, one.unpacked.digest) for one in competitors]
-    board = replace(build_leaderboard(numbering, rated), name=contest.name, sandbox="", deals=0)
+    board = replace(
+        build_leaderboard(numbering, rated, is_ladder=True), name=contest.name, sandbox="", deals=0
+    )
     content = asdict(board)
     with transaction.atomic():
         models.Ladder.objects.update_or_create(contest=contest, defaults={"content": content})

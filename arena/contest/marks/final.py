@@ -37,6 +37,8 @@ from arena.text import as_name, counted
 from arena.tournaments.create import make_secret
 from arena.tournaments.lookup import is_finished, schedule_of
 from arena.tournaments.play import play_tournament
+from arena.tournaments.settle import Settle, settle_policy
+from arena.tournaments.stored_policies import policy_from_json
 from arena.tournaments.tables import default_deals, describe_design, design_tables
 
 
@@ -54,6 +56,9 @@ class Size:
 
     deals: int | None = None
     tables: int | None = None
+    # How many places to settle, and within how many games.
+    settle: int | None = None
+    most_games: int | None = None
 
 
 def play_final(
@@ -165,11 +170,25 @@ def _begin(
     contest: models.Contest, field: Sequence[Competitor], size: Size, runner: Runner
 ) -> None:
     design = design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
-    deals, earlier = size.deals or default_deals(design, len(field)), contest.final
-    if earlier and size == Size() and len(field) <= earlier.entrants.count():
+    usual, earlier = default_deals(design, len(field)), contest.final
+    if size == Size() and (before := _settling(earlier)):
+        size = Size(
+            settle=before.places,
+            most_games=max(before.most_games, len(design.tables) * contest.seats),
+        )
+    deals, settle = size.deals or usual, None
+    if size.settle:
+        settle = settle_policy(design, size.settle, size.most_games, size.deals, usual)
+        deals = settle.first_deals
+    elif earlier and size == Size() and len(field) <= earlier.entrants.count():
         deals = schedule_of(earlier).deals
     runner.notify(f"{counted(len(field), 'bot')}. {describe_design(design, not size.tables)}")
-    _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), None)
+    _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), settle)
+
+
+def _settling(final: models.Tournament | None) -> Settle | None:
+    policy = policy_from_json(final.policy if final else None)
+    return policy if isinstance(policy, Settle) else None
 
 
 def _revise(
@@ -179,7 +198,15 @@ def _revise(
     earlier = contest.final
     if not earlier or not has_current_settings(contest, earlier):
         return False
-    schedule = schedule_of(earlier)
+    whole, settle = schedule_of(earlier), _settling(earlier)
+    schedule = whole
+    if settle:
+        # Only the round robin can be kept: who played after it followed from its results.
+        first = slice(settle.first_tables)
+        schedule = Schedule(whole.secret, whole.tables[first], streams=whole.streams[first])
+        schedule = schedule.with_more_deals(settle.first_deals)
+    if size != Size() and size.settle != (settle and settle.places):
+        return False
     played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}
     now = {one.team or one.name: one for one in field}
     newcomers = [key for key in now if key not in played]
@@ -187,6 +214,8 @@ def _revise(
     if (
         played.keys() - now.keys()
         or size.deals not in (None, schedule.deals)
+        or size.most_games not in (None, settle and settle.most_games)
+        or (whole.parts and not settle)
         or (size.tables and min(size.tables, possible_tables) != len(schedule.tables))
         # Many newcomers call for another size; with several blocks, more tables renumber games.
         or len(newcomers) > (len(played) // 3 if len(schedule.blocks) == 1 else 0)
@@ -202,12 +231,13 @@ def _revise(
             design = design_tables(field, contest.seats, size.tables, False)
             tables += tuple(table for table in design.tables if max(table) >= len(played))
         # The earlier deals may have been seen, so a changed bot's tables get new ones.
-        fresh = count(max(map(schedule.stream, range(len(schedule.tables)))) + 1)
+        fresh = count(max(map(whole.stream, range(len(whole.tables)))) + 1)
         streams = tuple(
             next(fresh) if any(keys[bot] in changed for bot in table) else schedule.stream(number)
             for number, table in enumerate(tables)
         )
-        _create(contest, field, replace(schedule, tables=tables, streams=streams), earlier)
+        settle = settle and replace(settle, first_tables=len(tables))
+        _create(contest, field, replace(schedule, tables=tables, streams=streams), settle, earlier)
     return True
 
 
@@ -215,9 +245,10 @@ def _create(
     contest: models.Contest,
     field: Sequence[Competitor],
     schedule: Schedule,
-    revises: models.Tournament | None,
+    settle: Settle | None,
+    revises: models.Tournament | None = None,
 ) -> None:
     contest.final = create_contest_tournament(
-        contest, field, schedule, schedule.deals, "final", revises=revises
+        contest, field, schedule, settle or schedule.deals, "final", revises=revises
     )
     contest.save(update_fields=["final"])

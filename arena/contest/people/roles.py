@@ -57,11 +57,17 @@ def may_see_marks(role: Role, contest: models.Contest) -> bool:
     return contest.marks_released or role >= Role.ASSISTANT
 
 
+def may_see_final(role: Role, contest: models.Contest) -> bool:
+    return not contest.holds_final or role >= Role.ASSISTANT
+
+
 def may_watch(role: Role, student: models.Student | None, tournament: models.Tournament) -> bool:
     """Practice and marking games show how a team would be marked, so they are that team's own."""
     contest = tournament.contest
-    if role >= Role.ASSISTANT or not contest or tournament.is_final:
+    if role >= Role.ASSISTANT or not contest:
         return True
+    if tournament.is_final:
+        return may_see_final(role, contest)
     played = models.Round.objects.filter(tournament=tournament).first()
     if played and not played.practice_of_id:
         return True

@@ -48,6 +48,8 @@
   }
 
   function centre(scene) {
+    // In a series, the views are already of the next deal.
+    if (winningPlay(scene)) return ending(scene);
     const { table, draw_pile, discards } = scene.view;
     const laid = table?.cards.map((text) => face(text, happened(scene, "played")));
     return [
@@ -59,11 +61,27 @@
     ];
   }
 
-  function retell(scene, sentences) {
-    if (scene.mover !== null && !sentences.length) return [`{${scene.mover}} adds the next card to its hand.`];
-    const dealtAgain = happened(scene, "game_ended") && scene.view.phase !== "over";
-    return dealtAgain ? [...sentences, "The cards are dealt again."] : sentences;
+  // What was played last, if that emptied a hand. Otherwise a game ends at the turn limit.
+  function winningPlay(scene) {
+    const play = scene.events.find((event) => event.kind === "played");
+    const fromHand = play && play.cards.length - play.law;
+    return play && happened(scene, "game_ended") && fromHand === scene.earlier().view.hand_sizes[play.seat] ? play : null;
   }
 
-  Arena.game = { seat, centre, retell };
+  function ending(scene) {
+    const play = winningPlay(scene);
+    return play && spot(hand(play.cards.map((text) => face(text, true))), "Winning cards");
+  }
+
+  function retell(scene, sentences) {
+    if (scene.mover !== null && !sentences.length) return [`{${scene.mover}} adds the next card to its hand.`];
+    if (!happened(scene, "game_ended")) return sentences;
+    const why = winningPlay(scene)
+      ? "Its hand is empty."
+      : `That was the last of ${counted(scene.options.max_turns, "turn")}, so the smallest hand wins.`;
+    const dealtAgain = scene.view.phase === "over" ? [] : ["The cards are dealt again."];
+    return [...sentences.slice(0, -1), why, sentences.at(-1), ...dealtAgain];
+  }
+
+  Arena.game = { seat, centre, ending, retell };
 })();

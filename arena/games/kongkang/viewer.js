@@ -19,6 +19,15 @@
     skip: "m4 5 7 7-7 7m9-14 7 7-7 7",
   };
 
+  const EFFECTS = {
+    snatch: "Snatch takes a banana from the richest other player.",
+    toll: "Toll makes every other player pay a banana into the pot.",
+    peek: "Peek shows the next player's hand.",
+    burden: "Burden makes the next player take a card.",
+    shed: "Shed throws away the highest card in the hand.",
+    skip: "Skip makes the next player miss a turn.",
+  };
+
   const worth = (text) => (text in SPECIALS ? 10 : Number(text));
   const total = (cards) => cards.reduce((sum, text) => sum + worth(text), 0);
   const signed = (number) => (number > 0 ? `+${number}` : `−${-number}`);
@@ -29,7 +38,7 @@
     const marks = fresh ? " fresh" : "";
     if (!(text in SPECIALS)) return card(text, `worth-${text}${marks}`, text);
     const parts = [icon("sign", SPECIALS[text]), element("span", "kind", text)];
-    return card(text, `special${marks}`, parts);
+    return Object.assign(card(text, `special${marks}`, parts), { title: `Worth 10. ${EFFECTS[text]}` });
   }
 
   // After a declaration the views are already of the next round. Keep showing the one that ended.
@@ -53,7 +62,8 @@
     const fresh = taken?.seat === number ? cards?.lastIndexOf(taken.card) : null;
     const bananas = viewToShow(scene).bananas[number];
     const before = scene.earlier();
-    const gain = before ? bananas - before.view.bananas[number] : 0;
+    // After a showdown comes the next deal, whose antes are all that has changed.
+    const gain = before ? bananas - (scene.events.length ? before.view : viewToShow(before)).bananas[number] : 0;
     return {
       facts: [
         cards && element("span", "", `total ${total(cards)}`),
@@ -86,18 +96,42 @@
     return [status, pile("Deck", deck), chain(scene), spot(element("div", "pot", heap), `Pot ${pot}`)];
   }
 
+  function ending(scene) {
+    const winner = name(scene.bots[find(scene, "showdown").winner]);
+    return element("div", "showdown", winner, "takes the last pot");
+  }
+
+  function showdown(scene, { declarer, winner, hands }) {
+    const { bananas, pot, deck } = scene.earlier().view;
+    const totals = hands.map(total);
+    const declares = `{${declarer}} ${deck ? "declares" : "has to declare, as the deck is empty,"} with a total of ${totals[declarer]}`;
+    const takes = `takes the pot of ${pot}`;
+    if (winner === declarer) return [`${declares}. Nobody is lower, so it ${takes}.`];
+    const lost = bananas[declarer] - viewToShow(scene).bananas[declarer];
+    const penalty = lost ? [`For declaring wrongly, {${declarer}} loses half of its bananas: ${lost}.`] : [];
+    return [`${declares}, but {${winner}} has ${totals[winner]} and ${takes}.`, ...penalty];
+  }
+
+  function winners({ view: { bananas, phase } }) {
+    const most = Math.max(...bananas);
+    const names = [...bananas.keys()].filter((number) => bananas[number] === most).map((number) => `{${number}}`);
+    const wins = names.length > 1 ? "share the win" : "wins the game";
+    return phase === "over" ? [`${names.join(" and ")} ${wins} with ${counted(most, "banana")}.`] : [];
+  }
+
+  function newRound(scene) {
+    const { starter, round } = find(scene, "round_started");
+    return [`{${starter}} starts round ${round}.`, `The players pay ${scene.view.pot} into the pot.`];
+  }
+
   // The table shows every total, so the words need only say what changed.
   function retell(scene, sentences) {
-    const held = scene.earlier()?.view.bananas;
+    if (find(scene, "showdown")) return [...showdown(scene, find(scene, "showdown")), ...winners(scene)];
+    if (find(scene, "round_started")) return newRound(scene);
+    const held = scene.earlier().view.bananas;
     return scene.events.flatMap((event, at) => {
-      if (event.kind === "round_started") return `{${event.starter}} starts round ${event.round}.`;
-      if (event.kind === "showdown") {
-        const winner = event.winner === event.declarer ? "" : ` {${event.winner}}`;
-        const lowest = total(event.hands[event.winner]);
-        return `{${event.declarer}} declares, and${winner} takes the pot with a total of ${lowest}.`;
-      }
-      if (event.kind !== "bananas_moved") return sentences[at];
-      if (scene.events[at - 1].kind === "round_started") return `The players pay ${event.pot} into the pot.`;
+      const effect = event.kind === "played" && scene.options.specials === "house" && EFFECTS[event.card];
+      if (event.kind !== "bananas_moved") return effect ? [sentences[at], effect] : sentences[at];
       if (scene.events[at + 1]?.kind === "bananas_moved") return [];
       const changes = event.bananas.flatMap((now, number) =>
         now === held[number] ? [] : `{${number}} ${signed(now - held[number])}`,
@@ -106,5 +140,8 @@
     });
   }
 
-  Arena.game = { seat, centre, retell };
+  const afterwards = (scene) => find(scene, "round_started") && ["New hands are dealt.", ...newRound(scene)];
+  const inFocus = (scene) => find(scene, "showdown")?.winner;
+
+  Arena.game = { seat, centre, ending, retell, afterwards, inFocus };
 })();

@@ -34,6 +34,8 @@ class Contest(models.Model):
     public = models.BooleanField(default=False)
     allows_reviews = models.BooleanField(default=True)
     allows_challenges = models.BooleanField(default=False)
+    # Only the staff may see the final, until finals day.
+    holds_final = models.BooleanField(default=False)
     marks_released = models.BooleanField(default=False)
     assistants = models.ManyToManyField(Account, related_name="assists")
 

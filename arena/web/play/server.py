@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.urls import URLPattern, path
 from waitress.server import create_server
 
@@ -24,7 +24,7 @@ def serve_games(
     """Until Ctrl-C. Other users of this machine cannot guess the address."""
     configure_django()
     # Only now can these be imported: they need Django's settings.
-    from arena.web.manual import Guide, guide_html
+    from arena.web.manual import rules_html
     from arena.web.play.games import BrowserGame
     from arena.web.play.page import play_context
     from arena.web.rendering import asset_response, render
@@ -55,12 +55,7 @@ def serve_games(
             )
 
     def rules(request: HttpRequest) -> HttpResponseBase:
-        if not guide:
-            raise Http404
-        page = Guide(game, guide, f"{home}/rules")
-        return HttpResponse(
-            render("arena/play.html", shared | {"guide": guide_html(page, (page,))})
-        )
+        return HttpResponse(render("arena/rules.html", shared | {"rules": rules_html(game)}))
 
     urlpatterns[:] = [
         path(home[1:], play),

@@ -108,6 +108,7 @@ class ContestSettings(Form):
     # A script that does not send a checkbox leaves it off, so off must be the default.
     no_reviews = _checkbox("Do not let teams ask for a review of their bot")
     allows_challenges = _checkbox("Let teams challenge each other to unrated matches")
+    holds_final = _checkbox("Hold back the results of the final, until finals day")
     seats = _number("Seats (players in each game)", 1, 100)
     options = _text(
         "Game options",
@@ -164,6 +165,10 @@ class Preview(Form):
 class Final(Form):
     deals = _number("Deals at each table", 1, 100_000, "Leave empty to let Arena choose.")
     tables = _number("Tables", 1, 100_000, "Leave empty so that every pair of bots meets.")
+    settle = _number(
+        "Places to settle", 1, 1000, "With 3, most games go to the bots that could be in the top 3."
+    )
+    most_games = _number("Most games for settling", 1, 10**9, "Leave empty to let Arena choose.")
 
 
 class FillGradebook(Form):

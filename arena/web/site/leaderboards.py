@@ -1,6 +1,5 @@
 """Standings and replays, of a contest's ladder or of any tournament."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -10,7 +9,7 @@ from django.http import Http404, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from arena.contest.ladder.history import example_games, last_round_of
+from arena.contest.ladder.history import example_games, last_round_of, rounds_of
 from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.marks.freshness import final_notice
 from arena.contest.people import roles
@@ -18,8 +17,11 @@ from arena.contest.people.teams import published_names
 from arena.store import models
 from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import is_finished
+from arena.tournaments.pairs import examples_wanted, games_between
 from arena.tournaments.replays import find_record
 from arena.tournaments.review.run import Review
+from arena.web.finals_day import finals_day_context
+from arena.web.manual import rules_html
 from arena.web.report import replay_link
 from arena.web.review import remarks_on
 from arena.web.site.access import Visitor
@@ -30,6 +32,7 @@ from arena.web.viewer import viewer_context
 
 _ROWS_A_PAGE = 50
 _HEAT_A_PAGE = 30
+_GAMES_OF_A_PAIR = 2
 
 
 def _url(visitor: Visitor, part: str = "") -> str:
@@ -61,13 +64,15 @@ def _notice(visitor: Visitor) -> dict[str, Any]:
 def _tab(visitor: Visitor, template: str, context: dict[str, Any]) -> HttpResponseBase:
     board = context["board"]
     parts = {"": "Leaderboard", "-heat": "Head to head", "-projector": "Projector"}
+    parts |= {"-finals": "Finals day"} if visitor.tournament else {}
+    # A ruling can change a contest's standings at any time, and a projector is left unattended.
+    may_change = visitor.named_contest or template == "projector"
     return page(
         visitor,
         template,
         heading=board.name if visitor.tournament else "Ladder",
         tabs=[(text, _url(visitor, part)) for part, text in parts.items()],
-        # A ruling can change a contest's standings at any time.
-        is_live=bool(visitor.named_contest) or board.games < board.scheduled_games,
+        is_live=bool(may_change) or board.games < board.scheduled_games,
         **_notice(visitor),
         **context,
     )
@@ -100,9 +105,16 @@ def heat_map(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
 @_with_leaderboard
 def projector(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
     context = leaderboard_context(board, _bot_url(visitor))
-    # Once it has paged through every bot, at ten seconds for each eight.
-    context["refresh"] = 10 * max(1, math.ceil(len(board.standings) / 8))
     return _tab(visitor, "projector", context | {"title": board.name, "home_url": _url(visitor)})
+
+
+@_with_leaderboard
+def finals_day(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
+    assert visitor.tournament
+    context = finals_day_context(visitor.tournament, board) | {"home_url": _url(visitor)}
+    if not visitor.named_contest:
+        context["title"] = board.name
+    return _tab(visitor, "finals_day", context | {"game_assets": f"/assets/{board.game}/"})
 
 
 @_with_leaderboard
@@ -120,7 +132,14 @@ def bot(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
         for number in example_games(tournament, name):
             url = reverse("replay", args=[tournament.pk, number])
             replays.append(replay_link(find_record(f"{tournament.name}:{number}"), url))
-    return _tab(visitor, "bot", bot_context(board, name, _bot_url(visitor)) | {"replays": replays})
+    played = [visitor.tournament] if visitor.tournament else rounds_of(visitor.contest, name)
+    found = games_between(played, examples_wanted(board.standings, _GAMES_OF_A_PAIR, name))
+    games = {
+        pair: [reverse("replay", args=[one.pk, number]) for one, number in examples]
+        for pair, examples in found.items()
+    }
+    context = bot_context(board, name, _bot_url(visitor), games)
+    return _tab(visitor, "bot", context | {"replays": replays})
 
 
 def replay(visitor: Visitor, number: int) -> HttpResponseBase:
@@ -137,7 +156,13 @@ def replay(visitor: Visitor, number: int) -> HttpResponseBase:
         .first()
     ):
         context["replay"]["remarks"] = remarks_on(Review.from_json(review), record.id)
-    context |= _notice(visitor)
+    is_ladder = hasattr(tournament, "round") and not tournament.round.practice_of_id
+    context |= _notice(visitor) | {
+        "back_url": visitor.url("ladder") if is_ladder else _url(visitor),
+        "rules_url": visitor.named_contest and visitor.url("rules"),
+    }
+    if not visitor.named_contest:
+        context["rules"] = rules_html(record.game)
     return page(visitor, "replay", game_assets=f"/assets/{record.game}/", **context)
 
 

@@ -14,7 +14,7 @@ from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.log import read_log
 from arena.contest.marks import rulings
 from arena.contest.marks.status import team_status
-from arena.contest.people.roles import Role, may_see_marks, may_watch
+from arena.contest.people.roles import Role, may_see_final, may_see_marks, may_watch
 from arena.contest.people.teams import members, published_names, team_label
 from arena.contest.times import editable_time
 from arena.contest.uploads import inbox, receive
@@ -51,6 +51,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     practising = history.is_practising(found)
     asked = list(map(_request_context, requests.requested_rounds(found)[:_REQUESTS_SHOWN]))
     is_waiting = practising or any(not one["round"].finished for one in asked)
+    shows_final = may_see_final(visitor.role, contest)
     shows_mark = may_see_marks(visitor.role, contest)
     return page(
         visitor,
@@ -59,6 +60,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         members=members(found),
         languages=offered_languages(),
         shows_mark=shows_mark,
+        hides_rank=not shows_final,
         closed=is_closed(found),
         why_no_uploads=receive.why_no_uploads(found),
         left_today=receive.uploads_left_today(found),
@@ -73,7 +75,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         rivals=requests.rivals(found) if contest.allows_challenges else [],
         is_busy=is_waiting or any(version["upload"].is_waiting for version in paged),
         chart=_chart(list(found.ratings.order_by("-id")[:_CHART_POINTS])[::-1]),
-        recent=history.recent_games(found, with_marking=shows_mark),
+        recent=history.recent_games(found, with_marking=shows_mark, with_final=shows_final),
         extension=editable_time(found.extension, contest.time_zone),
         log=read_log(contest, found).reverse(),
         upload_actions="arena/site/version_actions.html",

@@ -51,6 +51,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     Role.SPECTATOR: [
         *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _TABS),
         *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _TABS),
+        ("tournament-finals", f"{_TOURNAMENT}/finals-day", _GET, leaderboards.finals_day),
         ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, leaderboards.replay),
         ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
         ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),

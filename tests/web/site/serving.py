@@ -19,6 +19,7 @@ PASSWORD = "four green parrots"
 SHORT_LADDER = """
 from unittest.mock import patch
 patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 1).start()
+patch("arena.contest.ladder.pairing._FOR_THE_PODIUM", 1).start()
 patch("arena.contest.ladder.pairing._ROUND_DEALS", 1).start()
 patch("arena.contest.ladder.rounds._PRACTICE_DEALS", (1, 1)).start()
 """

@@ -30,6 +30,7 @@ PAGES = {
     "game-asset": ("/assets/jungo/viewer.js", ANYONE),
     **{f"ladder{name}": (C + end, CLASS) for name, end in TABS.items()},
     **{f"tournament{name}": (F + end, CLASS) for name, end in TABS.items()},
+    "tournament-finals": (f"{F}/finals-day", CLASS),
     "replay": (f"{F}/replays/1", CLASS),
     "rules": (f"{C}/rules", CLASS),
     "starter": (f"{C}/starter.zip", CLASS),
@@ -212,6 +213,24 @@ def test_the_ladder_gives_a_bot_its_replays_and_a_team_its_rating(school):
     assert "for version 1" in owner.get(T).text
     assert owner.get(C).text.count('id="mine"') == 1
     assert 'id="mine"' not in school.people["classmate"].get(C).text
+
+
+def test_a_final_that_is_held_back_is_for_the_staff_alone(school, shared_arena):
+    paths = [path.format_map(school.names) for path, _ in PAGES.values() if path.startswith(F)]
+    paths.append(PAGES["games"][0].format_map(school.names))
+    owner, final = school.people["owner"], F.format_map(school.names)
+    shared_arena("contest", "set", "spring", "--hold-final")
+    school.models.Contest.objects.filter(pk=1).update(marks_released=True)
+    try:
+        assert all(is_turned_away(owner.get(path)) for path in paths)
+        assert all(school.people["assistant"].get(path).status_code == 200 for path in paths)
+        for page in (owner.get(path).text for path in ("/", C, T)):
+            assert not re.search(f'{final}["/]|Rank in the final', page)
+        assert "will reveal" in owner.get(T).text
+        shared_arena("contest", "set", "spring", "--show-final")
+        assert "Rank in the final" in owner.get(T).text
+    finally:
+        school.models.Contest.objects.filter(pk=1).update(marks_released=False, holds_final=False)
 
 
 def test_a_command_line_tournament_shows_up(school):

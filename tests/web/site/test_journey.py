@@ -110,6 +110,18 @@ def release_marks(teacher, otter):
     assert otter.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def watch_a_loss(page):
+    """The staff bots lose every game to the one bot that does not quit."""
+    follow(page, "Head to head")
+    page.locator("tbody tr").nth(1).locator("td a").first.click()
+    loser = page.locator("h1 bdi").last.inner_text()
+    page.locator("tr:target").get_by_text("Watch a loss").click()
+    page.locator("#last").click()
+    expect(page.locator(".result li:not(.winner)").get_by_text(loser, exact=True)).to_be_visible()
+    follow(page, "Back")
+    expect(page.locator("tr:target")).to_be_visible()
+
+
 def test_from_the_first_start_to_the_gradebook(arena, visit):
     with serving(arena, worker=NO_LADDER) as site:
         teacher = visit(site.organisers_link)
@@ -120,6 +132,12 @@ def test_from_the_first_start_to_the_gradebook(arena, visit):
         missing = [("02", "0", "missing"), ("03", "0", "missing")]
         assert play_final(teacher) == [("01", "60", "marked"), *missing]
         release_marks(teacher, otter)
+        follow(otter, "Final")
+        watch_a_loss(otter)
+        follow(otter, "Finals day")
+        for _ in range(3):
+            press(otter, "Next")
+        expect(otter.locator(".place-number").first).to_have_text("1")
 
         follow(teacher, "Amber Otter")
         for is_first in (True, False):
@@ -153,6 +171,8 @@ def test_a_contest_with_a_ladder_a_refused_upload_and_a_late_one(arena, visit):
         follow(heron, "Game ")
         heron.keyboard.press("End")
         sees(heron, "wins")
+        follow(heron, "Ladder")
+        watch_a_loss(heron)
 
         change_settings(teacher, deadline="2020-01-01 12:00")
         follow(teacher, "Class")

@@ -2,9 +2,10 @@ import socket
 
 import psutil
 import pytest
+from playwright.sync_api import expect
 
 from arena.store import models
-from tests.contest.classes import QUITTER
+from tests.contest.classes import QUITTER, quitter
 from tests.support import FIRST_MOVE, finish, is_gone, wait_until
 from tests.web.site.serving import NO_WORKER, SHORT_LADDER, Visitor, links_in, serving
 
@@ -86,6 +87,27 @@ def test_behind_https_cookies_are_secure_and_tournaments_are_private(arena):
         home = visitor.get("/", headers=proxied)
         assert "Secure" in home.headers["Set-Cookie"] and "jungo-1" not in home.text
         assert visitor.get("/tournaments/1", headers=proxied).status_code == 302
+
+
+def test_the_projector_outlasts_a_restart_and_stays_paused(arena, browser):
+    bots = [quitter(arena.folder, n).rename(arena.folder / f"q{n}") for n in range(9)]
+    arena("tournament", "jungo", *bots, "--deals", 1, "--tables", 4, "--seats", 3, "--jobs", 1)
+    page = browser.new_page()
+    page.clock.install()
+    with serving(arena, worker=NO_WORKER) as site:
+        page.goto(f"{site.url}/tournaments/1/projector")
+        page.keyboard.press("Space")
+        page.click("#next")
+    page.clock.run_for(11_000)
+    expect(page.locator("#updated")).to_contain_text("The server is not answering. Last updated")
+    arena("resume", "jungo-1", "--add-deals", 1, "--jobs", 1)
+    with serving(arena, "--port", site.url.rpartition(":")[2], worker=NO_WORKER):
+        page.clock.run_for(11_000)
+        expect(page.locator("header")).to_contain_text("24 games")
+    assert page.locator("#updated").text_content().startswith("Last updated at")
+    expect(page.locator("#pause")).to_have_text("Resume")
+    expect(page.locator("tbody tr:visible")).to_have_count(1)
+    page.close()
 
 
 def test_it_does_not_start_without_a_sandbox_or_a_known_address(arena):

@@ -28,6 +28,12 @@
   const picture = (view, before) => (view.grid ? grid(view.grid, before?.grid) : element("pre", "", view.picture));
 
   Arena.game = {
+    retell({ places }, sentences) {
+      const winners = [...(places ?? []).keys()].filter((seat) => places[seat] === 1);
+      if (!winners.length || sentences.some((sentence) => / wins?\b/.test(sentence))) return sentences;
+      const names = winners.map((seat) => `{${seat}}`).join(" and ");
+      return [...sentences, winners.length > 1 ? `${names} share the win.` : `${names} wins.`];
+    },
     board: (scene) => scene.isOneBoard && picture(scene.view, scene.earlier()?.view),
     seat(scene, seat) {
       const view = scene.views[seat];

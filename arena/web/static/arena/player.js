@@ -7,11 +7,12 @@
   const replay = JSON.parse(byId("replay").textContent);
   const { bots, movers, faults } = replay;
   const seats = [...bots.keys()];
+  for (const seat of seats) Arena.parts.set(bots[seat], replay.name_parts[seat]);
   const last = movers.length - 1;
   // A game that a person is playing has no result yet.
   const hasEnded = (at) => at === last && replay.places.length > 0;
   // A page inside another has no address of its own.
-  const hasAddress = location.protocol !== "about:";
+  const hasAddress = location.protocol !== "about:" && !replay.is_embedded;
   // The watcher after the last seat sees everything.
   const EVERYONE = bots.length;
 
@@ -31,6 +32,8 @@
       : "The game begins.";
 
   let move = 0;
+  // A move may be followed by a moment of its own, such as the next round's deal.
+  let isAfter = false;
   let watcher = null;
   let playing = false;
   let nextMove, nextAddress;
@@ -38,18 +41,19 @@
   const sees = (seat) => watcher === EVERYONE || watcher === seat;
   const hasFaulted = (seat, at) => faults.some((fault) => fault.seat === seat && fault.move <= at);
 
-  function sceneAt(at) {
+  function sceneAt(at, afterwards = false) {
     const frame = frames[watcher][at];
     return {
       bots,
       options: replay.options,
       isOneBoard: replay.is_one_board,
-      mover: movers[at],
-      move: frame.$move,
-      events: frame.$events,
+      places: hasEnded(at) ? replay.places : null,
+      mover: afterwards ? null : movers[at],
+      move: afterwards ? null : frame.$move,
+      events: afterwards ? [] : frame.$events,
       view: frames[watcher === EVERYONE ? 0 : watcher][at],
       views: seats.map((seat) => (sees(seat) ? frames[seat][at] : null)),
-      earlier: () => (at ? sceneAt(at - 1) : null),
+      earlier: () => (afterwards ? sceneAt(at) : at ? sceneAt(at - 1) : null),
     };
   }
 
@@ -61,19 +65,24 @@
     return told.length ? told : [`{${movers[at]}} moves.`];
   }
 
+  const afterwards = (at) => (at && game.afterwards?.(sceneAt(at))) || [];
+
+  function withNames(told, at) {
+    const player = (seat) => [name(bots[seat]), hasFaulted(seat, at) ? "'s stand-in" : ""];
+    return told.join(" ").split(/\{(\d+)\}/).flatMap((part, n) => (n % 2 ? player(Number(part)) : part));
+  }
+
   function inWords(at) {
-    const parts = sentences(at).join(" ").split(/\{(\d+)\}/);
     const failures = faults
       .filter((fault) => fault.move === at)
       .map(({ seat, kind }) =>
         element("span", "fault", name(bots[seat]), ` had a fault (${kind}). A stand-in plays for it. `),
       );
-    const player = (seat) => [name(bots[seat]), hasFaulted(seat, at) ? "'s stand-in" : ""];
     const penalties = (hasEnded(at) ? faults : []).map(({ seat }) =>
       element("span", "fault", " ", name(bots[seat]), " had a fault, so it is placed last and gets no points."),
     );
     const remark = replay.remarks?.[at] && element("span", "remark", " ", replay.remarks[at]);
-    return [...failures, ...parts.flatMap((part, n) => (n % 2 ? player(Number(part)) : part)), ...penalties, remark];
+    return [...failures, ...withNames(sentences(at), at), ...penalties, remark];
   }
 
   function drawSeat(scene, seat) {
@@ -89,7 +98,7 @@
       won && element("span", "tag good", "won"),
       element("span", "facts", facts),
     );
-    const highlighted = hasEnded(move) ? won : seat === scene.mover;
+    const highlighted = hasEnded(move) ? won : seat === (game.inFocus?.(scene) ?? scene.mover);
     return element("section", `seat seat-${seat}${highlighted ? " lit" : ""}`, header, cards);
   }
 
@@ -108,17 +117,17 @@
   }
 
   function drawTable() {
-    const scene = sceneAt(move);
+    const scene = sceneAt(move, isAfter);
     // Unlike the centre, a board stays in sight beside the result.
     const board = game.board?.(scene);
-    const centre = element("div", "centre", board, hasEnded(move) ? drawResult() : game.centre?.(scene));
+    const centre = element("div", "centre", board, hasEnded(move) ? [game.ending?.(scene), drawResult()].flat() : game.centre?.(scene));
     byId("table").className = board ? "felt one-board" : game.centre ? `felt seats-${bots.length}` : "felt";
     byId("table").replaceChildren(centre, ...seats.map((seat) => drawSeat(scene, seat)));
   }
 
   function listMoves() {
     const items = movers.map((_, at) => {
-      const words = element("span", "", inWords(at));
+      const words = element("span", "", inWords(at), " ", withNames(afterwards(at), at));
       // A traceback may print a hand.
       for (const { seat, text, move: when } of faults) {
         if (when === at && text && sees(seat)) words.append(element("code", "", text));
@@ -160,19 +169,39 @@
     nextAddress = setTimeout(() => history.replaceState(null, "", fragment), 150);
   }
 
-  function go(to, keepPlaying = false) {
+  // On a small screen, the page may have been scrolled away from the seat that moved.
+  function keepInSight() {
+    const seat = document.querySelector(".seat.lit")?.getBoundingClientRect();
+    const bar = byId("caption").parentElement;
+    if (!seat?.height || !navigator.userActivation?.hasBeenActive || replay.only_seat !== undefined) return;
+    const { top, left } = bar.getBoundingClientRect();
+    const floor = left < seat.right ? Math.min(top, innerHeight) : innerHeight;
+    if (seat.bottom > floor) scrollBy(0, seat.bottom - floor + 4);
+    else if (seat.top < 0 && playing) scrollBy(0, seat.top - 4);
+  }
+
+  function go(to, keepPlaying = false, after = false) {
     move = Math.max(0, Math.min(to, last));
-    playing = keepPlaying && move < last;
+    isAfter = after && afterwards(move).length > 0;
+    const isLast = move === last && (isAfter || !afterwards(move).length);
+    // A hidden viewer is one that its page has moved on from.
+    playing = keepPlaying && !isLast && !byId("table").closest("[hidden]");
     drawTable();
     // Speech cannot keep up with play.
     byId("caption").setAttribute("aria-live", playing ? "off" : "polite");
-    byId("caption").replaceChildren(element("p", "", inWords(move)));
+    byId("caption").replaceChildren(element("p", "", isAfter ? withNames(afterwards(move), move) : inWords(move)));
     markMove();
     showControls();
-    dispatchEvent(new CustomEvent("moved", { detail: { isLast: move === last } }));
+    keepInSight();
+    dispatchEvent(new CustomEvent("moved", { detail: { isLast } }));
     clearTimeout(nextMove);
-    const wait = (SENTENCE_MS * sentences(move).length) / byId("speed").value;
-    if (playing) nextMove = setTimeout(go, wait, move + 1, true);
+    const wait = (SENTENCE_MS * (isAfter ? afterwards(move) : sentences(move)).length) / byId("speed").value;
+    if (playing) nextMove = setTimeout(forward, wait, true);
+  }
+
+  function forward(keepPlaying) {
+    const staysHere = move === last || (!isAfter && afterwards(move).length > 0);
+    go(staysHere ? move : move + 1, keepPlaying, staysHere);
   }
 
   function watch(seat, at = move, keepPlaying = playing) {
@@ -188,7 +217,7 @@
   const seatNamed = (text) => seats.find((seat) => String(seat) === text) ?? EVERYONE;
 
   function followAddress() {
-    const asked = new URLSearchParams(location.hash.slice(1) || replay.start);
+    const asked = new URLSearchParams((hasAddress && location.hash.slice(1)) || replay.start);
     watch(seatNamed(asked.get("seat")), parseInt(asked.get("move"), 10) || 0, asked.has("play"));
   }
 
@@ -199,9 +228,9 @@
 
   const buttons = {
     first: () => go(0),
-    back: () => go(move - 1),
-    play: () => go(move === last ? 0 : move, !playing),
-    forward: () => go(move + 1),
+    back: () => (isAfter ? go(move) : go(move - 1, false, true)),
+    play: () => (move === last && !playing ? go(0, true) : go(move, !playing, isAfter)),
+    forward: () => forward(false),
     last: () => go(last),
   };
   const keys = {
@@ -223,15 +252,27 @@
   byId("scrub").max = last;
   byId("scrub").oninput = (event) => go(Number(event.target.value));
   byId("seat").onchange = (event) => watch(seatNamed(event.target.value));
-  addEventListener("hashchange", followAddress);
-  addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    // Leave a control the keys that work it.
-    const fields = "textarea, input:not(#scrub)";
-    const taken = target.closest(key === " " ? `${fields}, select, button:not(#moves *)` : fields);
-    if (taken || event.altKey || event.ctrlKey || event.metaKey || !keys[key]) return;
+  // A link inside the rules changes the address too.
+  addEventListener("hashchange", () => byId("rules")?.open || followAddress());
+  byId("show-rules")?.addEventListener("click", () => byId("rules").showModal());
+  byId("link").onclick = (event) => event.preventDefault();
+  // The link itself leads to the leaderboard, for a replay that was opened in a new tab.
+  byId("return")?.addEventListener("click", (event) => {
+    if (history.length < 2) return;
     event.preventDefault();
-    keys[key]();
+    history.back();
   });
+  // Space plays or pauses whichever of the viewer's controls has the focus.
+  const isOurs = ({ key, target, altKey, ctrlKey, metaKey }) =>
+    keys[key] &&
+    !(altKey || ctrlKey || metaKey) &&
+    !byId("table").closest("[hidden]") &&
+    !target.closest(`dialog, textarea, input:not(#scrub)${key === " " ? ", form" : ""}`);
+  addEventListener("keydown", (event) => {
+    if (!isOurs(event)) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
+  addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
   followAddress();
 })();

@@ -4,6 +4,7 @@
   "use strict";
   // A form that answers with a download leaves the page open, and no event tells when it is done.
   const BUSY_MS = 5000;
+  const TIMEOUT_MS = 30000;
   // Set by the reader or by this script, so the server's page says nothing about them.
   const OWN_ATTRIBUTES = ["open", "aria-busy"];
 
@@ -50,9 +51,9 @@
   }
 
   async function update() {
-    const response = await fetch(location.href);
+    const response = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!response.ok) return;
+    if (!response.ok) throw new Error(response.statusText);
     const [live, fresh] = [document, page].map((each) => each.getElementById("live"));
     const focused = document.activeElement;
     // Once what it waited for has come, the rest of the page changes with it.
@@ -64,6 +65,18 @@
     // A link is made anew when its row moves.
     const again = focused.isConnected ? focused : [...document.links].find((link) => key(link) === key(focused));
     if (again !== document.activeElement) again?.focus({ preventScroll: true });
+    updatedAt = new Date();
+    dispatchEvent(new Event("updated"));
+  }
+
+  let updatedAt = new Date();
+  function showAge(hasFailed) {
+    const label = document.getElementById("updated");
+    if (!label) return;
+    const isToday = updatedAt.toDateString() === new Date().toDateString();
+    const when = `Last updated at ${isToday ? updatedAt.toLocaleTimeString() : updatedAt.toLocaleString()}.`;
+    label.textContent = hasFailed ? `The server is not answering. ${when}` : when;
+    label.hidden = !document.getElementById("live")?.dataset.seconds;
   }
 
   const loads = (page) => [...page.querySelectorAll("script, link")].map((tag) => tag.outerHTML).join();
@@ -72,8 +85,10 @@
     try {
       // While a form is being sent, a request from here could take the message that answers it.
       if (!document.hidden && !document.querySelector("form[aria-busy]")) await update();
+      showAge(false);
     } catch {
-      // The server is restarting. The next try will tell.
+      // The server may be restarting, so the page stays as it is until the next try.
+      showAge(true);
     }
     schedule();
   }
@@ -83,6 +98,7 @@
     if (seconds) setTimeout(refresh, 1000 * seconds);
   }
   schedule();
+  showAge(false);
 
   const release = (form) => form.removeAttribute("aria-busy");
   addEventListener("submit", (event) => {

@@ -31,7 +31,12 @@ const Arena = (() => {
   }
 
   const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-  const name = (text) => element("bdi", "", text);
+  // By name, if it begins like another at the table. See `.distinct` in arena.css.
+  const parts = new Map();
+  const name = (text) =>
+    parts.get(text)?.length > 1
+      ? element("bdi", "distinct", parts.get(text).map((part) => element("span", "", part)))
+      : element("bdi", "", text);
   const card = (label, classes, ...face) =>
     labelled(element("span", `card ${classes}`, element("span", "face", ...face)), label);
   const back = () => card("a face-down card", "back");
@@ -52,5 +57,5 @@ const Arena = (() => {
   const pile = (title, size, top = back()) =>
     spot(element("div", size > 1 ? "pile deep" : "pile", size ? top : gap()), `${title} ${size}`);
 
-  return { element, labelled, icon, counted, name, card, back, gap, hand, hiddenHand, spot, pile };
+  return { element, labelled, icon, counted, name, parts, card, back, gap, hand, hiddenHand, spot, pile };
 })();

@@ -1,0 +1,28 @@
+"""The page that reveals a tournament's results to a room."""
+
+from typing import Any
+
+from arena.contest.marks.awards import awards_of
+from arena.store import models
+from arena.tournaments.highlights import featured_game
+from arena.tournaments.leaderboard import Leaderboard
+from arena.tournaments.replays import find_record
+from arena.web.standings import leaderboard_context
+from arena.web.viewer import viewer_context
+
+_PODIUM = 3
+
+
+def finals_day_context(tournament: models.Tournament, board: Leaderboard) -> dict[str, Any]:
+    """For report/finals_day.html."""
+    context = leaderboard_context(board, lambda bot: "")
+    podium = [line for line in context["lines"] if line.row.rank <= _PODIUM]
+    context |= {
+        "podium": podium[: 2 * _PODIUM],
+        "podium_is_close": any(line.row.tied_with_next for line in podium),
+        "awards": awards_of(tournament, board),
+    }
+    if number := featured_game(tournament, [row.bot for row in board.standings]):
+        context |= viewer_context(find_record(f"{tournament.name}:{number}"))
+        context["replay"] |= {"is_embedded": True, "start": "play"}
+    return context
