@@ -9,8 +9,8 @@ DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
 URL_VARIABLE = "ARENA_DATABASE_URL"
 RUNTIMES_VARIABLE = "ARENA_RUNTIMES"
-# They always exist, so that one backup command works for every store.
-_BACKED_UP = ("bots", "inbox", "site")
+# They always exist.
+BACKED_UP = ("bots", "inbox", "site")
 
 
 def home() -> Path:
@@ -31,7 +31,7 @@ def folder_in_home(name: str) -> Path:
     try:
         # Private: it holds the secrets that deals come from, and everybody's source.
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        for folder in (*_BACKED_UP, name):
+        for folder in (*BACKED_UP, name):
             (home() / folder).mkdir(exist_ok=True)
     except OSError as error:
         raise HostError(

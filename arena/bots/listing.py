@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -46,13 +46,14 @@ def list_file(path: Path, name: str = "") -> ListedFile:
     return list_member(name or path.name, status.st_size, status.st_mode, lambda: path.open("rb"))
 
 
-def list_folder(folder: Path) -> list[ListedFile]:
+def list_folder(folder: Path, skip: Collection[Path] = ()) -> list[ListedFile]:
     def fail(error: OSError) -> None:
         raise error
 
     listed, seen = [], 0
     for parent, folders, files in os.walk(folder, onerror=fail):
-        if Path(parent) != folder and _MARKS_IGNORED_FOLDER & {*folders, *files}:
+        is_marked = Path(parent) != folder and _MARKS_IGNORED_FOLDER & {*folders, *files}
+        if is_marked or Path(parent) in skip:
             folders.clear()
             continue
         folders[:] = [name for name in folders if not _IGNORED.fullmatch(name)]

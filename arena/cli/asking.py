@@ -53,7 +53,7 @@ def asking(
         unseen.extend([f"{question.text} Taken as: {question.answers[answer]}."] * is_choice)
         unseen.extend(question.shown_details)
 
-    is_present = bool(sys.stdin) and sys.stdin.isatty()
+    is_present = _has_terminal()
     author = replace(author_for(reason), answers=given, is_present=is_present, tell=tell)
     while True:
         unseen.clear()
@@ -68,6 +68,24 @@ def asking(
             for line in unseen:
                 notice(line)
             return result
+
+
+def _has_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def prompt_for_number(question: str) -> int | None:
+    """`None` if nobody answers."""
+    while _has_terminal():
+        notice(question)
+        typed = typer.prompt(
+            "Type a number, or press Enter to skip", "", show_default=False, err=True
+        )
+        if not (typed := typed.strip()):
+            break
+        if typed.isdecimal() and len(typed) < 5:
+            return int(typed)
+    return None
 
 
 def _how_to_answer(question: "Question") -> str:

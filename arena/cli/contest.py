@@ -11,13 +11,13 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.asking import Answers, Why, Yes, asking, author_for
 from arena.cli.flags import switch, valued
+from arena.cli.rulings import ask_days_late
 from arena.cli.standings import show_out_of_date
-from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_json, show_table
+from arena.cli.terminal import notice, quoted, say, show, show_json, show_table
 from arena.errors import HostError, UsageError
 from arena.text import counted, listed
 
 if TYPE_CHECKING:
-    from arena.contest.uploads.importing import ImportReport, Line
     from arena.store.models import Contest
 
 app = typer.Typer()
@@ -27,7 +27,13 @@ def configure(
     context: typer.Context,
     name: flags.ContestName,
     game: str | None = valued("GAME", "Only for create.", name="--game"),
+    like: str | None = valued("OLD", "For create: copy this contest's settings.", name="--from"),
+    with_class: bool = switch("--with-class", "With --from: copy its class and assistants too."),
     deadline: str | None = valued("TIME", 'Such as "2027-03-01 17:00", or none.'),
+    grace_days: int | None = valued("N", "Days late that cost nothing.", min=0, max=365),
+    late_penalty: str | None = valued(
+        "PERCENT", "What each further day costs, of the mark. With 0, such work does not count."
+    ),
     time_zone: Annotated[
         str | None,
         Option("--time-zone", "--timezone", metavar="ZONE", help="Such as Asia/Bangkok."),
@@ -50,7 +56,9 @@ def configure(
         Option("--hold-final/--show-final", help="Keep the final's results from students."),
     ] = None,
     staff: list[str] | None = valued(
-        "BOT", "An opponent in the marking games. May be repeated.  [default: greedy]"
+        "BOT",
+        "An opponent in the marking games, or final:CONTEST:PLACE for an earlier contest's bot. "
+        "May be repeated.  [default: greedy]",
     ),
     thresholds: str | None = valued("LIST", 'Shares and their marks: "0%=50, 30%=100".'),
     marking_deals: int | None = valued(
@@ -65,17 +73,21 @@ def configure(
     yes: Yes = False,
 ) -> None:
     from arena.bots.finding import find_competitor
-    from arena.contest.changes import change_settings, start_contest
-    from arena.contest.settings import SettingsChange
+    from arena.contest.changes import change_settings, start_contest, what_was_not_copied
+    from arena.contest.next_term import FINALIST, finalist
+    from arena.contest.settings import SettingsChange, parse_penalty
     from arena.files import temporary_folder
     from arena.plugins import installed_games
 
     contest = None if context.info_name == "create" else flags.find_contest(name)
     if contest and game:
         raise UsageError("A contest's game cannot be changed. Create another contest.")
-    if not contest and not game:
+    if (contest and like) or (with_class and not like):
+        raise UsageError("--from and --with-class go together, in `arena contest create`.")
+    old = flags.find_contest(like) if like else None
+    if not contest and not old and not game:
         raise UsageError(f"Name the contest's game with --game: {', '.join(installed_games())}.")
-    game = contest.game if contest else str(game)
+    game = game or next(one.game for one in (contest, old) if one)
     with temporary_folder() as scratch:
         change = SettingsChange(
             seats=seats,
@@ -85,6 +97,8 @@ def configure(
             memory_mb=memory_mb,
             time_zone=time_zone,
             deadline=deadline,
+            grace_days=grace_days,
+            late_penalty=None if late_penalty is None else parse_penalty(late_penalty),
             team_size=team_size,
             real_names=real_names,
             allows_reviews=reviews,
@@ -92,20 +106,29 @@ def configure(
             holds_final=hold_final,
             marking_deals=marking_deals,
             thresholds=thresholds,
-            staff=[find_competitor(game, bot, scratch, notice) for bot in staff or []],
+            staff=[
+                finalist(game, bot)
+                if bot.startswith(FINALIST)
+                else find_competitor(game, bot, scratch, notice)
+                for bot in staff or []
+            ],
         )
         if contest:
             for note in asking(partial(change_settings, contest, change), reason, yes):
                 notice(note)
         else:
-            contest = asking(partial(start_contest, name, game, change), reason, yes)
+            start = partial(start_contest, name, game, change, like=old, with_class=with_class)
+            contest = asking(start, reason, yes)
     _show_settings(contest)
+    if old:
+        notice(what_was_not_copied(old, contest))
+    ask_days_late(contest, prompt=False)
     show_out_of_date(contest)
     if not contest.students.exists():
         notice(f"Next: arena contest roster {quoted(name)} FILE")
 
 
-app.command("create", help="Create a contest. It needs --game.")(configure)
+app.command("create", help="Create a contest. It needs --game or --from.")(configure)
 app.command("set", help="Change a contest's settings.")(configure)
 
 
@@ -122,6 +145,7 @@ def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> No
         team, version = status.team, status.upload.number if status.upload else ""
         mark = "" if status.mark is None else f"{status.mark:g}"
         kind = status.kind + ", extension" * bool(team.extension)
+        kind += f", {counted(status.days_late, 'day')} late" if status.days_late else ""
         kind += ", disqualified" * bool(team.disqualified and team.override is not None)
         rows.append([status.label, team.alias, str(version), mark, str(status.rank or ""), kind])
     if rows[1:]:
@@ -204,48 +228,6 @@ def merge_students(
     show_out_of_date(contest)
 
 
-@app.command("import")
-def import_download(
-    name: flags.ContestName,
-    path: Annotated[
-        Path, Argument(metavar="PATH", help="Your course site's download, or a folder of bots.")
-    ],
-    match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student."),
-    worksheet: Path | None = valued("FILE", "Moodle's grading worksheet, for submission times."),
-    late: bool = switch("--late", "Treat all these submissions as late."),
-    encoding: flags.Encoding = None,
-    jobs: flags.Jobs = None,
-    sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
-    as_json: flags.Json = False,
-    yes: Yes = False,
-) -> None:
-    """Import submissions. Each is matched to a student, and checked in the sandbox."""
-    from arena.contest.changes import confirm_import, import_work
-    from arena.contest.lms.class_list import open_class_list
-    from arena.contest.uploads.importing import ImportOptions
-
-    contest = flags.find_contest(name)
-    pairs = [text.rpartition("=") for text in match or []]
-    if not all(entry and student for entry, _, student in pairs):
-        raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
-    sheet = open_class_list(worksheet, encoding) if worksheet else None
-    hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
-    asking(partial(confirm_import, contest, path, hints), yes=yes)
-    runner = flags.run_options(sandbox, jobs).runner()
-    with ProgressBar() as progress:
-        checked = partial(progress, "bots checked")
-        report = import_work(contest, path, hints, author_for(), runner, checked)
-    for note in report.notes:
-        notice(note)
-    if as_json:
-        show_json(asdict(report))
-    else:
-        _show_report(report)
-    show_out_of_date(contest)
-
-
 @app.command()
 def delete_student(
     name: flags.ContestName,
@@ -264,6 +246,24 @@ def delete_student(
     was_alone = erase_student(found, author_for(reason))
     work = "with their uploads, marks and logs" if was_alone else "but kept their team"
     show(f"Deleted {who}, {work}. Backups and earlier reports are not changed.")
+
+
+@app.command()
+def archive(
+    name: flags.ContestName, yes: bool = switch("--yes", "Confirm. This cannot be undone.")
+) -> None:
+    """Delete every student's data, bots and marks. The final's standings stay, under aliases."""
+    from arena.contest.erasure import archive_contest
+
+    contest = flags.find_contest(name)
+    if not yes and not contest.archived:
+        raise UsageError(
+            f"Archiving deletes the {counted(contest.students.count(), 'student')} of {name}, with "
+            "their bots and marks, and cannot be undone. First save the gradebook, and take any "
+            "bots that you want as staff bots. Then add --yes."
+        )
+    archive_contest(contest, author_for())
+    show(f"{contest.name} is archived. Backups and earlier reports are not changed.")
 
 
 @app.command()
@@ -305,30 +305,3 @@ def _show_sandbox(wanted: str) -> None:
             else "enforces every limit."
         )
         show("\n  ".join([f"\nThe sandbox ({choice.name}) {how}", *weaker]))
-
-
-def _show_report(report: "ImportReport") -> None:
-    def who(line: "Line") -> str:
-        return " ".join(
-            filter(None, [line["name"] or line["email"], line["id"] and f"({line['id']})"])
-        )
-
-    def with_text(line: "Line", key: str) -> str:
-        return ": ".join(filter(None, [who(line), (line[key] or "").partition("\n")[0]]))
-
-    for heading, lines in {
-        "Accepted": [with_text(line, "warning") for line in report.accepted],
-        "Refused": [with_text(line, "reason") for line in report.refused],
-        "Late (these count only with an extension)": list(map(who, report.late)),
-        "Missing": list(map(who, report.missing)),
-        "Unmatched (assign these with --match ENTRY=STUDENT)": [
-            f"{entry}: {why}" for entry, why in report.why_unmatched.items()
-        ],
-        "Similar code (check these yourself)": [
-            f"{copy.team} and {copy.like}: {copy.share:.0%}" for copy in report.copies
-        ],
-    }.items():
-        if lines:
-            show(f"{heading} ({len(lines)})")
-            for line in lines:
-                say(line, indent="  ")

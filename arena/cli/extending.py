@@ -1,4 +1,4 @@
-"""Commands that extend Arena: with another language, another game, or PostgreSQL."""
+"""Commands that extend Arena: with another language, or another game."""
 
 from typing import Annotated
 
@@ -8,7 +8,6 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.terminal import notice, quoted, show
 from arena.errors import UsageError
-from arena.text import counted
 
 app = typer.Typer()
 
@@ -61,17 +60,3 @@ def new_game(
     show(f"Wrote the game {name} in {folder}.")
     show(f"Next:  pip install -e {quoted(f'{folder.absolute()}[test]')}")
     show(f"Then:  pytest {quoted(folder)}")
-
-
-@app.command()
-def move_to_postgres() -> None:
-    """Copy the store to PostgreSQL. ARENA_DATABASE_URL must name an empty database."""
-    from arena.store import database, moving
-
-    # The site has tables of its own.
-    database.configure_django("arena.web.site.settings")
-    show(f"Copied {counted(moving.move_to_postgres(), 'row')} to PostgreSQL.")
-    notice(
-        "Keep ARENA_DATABASE_URL set from now on, and keep ARENA_HOME, which holds the bots. "
-        "The SQLite file in it is unchanged, and no longer needed."
-    )

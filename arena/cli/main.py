@@ -16,6 +16,7 @@ from arena.cli import (
     contest,
     doctor,
     extending,
+    importing,
     improving,
     marking,
     practice,
@@ -23,7 +24,9 @@ from arena.cli import (
     results,
     rulings,
     serve,
+    store,
     tournaments,
+    upload,
 )
 from arena.cli.terminal import notice
 from arena.errors import ArenaError, UsageError
@@ -35,13 +38,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (tournaments, bots, practice, improving, results, report, serve, extending, doctor):
+for group in (
+    *(tournaments, bots, practice, improving, upload, results, report),
+    *(serve, store, extending, doctor),
+):
     app.add_typer(group.app)
 
 contests = typer.Typer(
     help="Run a class contest, from class list to gradebook.", no_args_is_help=True
 )
-for group in (contest, marking, rulings):
+for group in (contest, importing, marking, rulings):
     contests.add_typer(group.app)
 app.add_typer(contests, name="contest")
 

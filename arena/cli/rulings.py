@@ -7,13 +7,15 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.asking import Answers, Why, Yes, asking
+from arena.cli.asking import Answers, Why, Yes, asking, prompt_for_number
+from arena.cli.flags import valued
 from arena.cli.standings import show_out_of_date
-from arena.cli.terminal import say, show, show_json
+from arena.cli.terminal import notice, quoted, say, show, show_json
 from arena.errors import UsageError
+from arena.text import listed
 
 if TYPE_CHECKING:
-    from arena.store.models import Team
+    from arena.store.models import Contest, Team, Upload
 
 app = typer.Typer()
 
@@ -49,16 +51,69 @@ def choose(
     reason: Why = "",
     yes: Yes = False,
 ) -> None:
-    """Choose which of a team's on-time versions counts."""
+    """Choose which of a team's versions counts."""
     from arena.contest.marks import rulings
 
     if undo == (version is not None):
         raise UsageError("Give the number of a VERSION, or use --undo.")
-    found, upload = find_team(name, team), None
-    if version is not None and not (upload := found.uploads.filter(number=version).first()):
-        raise UsageError(f"There is no version {version}. The team has {found.uploads.count()}.")
+    found = find_team(name, team)
+    upload = None if version is None else _find_version(found, version)
     asking(partial(rulings.choose, found, upload), reason, yes)
     show_status(found)
+
+
+@app.command()
+def days_late(
+    name: flags.ContestName,
+    team: TeamName,
+    days: Annotated[int | None, Argument(metavar="[DAYS]", min=0, max=10_000)] = None,
+    version: int | None = valued("N", "[default: the last that was accepted]", max=10**9),
+    undo: Undo = False,
+    reason: Why = "",
+    yes: Yes = False,
+) -> None:
+    """Say how many days after a team's own deadline a version was handed in. 0 is on time."""
+    from arena.contest.deadlines import days_late, describe_lateness
+    from arena.contest.marks import rulings
+
+    if undo == (days is not None):
+        raise UsageError("Give a number of DAYS, or use --undo.")
+    upload = _find_version(found := find_team(name, team), version)
+    asking(partial(rulings.state_days_late, upload, days), reason, yes)
+    cost = describe_lateness(days_late(upload, found), found.contest)
+    say(f"Version {upload.number}: {cost or 'It is on time.'}")
+    show_status(found)
+
+
+def ask_days_late(contest: "Contest", prompt: bool) -> None:
+    """With no terminal, or no answer, it says how to answer later."""
+    from arena.contest.deadlines import takes_late_work
+    from arena.contest.marks import rulings
+    from arena.contest.marks.status import Kind, class_status
+
+    waiting = []
+    for status in class_status(contest, with_ranks=False) if takes_late_work(contest) else []:
+        if status.kind != Kind.DAYS_LATE_UNKNOWN or not status.upload:
+            continue
+        question = f"How many days late is {status.label} ({status.upload.file_name})?"
+        if (days := prompt_for_number(question) if prompt else None) is None:
+            waiting.append(status.label)
+        else:
+            asking(partial(rulings.state_days_late, status.upload, days))
+    if waiting:
+        notice(
+            f"Arena does not know how many days late these are: {listed(waiting, 30)}. They have "
+            f"no mark until you run: arena contest days-late {quoted(contest.name)} TEAM DAYS"
+        )
+
+
+def _find_version(team: "Team", number: int | None) -> "Upload":
+    """By default, the last that was accepted."""
+    wanted = {"source__isnull": False} if number is None else {"number": number}
+    if upload := team.uploads.filter(**wanted).last():
+        return upload
+    which = "accepted version" if number is None else f"version {number}"
+    raise UsageError(f"There is no {which}. The team has {team.uploads.count()}.")
 
 
 @app.command()
@@ -132,15 +187,19 @@ def find_team(contest: str, team: str) -> "Team":
 
 
 def show_status(team: "Team") -> None:
-    from arena.contest.marks.status import team_status
+    from arena.contest.deadlines import describe_lateness
+    from arena.contest.marks.status import Kind, team_status
 
     status = team_status(team)
-    if status.mark is None:
+    if status.kind == Kind.DAYS_LATE_UNKNOWN:
+        say(f"{status.label} has no mark yet. Run `arena contest days-late`.")
+    elif status.mark is None:
         say(f"{status.label} has no mark yet. Run `arena contest final` or `regrade`.")
     else:
         share = f", {status.score.row.share:.1%} of the points" if status.score else ""
         close = ", close to a threshold" * status.is_close
         say(f"{status.label}: {status.mark:g} ({status.kind}{share}{close}).")
     if status.upload and not team.disqualified:
-        say(f"Version {status.upload.number} counts. {status.why_it_counts}")
+        cost = describe_lateness(status.days_late, team.contest)
+        say(f"Version {status.upload.number} counts. {status.why_it_counts} {cost}")
     show_out_of_date(team.contest)

@@ -2,25 +2,34 @@
 
 import contextlib
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 from django.db import transaction
 
-from arena.contest.deadlines import counting_upload
+from arena.contest.deadlines import counting_upload, is_closed, latest_among
 from arena.contest.lms.class_list import ClassList
 from arena.contest.log import record
 from arena.contest.marks.effects import changing, effects_question, has_marks
 from arena.contest.marks.status import class_status
+from arena.contest.next_term import copy_class
 from arena.contest.people.merging import merge
 from arena.contest.people.roster import RosterChange, import_roster
 from arena.contest.people.teams import active_teams, members
-from arena.contest.questions import Author
-from arena.contest.settings import SettingsChange, change_contest, create_contest, describe_settings
+from arena.contest.questions import Author, Question
+from arena.contest.settings import (
+    SettingsChange,
+    change_contest,
+    check_not_archived,
+    create_contest,
+    describe_settings,
+)
 from arena.contest.uploads.importing import (
     ImportOptions,
     ImportReport,
     import_submissions,
-    teams_with_new_work,
+    new_uploads,
 )
 from arena.errors import UsageError
 from arena.scheduler.runner import Runner
@@ -29,15 +38,40 @@ from arena.store.database import open_store
 from arena.text import counted
 from arena.tournaments.play import Progress
 
+_WHEN_CLONED = Question(
+    "The deadline has passed, and a student can give a commit any date. So Arena cannot tell "
+    "whether the new commits in these clones were on time. Were they?",
+    {
+        "on-time": "Yes, apart from any that are dated after the deadline",
+        "late": "No, they are all late",
+    },
+)
 
-def start_contest(name: str, game: str, wanted: SettingsChange, author: Author) -> models.Contest:
+
+def start_contest(
+    name: str,
+    game: str,
+    wanted: SettingsChange,
+    author: Author,
+    like: models.Contest | None = None,
+    with_class: bool = False,
+) -> models.Contest:
     open_store()
     with transaction.atomic():
-        contest = create_contest(name, game, wanted)
+        contest = create_contest(name, game, wanted, like)
         with changing(contest, author) as change:
             change.check_year(contest.deadline)
-            change.done.append("Created the contest.")
+            change.done.append(
+                f"Created the contest from {like.name}." if like else "Created the contest."
+            )
+            if like and with_class:
+                copy_class(like, contest)
     return contest
+
+
+def what_was_not_copied(like: models.Contest, contest: models.Contest) -> str:
+    of_game = f" {like.name} is for another game, so its seats, options and marking are not either."
+    return "Dates are not copied." + of_game * (like.game != contest.game)
 
 
 def change_settings(contest: models.Contest, wanted: SettingsChange, author: Author) -> list[str]:
@@ -95,20 +129,39 @@ def merge_students(
 
 def confirm_import(
     contest: models.Contest, path: Path, options: ImportOptions, author: Author
-) -> None:
-    """Before `import_work`, which may run later in the site's worker."""
-    if not has_marks(contest):
-        return
+) -> ImportOptions:
+    """Before `import_work`, which may run later in the site's worker, with what this returns."""
+    check_not_archived(contest)
+    # Only a folder can have clones.
+    if not has_marks(contest) and not (path.is_dir() and contest.deadline):
+        return options
     with changing(contest, author, preview=True) as change:
-        teams = teams_with_new_work(contest, path, options)
+        new = new_uploads(contest, path, options)
+        if any(map(_may_be_backdated, new)) and author.ask(_WHEN_CLONED) == "late":
+            options = replace(options, all_late=True)
+            new = new_uploads(contest, path, options)
+        teams = dict.fromkeys(one.team for one in new if _would_count(one))
         change.effects += [
             f"{status.label}: if the new submission is accepted, the mark of {status.mark:g} is "
             "removed until you play the final again."
-            for status in class_status(contest, teams, with_ranks=False)
-            if status.mark is not None and status.follows_new_uploads
+            for status in class_status(contest, list(teams), with_ranks=False)
+            if has_marks(contest) and status.mark is not None and status.follows_new_uploads
         ]
     if change.effects:
         author.ask(effects_question(contest, change.effects))
+    return options
+
+
+def _may_be_backdated(upload: models.Upload) -> bool:
+    return bool(
+        upload.commit and not upload.pk and not upload.marked_late and is_closed(upload.team)
+    )
+
+
+def _would_count(upload: models.Upload) -> bool:
+    accepted, uploads = copy(upload), list(upload.team.uploads.all())
+    accepted.state, accepted.number = models.Upload.State.ACCEPTED, len(uploads) + 1
+    return latest_among([*uploads, accepted], upload.team) is accepted
 
 
 def import_work(

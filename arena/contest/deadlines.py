@@ -1,17 +1,21 @@
-"""Each team's deadline, and which of its uploads counts."""
+"""Each team's deadline, what lateness costs, and which of its uploads counts."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
+from math import ceil
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
 from arena.store import models
+from arena.text import counted
 
 # An upload, or one of `upload_rows`.
 _Upload = TypeVar("_Upload", bound=Any)
 _COLUMNS = "pk team_id number state source_id handed_in marked_late by_teacher for_practice"
+_COLUMNS += " days_late"
 
 
 def due(team: models.Team) -> datetime | None:
@@ -25,27 +29,84 @@ def is_closed(team: models.Team) -> bool:
     return bool(deadline and timezone.now() > deadline)
 
 
+def takes_late_work(contest: models.Contest) -> bool:
+    return bool(contest.grace_days or contest.late_penalty)
+
+
+def days_after_deadline(moment: datetime, team: models.Team) -> int:
+    """A day that has begun counts. It ends at the deadline's hour, even if the clocks change."""
+    if not (deadline := due(team)) or moment <= deadline:
+        return 0
+    zone = ZoneInfo(team.contest.time_zone)
+    return max(1, ceil((moment.astimezone(zone) - deadline.astimezone(zone)) / timedelta(days=1)))
+
+
+def days_late(upload: Any, team: models.Team) -> int | None:
+    """`None` if it is late, and only the teacher can say by how much."""
+    if upload.days_late is not None or upload.by_teacher:
+        return int(upload.days_late or 0)
+    if upload.handed_in and due(team):
+        return days_after_deadline(upload.handed_in, team)
+    # Where the number of days does not matter, an extension gets the benefit of the doubt.
+    is_excused = team.extension and not takes_late_work(team.contest)
+    return None if upload.marked_late and not is_excused else 0
+
+
 def is_late(upload: Any, team: models.Team) -> bool:
-    if upload.by_teacher:
-        return False
-    if upload.handed_in and (deadline := due(team)):
-        return bool(upload.handed_in > deadline)
-    # The platform said late, and not when. An extension gets the benefit of that doubt.
-    return upload.marked_late and not team.extension
+    return days_late(upload, team) != 0
+
+
+def penalty_for(days: int, contest: models.Contest) -> float:
+    """As a percentage of the mark. At 100, the work does not count."""
+    if days <= contest.grace_days:
+        return 0
+    return min(100, round((days - contest.grace_days) * (contest.late_penalty or 100), 6))
+
+
+def describe_late_policy(contest: models.Contest) -> str:
+    if not takes_late_work(contest):
+        return "does not count"
+    grace = f"costs nothing for {counted(contest.grace_days, 'day')}, and then "
+    rest = f"costs {contest.late_penalty:g}% of the mark a day"
+    return grace * bool(contest.grace_days) + (rest if contest.late_penalty else "does not count")
+
+
+def describe_lateness(days: int | None, contest: models.Contest) -> str:
+    """What that costs. Empty for work that is on time."""
+    if days == 0:
+        return ""
+    if not takes_late_work(contest):
+        return "It is late, so it does not count."
+    if days is None:
+        return "It is late, and the teacher has not yet said by how many days."
+    penalty = penalty_for(days, contest)
+    cost = {0: "which is within the grace days", 100: "which is too late to count"}
+    why = cost[int(penalty)] if penalty in cost else f"which costs {penalty:g}% of its mark"
+    return f"It is {counted(days, 'day')} late, {why}."
 
 
 def may_count(upload: Any, team: models.Team) -> bool:
-    return upload.state == models.Upload.State.ACCEPTED and not is_late(upload, team)
+    if upload.state != models.Upload.State.ACCEPTED:
+        return False
+    days, contest = days_late(upload, team), team.contest
+    return takes_late_work(contest) if days is None else penalty_for(days, contest) < 100
 
 
 def latest_among(uploads: Iterable[_Upload], team: models.Team) -> _Upload | None:
-    """An upload that was meant for practice does not replace a real one after an extension."""
-    candidates = [upload for upload in uploads if may_count(upload, team)]
-    return max(candidates, key=lambda one: (not one.for_practice, one.number), default=None)
+    """No version replaces one that is on time, or that costs less, unless it is chosen."""
+
+    def claim(upload: _Upload) -> tuple[bool, float, bool, int]:
+        days = days_late(upload, team)
+        # Unknown lateness comes before known, so that the teacher is asked about it.
+        penalty = -1 if days is None else penalty_for(days, team.contest)
+        # What was meant for practice does not replace a real upload after an extension.
+        return days == 0, -penalty, not upload.for_practice, upload.number
+
+    return max((one for one in uploads if may_count(one, team)), key=claim, default=None)
 
 
 def counting_among(uploads: Iterable[_Upload], team: models.Team) -> _Upload | None:
-    """The version that was chosen, or else the latest that was accepted and on time."""
+    """The version that was chosen, or else the latest."""
     uploads = list(uploads)
     chosen = (one for one in uploads if one.pk == team.chosen_id and may_count(one, team))
     return next(chosen, None) or latest_among(uploads, team)

@@ -12,6 +12,7 @@ from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.contest_file import FILE_NAME, contest_files
 from arena.bots.samples import samples_to_fill
 from arena.bots.versions import store_source
+from arena.contest.deadlines import describe_late_policy
 from arena.contest.people.teams import republish_names
 from arena.contest.thresholds import describe_thresholds, parse_thresholds
 from arena.contest.times import find_zone, parse_time, show_time, zone_name
@@ -29,6 +30,10 @@ from arena.tournaments.create import check_name, make_secret
 
 _NAME_LENGTH = 50
 _MARKING_DEALS = 256
+_PLAIN_SETTINGS = [
+    *("grace_days", "late_penalty", "real_names", "public"),
+    *("allows_reviews", "allows_challenges", "holds_final"),
+]
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class SettingsChange:
     # Each is a time, or "none".
     opens: str | None = None
     deadline: str | None = None
+    grace_days: int | None = None
+    late_penalty: float | None = None
     # 0 for no limit.
     team_size: int | None = None
     uploads_per_day: int | None = None
@@ -67,6 +74,25 @@ def find_contest(name: str) -> models.Contest:
     raise UsageError(f"There is no contest {name!r}. {fix}")
 
 
+def check_not_archived(contest: models.Contest) -> None:
+    if contest.archived:
+        raise UsageError(
+            f"{contest.name} is archived, so it cannot be changed. Create a new contest from it."
+        )
+
+
+def parse_penalty(text: str) -> float:
+    try:
+        percent = float(text.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        percent = -1
+    if not 0 <= percent <= 100:
+        raise UsageError(f"{text!r} is not a penalty. Use a percentage from 0 to 100, such as 10.")
+    if 0 < percent < 1 and "%" not in text:
+        raise UsageError(f"Write {percent:g}% or {100 * percent:g}%, whichever you mean.")
+    return percent
+
+
 def match_settings(contest: models.Contest) -> MatchSettings:
     return MatchSettings(contest.game, contest.seats, contest.options, Limits(**contest.limits))
 
@@ -87,7 +113,10 @@ def contest_starter(contest: models.Contest, language: str = PYTHON.name) -> dic
     return starter_files(settings.game, settings, language) | shared
 
 
-def create_contest(name: str, game: str, change: SettingsChange) -> models.Contest:
+def create_contest(
+    name: str, game: str, change: SettingsChange, like: models.Contest | None = None
+) -> models.Contest:
+    """It has the settings of the contest that it is `like`, apart from its dates."""
     settings = make_settings(game)
     if len(name) > _NAME_LENGTH:
         raise UsageError(f"A contest's name can have at most {_NAME_LENGTH} characters.")
@@ -100,13 +129,26 @@ def create_contest(name: str, game: str, change: SettingsChange) -> models.Conte
             seats=settings.seats,
             options=settings.options,
             limits=asdict(settings.limits),
-            time_zone=find_zone(change.time_zone or None),
+            time_zone=like.time_zone if like else find_zone(change.time_zone or None),
             marking_secret=make_secret(),
             marking_deals=_MARKING_DEALS,
         )
         _set_staff(contest, change.staff or samples_to_fill(settings.game, 1, scratch))
+        if like:
+            _copy_settings(like, contest)
         change_contest(contest, change)
     return contest
+
+
+def _copy_settings(old: models.Contest, new: models.Contest) -> None:
+    names = [*_PLAIN_SETTINGS, "time_zone", "team_size", "uploads_per_day", "limits"]
+    if old.game == new.game:
+        names += ["seats", "options", "thresholds", "marking_deals"]
+        new.staff_bots.all().delete()
+        for bot in old.staff_bots.all():
+            new.staff_bots.create(name=bot.name, source_id=bot.source_id)
+    vars(new).update({name: getattr(old, name) for name in names})
+    new.save()
 
 
 @transaction.atomic
@@ -136,9 +178,9 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> None:
     for name in ("team_size", "uploads_per_day"):
         if (limit := getattr(change, name)) is not None:
             setattr(contest, name, limit or None)
-    for name in ("real_names", "public", "allows_reviews", "allows_challenges", "holds_final"):
-        if (flag := getattr(change, name)) is not None:
-            setattr(contest, name, flag)
+    for name in _PLAIN_SETTINGS:
+        if (value := getattr(change, name)) is not None:
+            setattr(contest, name, value)
     if change.thresholds:
         contest.thresholds = parse_thresholds(change.thresholds)
     contest.marking_deals = change.marking_deals or contest.marking_deals
@@ -163,6 +205,7 @@ def describe_settings(contest: models.Contest) -> dict[str, str]:
         "Time zone": zone_name(zone),
         "Uploads open": show_time(contest.opens, zone) if contest.opens else "now",
         "Deadline": show_time(contest.deadline, zone),
+        "Late work": describe_late_policy(contest),
         "Uploads per day": str(contest.uploads_per_day or "any"),
         "Team size": str(contest.team_size or "any"),
         "Published names": "real names" if contest.real_names else "aliases",

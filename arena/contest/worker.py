@@ -15,7 +15,7 @@ from functools import partial
 
 from django.db.models import QuerySet
 
-from arena.contest import jobs
+from arena.contest import health, jobs
 from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
 from arena.contest.ladder.requests import play_review
 from arena.contest.ladder.rounds import (
@@ -63,7 +63,7 @@ class Worker:
         self._contests_turn = 0
 
     def start(self) -> None:
-        steps: list[Callable[[], bool]] = [self._run_job, self._rate]
+        steps: list[Callable[[], bool]] = [self._run_job, self._rate, self._report]
         steps += [self._check] * self._checkers.jobs
         for lane in range(self._lanes):
             runner = replace(self._venue, pool=self._venue.new_pool(1))
@@ -87,6 +87,11 @@ class Worker:
             check_waiting(upload, self._venue.sandbox, self._checkers)
         with self._choosing:
             self._teams_in_check.remove(upload.team_id)
+        return True
+
+    def _report(self) -> bool:
+        health.report_health(self._venue.sandbox)
+        time.sleep(health.REPORT_SECONDS)
         return True
 
     def _run_job(self) -> bool:

@@ -1,4 +1,4 @@
-"""Copy a SQLite store into PostgreSQL, whole or not at all."""
+"""Copy a store's rows between SQLite and PostgreSQL, whole or not at all."""
 
 import contextlib
 import sqlite3
@@ -7,7 +7,8 @@ from itertools import islice
 from pathlib import Path
 
 from django.apps import apps
-from django.db import connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Model
 from filelock import Timeout
 
@@ -19,6 +20,11 @@ from arena.store.engines import chosen_database, sqlite
 
 _SOURCE = "source"
 _ROWS_AT_ONCE = 200
+_READ_SEQUENCES = {
+    "sqlite": "SELECT name, seq FROM sqlite_sequence",
+    "postgresql": "SELECT regexp_replace(sequencename, '_id_seq$', ''), last_value "
+    "FROM pg_sequences WHERE schemaname = current_schema()",
+}
 
 
 def move_to_postgres() -> int:
@@ -27,15 +33,23 @@ def move_to_postgres() -> int:
         raise UsageError(f"Set {URL_VARIABLE} to the PostgreSQL database to move to.")
     if not (file := home() / DATABASE_NAME).exists():
         raise UsageError(f"There is no {file}. Set ARENA_HOME to the store to move.")
-    connect_as("default", chosen_database())
     with _nothing_playing(), _snapshot(file):
-        # Before migrating too, which would add tables to a database that is somebody else's.
-        _check_empty()
-        open_store()
-        with transaction.atomic():
-            _check_empty()
-            rows = sum(map(_copy_table, apps.get_models(include_auto_created=True)))
-            _copy_sequences()
+        require_empty_postgres()
+        return fill_postgres(connections[_SOURCE])
+
+
+def fill_postgres(source: BaseDatabaseWrapper) -> int:
+    open_store()
+    with transaction.atomic():
+        require_empty_postgres()
+        return copy_database(source, connections[DEFAULT_DB_ALIAS])
+
+
+def copy_database(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> int:
+    """Both are migrated, and `target` is empty and in a transaction."""
+    tables = apps.get_models(include_auto_created=True)
+    rows = sum(_copy_table(model, source, target) for model in tables)
+    _copy_sequences(source, target)
     return rows
 
 
@@ -74,40 +88,49 @@ def _snapshot(file: Path) -> Iterator[None]:
             yield
 
 
-def _check_empty() -> None:
+def require_empty_postgres() -> None:
+    """Also before migrating, which would add tables to a database that is somebody else's."""
+    connect_as(DEFAULT_DB_ALIAS, chosen_database())
     with connection.cursor() as cursor:
         for table in set(connection.introspection.table_names()) - {"django_migrations"}:
             cursor.execute(f"SELECT 1 FROM {connection.ops.quote_name(table)} LIMIT 1")
             if cursor.fetchone():
                 raise HostError(
                     f"The database {connection.settings_dict['NAME']} is not empty, so nothing "
-                    f"was moved. Create a new one, and put its URL in {URL_VARIABLE}."
+                    f"was copied. Create a new one, and put its URL in {URL_VARIABLE}."
                 )
 
 
-def _copy_table(model: type[Model]) -> int:
+def _copy_table(
+    model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
+) -> int:
     """Not through `save` or `bulk_create`, which would stamp rows with the present time."""
-    fields, quote = model._meta.concrete_fields, connection.ops.quote_name
+    fields, quote = model._meta.concrete_fields, target.ops.quote_name
     insert = (
         f"INSERT INTO {quote(model._meta.db_table)} "
         f"({', '.join(quote(str(field.column)) for field in fields)}) "
         f"VALUES ({', '.join(['%s'] * len(fields))})"
     )
-    stored = model._base_manager.using(_SOURCE).order_by("pk")
+    stored = model._base_manager.using(source.alias).order_by("pk")
     rows = (
-        [field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields]
+        [field.get_db_prep_save(getattr(row, field.attname), target) for field in fields]
         for row in stored.iterator(_ROWS_AT_ONCE)
     )
-    with connection.cursor() as cursor:
+    with target.cursor() as cursor:
         while some := list(islice(rows, _ROWS_AT_ONCE)):
             cursor.executemany(insert, some)
     return stored.count()
 
 
-def _copy_sequences() -> None:
+def _copy_sequences(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
     """Not from the highest id in use: a deleted row's id may live on in a link or a cookie."""
-    with connections[_SOURCE].cursor() as source, connection.cursor() as target:
-        source.execute("SELECT name, seq FROM sqlite_sequence WHERE seq > 0")
-        for table, last in source.fetchall():
-            if table != "django_migrations":
-                target.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])
+    with source.cursor() as reading, target.cursor() as cursor:
+        reading.execute(_READ_SEQUENCES[source.vendor])
+        for table, last in reading.fetchall():
+            if not last or table == "django_migrations":
+                continue
+            if target.vendor == "sqlite":
+                cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+                cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
+            else:
+                cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [table, last])

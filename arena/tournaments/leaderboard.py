@@ -127,6 +127,10 @@ def _unranked(tournament: models.Tournament) -> list[int]:
     """A final's entrants whose team has since been disqualified, has left or has been deleted."""
     if not tournament.is_final:
         return []
+    if tournament.contest and tournament.contest.archived:
+        # Its teams are gone. Those that were ranked have kept their aliases.
+        gone = tournament.entrants.filter(source=None, name__startswith="(")
+        return list(gone.values_list("number", flat=True))
     competing = models.Team.objects.filter(models.Team.COMPETING, contest=tournament.contest_id)
     is_staff = Q(team=None, source__isnull=False)
     out = tournament.entrants.exclude(team__in=competing).exclude(is_staff)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.contest.competitors import staff_competitors
-from arena.contest.deadlines import is_late
+from arena.contest.deadlines import days_late, describe_lateness
 from arena.contest.marks.freshness import final_notice
 from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import TeamStatus, class_status
@@ -86,11 +86,14 @@ def status_context(status: TeamStatus) -> dict[str, Any]:
         "same_deals": all_had_same_deals(team.contest),
         "opponents": staff_competitors(team.contest),
         "thresholds": thresholds_of(team.contest),
-        "uploads": [
-            {"upload": upload, "late": is_late(upload, team)}
-            for upload in reversed(team.uploads.all())
-        ],
+        "uploads": [_version_context(upload, team) for upload in reversed(team.uploads.all())],
     }
+
+
+def _version_context(upload: models.Upload, team: models.Team) -> dict[str, Any]:
+    days = days_late(upload, team)
+    cost = describe_lateness(days, team.contest)
+    return {"upload": upload, "late": days != 0, "days_late": days, "cost": cost}
 
 
 def games_context(

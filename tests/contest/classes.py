@@ -1,5 +1,7 @@
 """Set a class up without running any bot."""
 
+import csv
+import io
 import textwrap
 from pathlib import Path
 
@@ -65,3 +67,9 @@ def use_quitting_staff(contest):
 def files_in(folder):
     paths = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def gradebook(arena, contest, *columns):
+    """Those columns, by each student's ID."""
+    rows = csv.DictReader(io.StringIO(arena("contest", "gradebook", contest).stdout))
+    return {row["id"]: [row[column] for column in columns] for row in rows}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +25,7 @@ _HEADINGS = {
     "grupo กลุ่ม",
     "login": "sisuserid sisloginid loginid login username",
     "participant": "identifier identifiant identificador",
+    "github": "githubusername githubuser githublogin githubhandle githubaccount githubname github",
 }
 _MEANINGS = {
     match_key(heading): (field, trust)
@@ -69,6 +70,10 @@ class ClassList:
     @property
     def headings(self) -> list[str]:
         return self.sheet.rows[self.heading] if self.heading >= 0 else []
+
+    @property
+    def has_nicknames(self) -> bool:
+        return _is_classroom_roster(self.columns)
 
     def describe(self) -> str:
         """How the file was understood."""
@@ -161,7 +166,14 @@ def _columns(row: list[str]) -> dict[str, list[int]]:
     halves = {"first", "last"} - columns.keys()
     if len(halves) == 1 and "name" in columns and match_key(row[columns["name"][0]]) == "name":
         columns[halves.pop()] = columns.pop("name")
-    return columns if columns.keys() - {"team", "participant"} else {}
+    if _is_classroom_roster(columns):
+        return columns
+    return columns if columns.keys() - {"team", "participant", "github"} else {}
+
+
+def _is_classroom_roster(fields: Collection[str]) -> bool:
+    """Its identifier is whatever the teacher chose, and its name is from a GitHub profile."""
+    return "github" in fields and "participant" in fields
 
 
 def _columns_by_content(rows: Rows) -> dict[str, list[int]]:
@@ -210,6 +222,10 @@ def _people(
 
 
 def _person(cells: dict[str, list[str]]) -> Person:
+    if _is_classroom_roster(cells) and (given := cells.pop("participant")):
+        is_name = " " in given[0] and not any(map(str.isdigit, given[0]))
+        cells["email" if "@" in given[0] else "name" if is_name else "id"] = given
+
     def cell(field: str) -> str:
         text = next(iter(cells.get(field, [])), "")[:300]
         # Null is a surname too.
@@ -231,6 +247,8 @@ def _person(cells: dict[str, list[str]]) -> Person:
         team=None if match_key(cell("team")) in _NO_TEAM else as_name(cell("team")) or None,
         other_ids=tuple(as_name(text) for text in others if text and not _NOTHING.fullmatch(text)),
         participant=participants[0][1] if participants else None,
+        # It may be typed as @name, or pasted as an address.
+        github=as_name(cell("github").rstrip("/").rpartition("/")[2].removeprefix("@")) or None,
     )
 
 

@@ -12,11 +12,14 @@ from arena.bots.archives import is_named_as_archive, list_zip
 from arena.bots.listing import ListedFile, list_folder
 from arena.bots.main_file import NoBot
 from arena.bots.unpack import UnpackedBot, unpack_archive, unpack_files
+from arena.contest.lms.clones import is_clone, read_clone
 from arena.contest.lms.entry_names import MOODLE, EntryName, Fit, read_entry_names
+from arena.contest.lms.gradescope import METADATA, read_receipts
+from arena.contest.lms.identity import Person
 from arena.errors import Refused
 from arena.files import require_path
 from arena.runtime.languages import CODE_SUFFIXES
-from arena.text import listed
+from arena.text import as_name, listed
 
 DOWNLOAD_MB = 50_000
 _WRAPPERS = 3
@@ -38,12 +41,19 @@ class Submission:
     files: tuple[ListedFile, ...]
     # Larger for a later submission, where the platform tells.
     order: int
-    # When it was handed in, with no time zone, where the platform tells.
+    # When it was handed in, where the platform tells. It may have no time zone.
     time: datetime | None = None
     # Why it is not clear whose it is.
     doubt: str = ""
     # Tell of files that took the place of others.
     notes: tuple[str, ...] = ()
+    # For Gradescope.
+    submitters: tuple[Person, ...] = ()
+    # For a git clone.
+    commit: str = ""
+    commit_date: datetime | None = None
+    # Why it is refused without a trial.
+    problem: str = ""
 
     @property
     def code(self) -> list[ListedFile]:
@@ -63,10 +73,17 @@ class _Piece:
 
 @contextlib.contextmanager
 def open_download(
-    path: Path, is_known: Callable[[str], bool], fit: Fit = lambda who, number: 0
+    path: Path,
+    is_known: Callable[[str], bool],
+    fit: Fit = lambda who, number: 0,
+    expects_clones: bool = False,
 ) -> Iterator[list[Submission]]:
     """`is_known` tells whether a name is a student's, or just a folder around the others."""
     require_path(path)
+    if path.is_dir() and (clones := _clones_in(path, expects_clones)):
+        others = list_folder(clones[0].parent, skip=clones)
+        yield [*map(_from_clone, clones), *_submissions(others, fit)]
+        return
     listing = contextlib.nullcontext(list_folder(path)) if path.is_dir() else None
     with listing or list_zip(path, DOWNLOAD_MB) as files:
         for _ in range(_WRAPPERS):
@@ -78,7 +95,51 @@ def open_download(
             files = [_with_path(file, *file.path.parts[1:]) for file in files]
         if not files:
             raise Refused(f"{path} is empty. Download all the submissions again.")
-        yield _submissions(files, fit)
+        metadata = next((file for file in files if str(file.path) == METADATA), None)
+        yield _from_gradescope(metadata, files) if metadata else _submissions(files, fit)
+
+
+def _clones_in(folder: Path, are_expected: bool) -> list[Path]:
+    """Among ordinary folders, one with a .git is a student's project, and its files are meant."""
+    inside = sorted(one for one in folder.iterdir() if one.is_dir() and one.name[0] != ".")
+    clones = list(filter(is_clone, inside))
+    if len(inside) == 1 and not clones and not inside[0].is_symlink():
+        return _clones_in(inside[0], are_expected) if len([*folder.iterdir()]) == 1 else []
+    return clones if are_expected or clones == inside else []
+
+
+def _from_clone(folder: Path) -> Submission:
+    clone, name = read_clone(folder), as_name(folder.name)
+    return Submission(
+        "git",
+        name,
+        id="",
+        late=False,
+        entries=(name,),
+        files=clone.files,
+        order=0,
+        notes=clone.notes,
+        commit=clone.commit,
+        commit_date=clone.date,
+        problem=clone.problem,
+    )
+
+
+def _from_gradescope(metadata: ListedFile, files: Sequence[ListedFile]) -> list[Submission]:
+    receipts, folders = read_receipts(metadata), defaultdict(list)
+    for file in files:
+        if len(file.path.parts) > 1:
+            folders[file.path.parts[0]].append(_with_path(file, *file.path.parts[1:]))
+    submissions = []
+    for folder in sorted(folders.keys() | receipts.keys()):
+        receipt, number = receipts.get(folder), re.sub(r"\D", "", folder)[:18]
+        own, order = tuple(folders[folder]), int(number or 0)
+        one = Submission("gradescope", folder, number, False, (folder,), own, order)
+        if receipt:
+            submissions.append(replace(one, time=receipt.time, submitters=receipt.submitters))
+        else:
+            submissions.append(replace(one, doubt=f"It is not in {METADATA}."))
+    return submissions
 
 
 def _with_path(file: ListedFile, *parts: str) -> ListedFile:
@@ -140,6 +201,8 @@ def _with_original_names(files: Sequence[ListedFile]) -> tuple[list[ListedFile],
 
 
 def unpack_submission(submission: Submission, scratch: Path) -> UnpackedBot:
+    if submission.problem:
+        raise Refused(submission.problem)
     if not submission.files:
         raise Refused("Only text or a link was submitted. Upload the bot as a file.")
     bot = _from_last_archive(submission, scratch) or unpack_files(submission.files, scratch)

@@ -21,6 +21,7 @@ class Person:
     other_ids: tuple[str, ...] = ()
     # Moodle's number for this student in one assignment.
     participant: str | None = None
+    github: str | None = None
 
     @property
     def label(self) -> str:

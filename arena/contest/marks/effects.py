@@ -9,14 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.contest.log import record
-from arena.contest.marks.status import class_status, marks_by_student
+from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
 from arena.contest.questions import Author, Question, confirmation
+from arena.contest.settings import check_not_archived
 from arena.store import models
 
 _LIKELY_YEARS = 2
-# By student: their name and their mark.
-_Marks = dict[int, tuple[str, float | None]]
+# By student: their name and their team's status.
+_Marks = dict[int, tuple[str, TeamStatus]]
 
 
 @dataclass
@@ -42,6 +43,7 @@ def changing(
     try:
         with transaction.atomic():
             _refresh(contest, team)
+            check_not_archived(contest)
             change, before = Change(), _marks(contest, team)
             yield change
             change.effects += _differences(before, _marks(contest, team) if before else {}, change)
@@ -78,19 +80,21 @@ def _marks(contest: models.Contest, team: models.Team | None) -> _Marks:
     if not has_marks(contest):
         return {}
     marks = marks_by_student(class_status(contest, [team] if team else None, with_ranks=False))
-    return {one.pk: (as_person(one).label, status.mark) for one, status in marks.items()}
+    return {one.pk: (as_person(one).label, status) for one, status in marks.items()}
 
 
 def _differences(before: _Marks, after: _Marks, change: Change) -> Iterator[str]:
     merged = dict([change.same_person] if change.same_person else [])
-    for student, (name, old) in before.items():
-        stays, new = after.get(merged.get(student, student), ("", None))
-        if old is None or new == old:
+    for student, (name, was) in before.items():
+        _, now = after.get(merged.get(student, student), ("", None))
+        if was.mark is None or (now and now.mark == was.mark):
             continue
-        if not stays:
+        if not now:
             effect = "is removed, because they are no longer in the class"
-        elif new is None:
+        elif now.kind == Kind.DAYS_LATE_UNKNOWN:
+            effect = "is removed until you say how many days late the work is"
+        elif now.mark is None:
             effect = "is removed until you play the final again"
         else:
-            effect = f"changes to {new:g}"
-        yield f"{name}: the mark of {old:g} {effect}."
+            effect = f"changes to {now.mark:g}"
+        yield f"{name}: the mark of {was.mark:g} {effect}."

@@ -14,7 +14,7 @@ from django.db import transaction
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.unpack import unpack_bot
 from arena.contest.competitors import create_contest_tournament, staff_for_seats, team_competitor
-from arena.contest.deadlines import counting_upload, is_closed
+from arena.contest.deadlines import counting_upload, days_late, is_closed
 from arena.contest.log import record
 from arena.contest.marks.effects import effects_question
 from arena.contest.marks.freshness import final_notice, has_current_settings, marking_lock
@@ -22,7 +22,7 @@ from arena.contest.marks.marking import mark_teams
 from arena.contest.marks.status import class_status, team_status
 from arena.contest.people.teams import active_teams, members, published_names, team_label
 from arena.contest.questions import Author
-from arena.contest.settings import match_settings
+from arena.contest.settings import check_not_archived, match_settings
 from arena.contest.uploads.check import check_upload
 from arena.contest.uploads.state import record_verdict
 from arena.contest.uploads.waiting import waiting_uploads
@@ -125,6 +125,7 @@ def regrade(
 @contextlib.contextmanager
 def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
     settings = match_settings(contest)
+    check_not_archived(contest)
     with exclusively(marking_lock(contest), contest.name), runner.started(settings) as started:
         if not runner.cluster and (weaker := weaker_guarantees(runner.sandbox.open())):
             runner.notify(" ".join([*weaker, "See `arena doctor`."]))
@@ -143,9 +144,22 @@ def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
             # A regrade that was stopped has stored it already.
             if not counting or counting.source_id != verdict.accepted.digest:
                 upload = models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True)
+                upload.days_late = _days_for_a_fix(counting, team, runner)
                 # Chosen, so that a later import does not replace it.
                 team.chosen = record_verdict(upload, verdict)
                 team.save(update_fields=["chosen"])
+
+
+def _days_for_a_fix(fixed: models.Upload | None, team: models.Team, runner: Runner) -> int | None:
+    """Mending a late bot does not waive its penalty."""
+    if (days := days_late(fixed, team) if fixed else 0) is None:
+        raise UsageError(f"First, say how many days late the work of {team_label(team)} is.")
+    if days:
+        runner.notify(
+            f"The fix is {counted(days, 'day')} late, like the version that it replaces. "
+            "To waive that, set its days late to 0."
+        )
+    return days or None
 
 
 def _field(contest: models.Contest) -> list[Competitor]:

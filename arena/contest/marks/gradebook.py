@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from arena.contest.deadlines import is_late, may_count, takes_late_work
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.gradebook_export import as_number, decimal_mark, find_column, points_possible
 from arena.contest.lms.identity import pair_up
 from arena.contest.marks.freshness import what_is_out_of_date
 from arena.contest.marks.scores import STAFF_FAULTED, all_had_same_deals
-from arena.contest.marks.status import TeamStatus, class_status, marks_by_student
+from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
 from arena.errors import Refused
 from arena.store import models
@@ -27,7 +28,11 @@ class Gradebook:
 
 def new_gradebook(contest: models.Contest) -> Gradebook:
     statuses = class_status(contest)
-    rows: list[list[object]] = [list(_COLUMNS.split())]
+    # Only where they apply, so that other contests keep the columns that scripts know.
+    has_late = takes_late_work(contest)
+    has_commits = any(status.upload and status.upload.commit for status in statuses)
+    more = ["raw_mark", "days_late", "late_penalty"] * has_late + ["commit"] * has_commits
+    rows: list[list[object]] = [[*_COLUMNS.split(), *more]]
     for student, status in marks_by_student(statuses).items():
         team, score, upload = status.team, status.score, status.upload
         row: list[object] = [student.student_id, student.name, student.email, team.name, team.alias]
@@ -37,7 +42,10 @@ def new_gradebook(contest: models.Contest) -> Gradebook:
             row += [*(round(share, 4) for share in shares), score.row.games]
         row += [sum(score.row.faults.values())] if score else [""] * 5
         row += [upload.number, upload.source_id] if upload else ["", ""]
-        rows.append([*row, status.rank or ""])
+        row.append(status.rank or "")
+        late = score.mark if score else None, status.days_late, status.late_penalty
+        row += list(map(_number, late)) * has_late + [upload.commit if upload else ""] * has_commits
+        rows.append(row)
     return Gradebook(spreadsheet(rows), gradebook_warnings(contest, statuses))
 
 
@@ -90,10 +98,17 @@ def _lists(groups: dict[str, list[str]]) -> list[str]:
     return [f"{text}: {listed(names, _MOST_NAMED)}." for text, names in groups.items() if names]
 
 
+def _has_late_choice(status: TeamStatus) -> bool:
+    if not (counting := status.upload) or not status.follows_new_uploads:
+        return False
+    later = (one for one in status.team.uploads.all() if one.number > counting.number)
+    return any(is_late(one, status.team) and may_count(one, status.team) for one in later)
+
+
 def gradebook_warnings(contest: models.Contest, statuses: Sequence[TeamStatus]) -> list[str]:
     """What the teacher should know before the marks go anywhere."""
     marks, notes = marks_by_student(statuses), what_is_out_of_date(contest, statuses)
-    if waiting := sum(status.mark is None for status in marks.values()):
+    if waiting := sum(status.kind == Kind.NOT_MARKED_YET for status in marks.values()):
         notes.append(f"No mark yet for {counted(waiting, 'student')}. Play the final.")
     elif notes:
         notes[-1] += " Play the final again."
@@ -102,6 +117,12 @@ def gradebook_warnings(contest: models.Contest, statuses: Sequence[TeamStatus]) 
         return [as_person(student).label for student in marks if applies(marks[student])]
 
     groups = {
+        "No mark until you say how many days late they are": who(
+            lambda one: one.kind == Kind.DAYS_LATE_UNKNOWN
+        ),
+        "They have a later version, which is late and counts only if it is chosen": who(
+            _has_late_choice
+        ),
         "Given 0, because no bot counts": who(lambda one: one.mark == 0 and not one.upload),
         "So close to a threshold that luck may have decided the mark": who(
             lambda one: one.is_close

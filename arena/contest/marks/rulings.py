@@ -38,6 +38,9 @@ def extend(team: models.Team, until: str, author: Author) -> None:
         team.save()
         shown = show_time(end, contest.time_zone)
         change.done.append(f"Gave an extension until {shown}." if end else "Removed the extension.")
+        # They were counted from the earlier deadline.
+        if team.uploads.exclude(days_late=None).exclude(days_late=0).update(days_late=None):
+            change.done.append("Removed the days late that were stated.")
         change.check_year(end)
         if end and contest.marks_released and not is_closed(team):
             change.effects.append(
@@ -50,6 +53,17 @@ def choose(team: models.Team, upload: models.Upload | None, author: Author) -> N
     """Unlike the team itself, the teacher can do this after the deadline."""
     with changing(team.contest, author, team) as change:
         change.done += set_choice(team, upload)
+
+
+def state_days_late(upload: models.Upload, days: int | None, author: Author) -> None:
+    """They count from the team's own deadline. `None` goes back to what its source said."""
+    with changing(upload.team.contest, author, upload.team) as change:
+        if upload.team.uploads.filter(pk=upload.pk).values_list("days_late").get() == (days,):
+            return
+        upload.days_late = days
+        upload.save(update_fields=["days_late"])
+        stated = "Removed the days late" if days is None else f"Set the days late to {days}"
+        change.done.append(f"{stated} for version {upload.number}.")
 
 
 def disqualify(team: models.Team, author: Author, undo: bool = False) -> None:
@@ -123,7 +137,7 @@ def release_marks(contest: models.Contest, released: bool, author: Author) -> No
 @transaction.atomic
 def unseal(contest: models.Contest, author: Author) -> None:
     """Open the marking games to view. Any that are begun later get other deals."""
-    if waiting := [status for status in class_status(contest) if status.mark is None]:
+    if waiting := [one for one in class_status(contest) if one.mark is None and not one.score]:
         raise UsageError(
             f"{waiting[0].label} has no mark yet, and would get different deals "
             "from the others. Play the final first."

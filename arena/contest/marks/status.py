@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from arena.contest.deadlines import counting_upload, due
+from arena.contest.deadlines import counting_upload, days_late, describe_lateness, due, penalty_for
 from arena.contest.marks.scores import MOST_DEALS_FACTOR, Score, current_markings, read_score
 from arena.contest.people.teams import active_teams, members, team_label
 from arena.contest.settings import rules_version
@@ -23,6 +23,7 @@ class Kind(StrEnum):
     LATE = "late"
     REFUSED = "refused"
     MISSING = "missing"
+    DAYS_LATE_UNKNOWN = "days late unknown"
     NOT_MARKED_YET = "not marked yet"
 
 
@@ -50,6 +51,18 @@ class TeamStatus:
         return due(self.team)
 
     @property
+    def days_late(self) -> int | None:
+        """Of the version that counts."""
+        return days_late(self.upload, self.team) if self.upload else None
+
+    @property
+    def late_penalty(self) -> float | None:
+        """The marks that were taken from the score's."""
+        if self.kind != Kind.MARKED or not self.score or self.mark is None:
+            return None
+        return round(self.score.mark - self.mark, 6)
+
+    @property
     def competes(self) -> bool:
         return bool(self.upload and members(self.team) and not self.team.disqualified)
 
@@ -71,6 +84,8 @@ class TeamStatus:
             return "The teacher added it as a fix. To use another version, choose that one."
         if self.upload.pk == self.team.chosen_id:
             return "It was chosen, so newer uploads do not replace it."
+        if self.days_late != 0:
+            return "No version was accepted on time, and no late one costs less."
         if self.upload.for_practice:
             return "It was uploaded for practice, but no other version was accepted on time."
         return "It is the last version that was accepted on time."
@@ -121,13 +136,17 @@ class _Reader:
         marking = None if team.disqualified else self._markings.get(bot)
         score = read_score(self._contest, marking.tournament) if marking else None
         mark: float | None
-        out_of_date = ""
+        out_of_date, days = "", days_late(upload, team) if upload else 0
+        lateness = describe_lateness(days, self._contest)
         if team.override is not None:
             kind, mark, reason = Kind.OVERRIDDEN, team.override, team.override_reason
         elif team.disqualified:
             kind, mark, reason = Kind.DISQUALIFIED, 0, team.disqualified
+        elif days is None:
+            kind, mark, reason = Kind.DAYS_LATE_UNKNOWN, None, lateness
         elif score:
-            kind, mark, reason = Kind.MARKED, score.mark, ""
+            mark = round(score.mark * (1 - penalty_for(days, self._contest) / 100), 6)
+            kind, reason = Kind.MARKED, lateness
             out_of_date = self._why_it_may_change(score)
         elif upload:
             out_of_date = self._why_it_is_redone(bot, marking)

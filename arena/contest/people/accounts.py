@@ -54,9 +54,15 @@ def change_password(account: models.Account, old: str, password: str) -> None:
 
 
 def forget_password(account: models.Account) -> None:
-    """This also signs it out everywhere, and cancels its earlier links."""
+    """This also signs it out everywhere, and cancels its earlier links and its upload tokens."""
     account.set_unusable_password()
     account.save()
+    account.enrolments.update(token_hash="")
+
+
+def delete_if_unused(account: models.Account | None) -> None:
+    if account and not account.enrolments.exists():
+        account.delete()
 
 
 @transaction.atomic
@@ -172,5 +178,8 @@ def _is_called(student: models.Student, name: str) -> bool:
 def _can_be_claimed(student: models.Student) -> bool:
     team, account = student.team, student.account
     claimed = account and (account.has_usable_password() or account.last_login)
+    # The account may also open work in another contest.
+    if account and account.enrolments.exclude(pk=student.pk).exists():
+        return False
     ruled_on = team.disqualified or team.override is not None
     return not (student.left or claimed or team.name or ruled_on or team.uploads.exists())

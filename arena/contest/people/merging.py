@@ -1,6 +1,7 @@
 """Make one student out of two records of the same person."""
 
 from arena.contest.deadlines import counting_upload
+from arena.contest.people.accounts import delete_if_unused
 from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_unused_teams, rulings_of
 from arena.contest.people.roster import fill_in
 from arena.contest.people.teams import as_person, republish_names, team_label
@@ -26,13 +27,16 @@ def merge(keep: models.Student, other: models.Student, author: Author) -> None:
     accounts = [one.account for one in (keep, other) if one.account]
     accounts.sort(key=lambda account: not account.has_usable_password())
     other.uploads.update(student=keep)
+    before = keep.account_id
     keep.team, keep.left, keep.account = team, current.left, next(iter(accounts), None)
+    # A token lasts only as long as the account that made it.
+    keep.token_hash = keep.token_hash if keep.account_id == before else ""
     other.delete()
     for person in people:
         fill_in(keep, person)
     keep.save()
     for account in accounts[1:]:
-        account.delete()
+        delete_if_unused(account)
     remove_unused_teams(keep.contest)
     republish_names(keep.contest)
 

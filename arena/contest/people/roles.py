@@ -73,3 +73,9 @@ def may_watch(role: Role, student: models.Student | None, tournament: models.Tou
         return True
     is_own = student and tournament.entrants.filter(team=student.team_id).exists()
     return bool(is_own and (played or (contest.marks_released and not tournament.sealed)))
+
+
+def may_reset(staff: models.Account, account: models.Account) -> bool:
+    """A sign-in link opens every contest of that account, so an assistant must be in them all."""
+    others = account.enrolments.exclude(contest__assistants=staff)
+    return staff.is_organiser or not others.exists()

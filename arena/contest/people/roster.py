@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 
@@ -39,6 +39,9 @@ def import_roster(
     known = list(contest.students.select_related("team"))
     pairs = pair_up(change.students, list(map(as_person, known)))
     pairs |= _ask_about_namesakes(change.students, known, pairs, author, preview)
+    for mine, theirs in pairs.items() if class_list.has_nicknames else ():
+        person = change.students[mine]
+        change.students[mine] = replace(person, name=known[theirs].name or person.name)
     people = _enrol(contest, change, known, pairs, add)
     teams = {student.pk: person.team or "" for student, person in people.items()}
     if contest.team_size == 1:
@@ -133,7 +136,7 @@ def _enrol(
 def _differences(before: Person, now: Person) -> list[str]:
     return [
         f"{now.label}: {what} was {old}, and is now {new}"
-        for what in ("id", "name", "email")
+        for what in ("id", "name", "email", "github")
         if (old := getattr(before, what))
         and (new := getattr(now, what))
         and id_key(old) != id_key(new)
@@ -151,6 +154,7 @@ def fill_in(student: models.Student, person: Person) -> None:
     student.other_ids = [other for other in others if other not in ("", student.student_id)]
     student.name = person.name or student.name
     student.email = person.email or student.email
+    student.github = person.github or student.github
 
 
 def _check_sizes(contest: models.Contest, change: RosterChange) -> None:

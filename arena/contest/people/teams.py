@@ -45,6 +45,7 @@ def as_person(student: models.Student) -> Person:
         student.email or None,
         student.team.name or None,
         tuple(student.other_ids),
+        github=student.github or None,
     )
 
 

@@ -5,7 +5,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -14,13 +14,22 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from arena.bots.unpack import UNPACKED_MB, read_chunks
-from arena.contest.deadlines import counting_upload, is_late
+from arena.contest.deadlines import (
+    counting_upload,
+    days_late,
+    describe_lateness,
+    due,
+    is_closed,
+    is_late,
+    takes_late_work,
+)
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.downloads import Submission, open_download, unpack_submission
 from arena.contest.lms.worksheet import submission_times
 from arena.contest.people.teams import active_teams, as_person, find_students, members, team_label
 from arena.contest.settings import match_settings
 from arena.contest.uploads.check import Verdict, check_upload
+from arena.contest.uploads.groups import form_groups
 from arena.contest.uploads.matching import Matcher
 from arena.contest.uploads.similarity import Similarity, find_similar
 from arena.contest.uploads.state import record_verdict
@@ -77,7 +86,8 @@ def import_submissions(
         for needed, error in missing.items()
     ]
     undated = any(
-        one.platform != "canvas" and not upload.handed_in for one, upload in uploads.values()
+        one.platform not in ("canvas", "git") and not upload.handed_in
+        for one, upload in uploads.values()
     )
     if undated and contest.deadline and contest.deadline < timezone.now() and not options.all_late:
         report.notes.append(
@@ -88,15 +98,10 @@ def import_submissions(
     return report
 
 
-def teams_with_new_work(
-    contest: models.Contest, path: Path, options: ImportOptions
-) -> list[models.Team]:
-    """Those for which an import would add a version that is on time, if it passes its trial."""
+def new_uploads(contest: models.Contest, path: Path, options: ImportOptions) -> list[models.Upload]:
+    """What an import would check. Call it in a transaction that is taken back."""
     with _matched(contest, path, options, ImportReport()) as uploads:
-        new = [
-            one for _, one in uploads.values() if not (one.is_accepted or is_late(one, one.team))
-        ]
-    return list(dict.fromkeys(one.team for one in new))
+        return [upload for _, upload in uploads.values() if not upload.is_accepted]
 
 
 @contextlib.contextmanager
@@ -115,20 +120,33 @@ def _matched(
     times = submission_times(options.worksheet, contest.time_zone)
     uploads: dict[tuple[int, str], tuple[Submission, models.Upload]] = {}
     roster = Matcher(contest, [])
-    with open_download(path, roster.knows, roster.fit) as submissions:
+    with open_download(path, roster.knows, roster.fit, roster.has_github_names) as submissions:
+        if any(one.submitters[1:] for one in submissions):
+            report.notes += form_groups(contest, submissions)
         matcher, chosen = (
             Matcher(contest, submissions, worksheet),
             _chosen(contest, submissions, options),
         )
         for one, student in _match(submissions, matcher, chosen, report).items():
             own_times = [times[n] for n in matcher.participants(one, student) if n in times]
-            own_times += [one.time.replace(tzinfo=ZoneInfo(contest.time_zone))] if one.time else []
-            upload = _upload_for(one, student, options.all_late, max(own_times, default=None))
+            if one.time:
+                zone = one.time.tzinfo or ZoneInfo(contest.time_zone)
+                own_times.append(one.time.replace(tzinfo=zone))
+            late = _is_marked_late(one, student.team, options.all_late)
+            upload = _upload_for(one, student, late, max(own_times, default=None))
             if one in chosen:
                 _take_from_others(upload)
             # Each member's copy of a team's work is one upload.
             uploads.setdefault((upload.team_id, upload.origin), (one, upload))
         yield uploads
+
+
+def _is_marked_late(submission: Submission, team: models.Team, all_late: bool) -> bool:
+    if not submission.commit_date or not (deadline := due(team)):
+        return submission.late or all_late
+    # A clone that is here before the deadline is on time. An early date in it proves nothing,
+    # but nobody forges a late one.
+    return is_closed(team) and (all_late or submission.commit_date > deadline)
 
 
 def _chosen(
@@ -164,8 +182,9 @@ def _match(
         tries = [one for one in own if one.code] or own
         for one in set(own) - set(tries):
             del found[one]
-        rivals = [one for one in tries if not one.order]
-        if len(rivals) > 1 and len(set(map(_contents, rivals))) > 1:
+        # Gradescope exports one submission for each group, so two mean that the teams differ.
+        rivals = [one for one in tries if not one.order or one.submitters]
+        if len(rivals) > 1 and len({_contents(replace(one, order=0)) for one in rivals}) > 1:
             why = "Its team has several different submissions, and it is not clear which is last."
             found |= {one: why for one in rivals if one not in chosen}
 
@@ -178,7 +197,7 @@ def _match(
 
 def _contents(submission: Submission) -> str:
     # With its place in time, so that going back to an earlier bot makes a new version.
-    digest = hashlib.sha256(str(submission.order).encode())
+    digest = hashlib.sha256(f"{submission.order}{submission.commit}".encode())
     # What is damaged or too large is refused when it is checked.
     fits = sum(file.size for file in submission.files) <= UNPACKED_MB * MEGABYTE
     for file in sorted(submission.files, key=lambda file: file.path):
@@ -190,17 +209,17 @@ def _contents(submission: Submission) -> str:
 
 
 def _upload_for(
-    submission: Submission, student: models.Student, all_late: bool, when: datetime | None
+    submission: Submission, student: models.Student, late: bool, when: datetime | None
 ) -> models.Upload:
     """An accepted one that is imported again is not checked again. A refused one is."""
-    origin, team, late = _contents(submission), student.team, submission.late or all_late
+    origin, team = _contents(submission), student.team
     upload = team.uploads.filter(origin=origin).last()
     if not upload:
         name = as_name(", ".join(submission.entries))
         upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
-        upload.marked_late = late
-    # The same files were in on time, whatever happened later.
-    upload.marked_late &= late
+        upload.marked_late, upload.commit = late, submission.commit
+    # The same files were in on time, whatever happened later. A commit cannot become earlier.
+    upload.marked_late &= late or bool(submission.commit and upload.is_accepted)
     upload.handed_in = min(filter(None, [upload.handed_in, when]), default=None)
     if upload.pk:
         upload.save()
@@ -260,7 +279,8 @@ def _summarise(contest: models.Contest, imported: Mapping[int, int], report: Imp
             else:
                 report.refused.append({**line, "reason": last.refusal})
             if last and is_late(last, team):
-                report.late.append(line)
+                cost = describe_lateness(days_late(last, team), contest)
+                report.late.append({**line, "cost": cost if takes_late_work(contest) else None})
     report.notes += others_count[:_MOST_NOTES]
     if more := len(others_count[_MOST_NOTES:]):
         report.notes.append(

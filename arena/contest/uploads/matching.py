@@ -1,7 +1,7 @@
 """Match each submission to a student. If two students could be meant, match neither."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
@@ -9,6 +9,7 @@ from arena.contest.lms.downloads import Submission
 from arena.contest.lms.identity import Person, id_key, match_key, pair_up, spellings, words
 from arena.contest.people.teams import as_person
 from arena.store import models
+from arena.text import listed
 
 # Words that students add to a file's name.
 _NOISE = re.compile(r"bot|my|final|late|submission|contest|arena|py|zip|(v|hw|lab)\d+|\d")
@@ -30,6 +31,7 @@ class Matcher:
         self._by_id: dict[str, list[models.Student]] = defaultdict(list)
         self._by_team: dict[str, list[models.Student]] = defaultdict(list)
         self._by_word: dict[str, list[models.Student]] = defaultdict(list)
+        self._by_github: dict[str, list[models.Student]] = defaultdict(list)
         for student in self._students:
             for word in words(student.name):
                 self._by_word[word].append(student)
@@ -39,7 +41,8 @@ class Matcher:
             for key in {_key(text) for text in (student.student_id, *student.other_ids, *emails)}:
                 self._by_id[key].append(student)
             self._by_team[match_key(student.team.name)].append(student)
-        for index in (self._by_id, self._by_team):
+            self._by_github[student.github.casefold()].append(student)
+        for index in (self._by_id, self._by_team, self._by_github):
             index.pop("", None)
 
         pairs = pair_up(worksheet, list(map(as_person, self._students)))
@@ -57,6 +60,23 @@ class Matcher:
         self._ids_by_name: dict[str, set[str]] = defaultdict(set)
         for one in submissions:
             self._ids_by_name[match_key(one.who)].add(one.id)
+
+        people = list(dict.fromkeys(person for one in submissions for person in one.submitters))
+        pairs = pair_up(people, list(map(as_person, self._students)))
+        self._submitters = {people[n]: self._students[theirs] for n, theirs in pairs.items()}
+        self._assignments = self._likely_assignments(
+            [one.who for one in submissions if one.platform == "git"]
+        )
+
+    @property
+    def has_github_names(self) -> bool:
+        return bool(self._by_github)
+
+    def submitters(self, submission: Submission) -> tuple[list[models.Student], list[Person]]:
+        """Those of a Gradescope submission who are in the class, and those who are not."""
+        found = {one: self._submitters.get(one) for one in submission.submitters}
+        present = [student for student in found.values() if student and not student.left]
+        return present, [one for one, student in found.items() if student not in present]
 
     def knows(self, name: str) -> bool:
         return bool(self._by_folder(name))
@@ -110,7 +130,41 @@ class Matcher:
                 return self._by_moodle(submission)
             case "blackboard":
                 return self._by_login(submission.who)
+            case "gradescope":
+                return self._by_gradescope(submission)
+            case "git":
+                return self._by_clone(submission.who)
         return self._by_folder(submission.who)
+
+    def _by_gradescope(self, submission: Submission) -> list[models.Student] | str:
+        present, unknown = self.submitters(submission)
+        names = listed([one.label for one in (unknown if not present else submission.submitters)])
+        if not present:
+            return f"It is from {names or 'nobody'}, who cannot be found in the class list."
+        if len({student.team_id for student in present}) > 1:
+            return f"It is from {names}, who are not one team. Import a class list with the teams."
+        return present
+
+    def _by_clone(self, name: str) -> list[models.Student] | str:
+        starts = [start for start in self._assignments if name.startswith(start)] or [""]
+        found = [one for start in starts for one in self._by_account(name[len(start) :])]
+        if found or self._by_github:
+            return found or "No GitHub user name or team in the class list matches it."
+        return self._by_folder(name) or "The class list needs a column called GitHub username."
+
+    def _by_account(self, name: str) -> list[models.Student]:
+        """A group's repository has its team's name."""
+        return self._by_github.get(name.casefold(), []) + self._by_team.get(match_key(name), [])
+
+    def _likely_assignments(self, clones: Sequence[str]) -> list[str]:
+        """A clone is called assignment-username, and both of those may have hyphens."""
+        fits = Counter(
+            name[:cut]
+            for name in clones
+            for cut in (0, *(dash.end() for dash in re.finditer("-", name)))
+            if self._by_account(name[cut:])
+        )
+        return [start for start in fits if fits[start] == max(fits.values())]
 
     def _by_moodle(self, submission: Submission) -> list[models.Student] | str:
         # A member's copy of group work has the group's name before their own.

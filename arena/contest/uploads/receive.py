@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists
 from django.utils import timezone
 
-from arena.contest.deadlines import is_closed, is_late, may_count
+from arena.contest.deadlines import days_late, is_closed, is_late, may_count, takes_late_work
 from arena.contest.log import record
 from arena.contest.questions import Author
 from arena.contest.times import show_time, zone_name
@@ -51,7 +51,7 @@ def why_no_uploads(team: models.Team) -> str:
 def receive_upload(
     student: models.Student, files: Sequence[Incoming]
 ) -> tuple[models.Upload, bool]:
-    """Returns the version, and whether it is new. After the deadline it is only for practice."""
+    """Returns the version, and whether it is new. A late one replaces none that was on time."""
     now, names = timezone.now(), as_name(", ".join(name for name, _ in files))
     token = put_in_inbox(files)
     try:
@@ -83,12 +83,20 @@ def request_practice(upload: models.Upload) -> None:
     models.Upload.objects.filter(~Exists(playing), pk=upload.pk).update(wants_practice=True)
 
 
+def team_may_choose(team: models.Team, upload: models.Upload | None) -> bool:
+    """Or take that choice back. After the deadline, only late work is still theirs to decide."""
+    if not is_closed(team):
+        return True
+    is_open = takes_late_work(team.contest) and not team.contest.marks_released
+    return is_open and (not upload or is_late(upload, team))
+
+
 @transaction.atomic
 def choose_version(team: models.Team, upload: models.Upload | None) -> None:
     """The team's own choice."""
     team.refresh_from_db()
-    if is_closed(team):
-        raise Refused("Your deadline has passed, so you cannot choose another version.")
+    if not team_may_choose(team, upload or team.chosen):
+        raise Refused("Your deadline has passed, so you cannot choose that version.")
     for what in set_choice(team, upload):
         record(team.contest, Author("the team"), what, team)
 
@@ -96,7 +104,9 @@ def choose_version(team: models.Team, upload: models.Upload | None) -> None:
 def set_choice(team: models.Team, upload: models.Upload | None) -> list[str]:
     """`None` goes back to the last accepted one. Returns what to log."""
     if upload and not may_count(upload, team):
-        raise Refused("You can choose only a version that was accepted before the deadline.")
+        raise Refused("You can choose only a version that was accepted in time to count.")
+    if upload and days_late(upload, team) is None:
+        raise Refused(f"First, the teacher must say how many days late version {upload.number} is.")
     if team.chosen == upload:
         return []
     team.chosen = upload

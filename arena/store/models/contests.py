@@ -17,6 +17,9 @@ class Contest(models.Model):
     limits = models.JSONField()
     time_zone = models.TextField()
     deadline = models.DateTimeField(null=True)
+    # Days late that cost nothing, and the percentage of the mark that each further day costs.
+    grace_days = models.PositiveIntegerField(default=0)
+    late_penalty = models.FloatField(default=0)
     team_size = models.PositiveIntegerField(null=True)
     real_names = models.BooleanField(default=False)
     # Pairs of a share of the points, from 0 to 1, and the mark that it earns. Empty for defaults.
@@ -24,6 +27,8 @@ class Contest(models.Model):
     marking_secret = models.BinaryField()
     marking_deals = models.PositiveIntegerField()
     final = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="+")
+    # Its students are deleted, and it cannot be changed.
+    archived = models.BooleanField(default=False)
 
     # For the site.
     opens = models.DateTimeField(null=True)
@@ -38,6 +43,9 @@ class Contest(models.Model):
     holds_final = models.BooleanField(default=False)
     marks_released = models.BooleanField(default=False)
     assistants = models.ManyToManyField(Account, related_name="assists")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class StaffBot(models.Model):
@@ -79,8 +87,12 @@ class Student(models.Model):
     email = models.TextField(default="")
     # Logins, and the ids of other systems.
     other_ids = models.JSONField(default=list)
+    github = models.TextField(default="")
     left = models.BooleanField(default=False)
-    account = models.OneToOneField(Account, models.SET_NULL, null=True)
+    # Shared with the same person's record in a contest whose class was copied.
+    account = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="enrolments")
+    # The hash of their token for `arena upload`, if they have one.
+    token_hash = models.TextField(default="", db_index=True)
     # Joined by code, and came from no class list.
     self_enrolled = models.BooleanField(default=False)
 
@@ -105,6 +117,10 @@ class Upload(models.Model):
     # When it was handed in. Downloads seldom say, and then there is only `marked_late`.
     handed_in = models.DateTimeField(null=True)
     marked_late = models.BooleanField(default=False)
+    # Stated by the teacher, in place of what those two say.
+    days_late = models.PositiveIntegerField(null=True)
+    # If it came from a git clone.
+    commit = models.TextField(default="")
     # Put in by the teacher, to count whatever the deadline.
     by_teacher = models.BooleanField(default=False)
     # The site told its team that it was too late to count.

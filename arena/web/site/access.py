@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
 
 from arena.contest.people.roles import Role, may_watch, role_in
 from arena.contest.questions import Author
@@ -118,4 +119,4 @@ def guarded(view: View, least_role: Role, methods: Collection[str], refuse: View
         except ArenaError as error:
             return refuse(visitor, error)
 
-    return respond
+    return csrf_exempt(respond) if getattr(view, "csrf_exempt", False) else respond

@@ -7,12 +7,14 @@ from django.shortcuts import get_object_or_404
 
 from arena.contest import changes
 from arena.contest.deadlines import counting_upload
-from arena.contest.erasure import erase_student
+from arena.contest.erasure import archive_contest, erase_student
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks.effects import effects_question
 from arena.contest.people import accounts
+from arena.contest.people.roles import may_reset
 from arena.contest.people.teams import active_teams, as_person, find_student, team_label
+from arena.contest.settings import check_not_archived
 from arena.contest.uploads.overview import class_overview
 from arena.contest.uploads.similarity import find_similar
 from arena.errors import Refused
@@ -82,12 +84,20 @@ def merge_students(visitor: Visitor) -> HttpResponseBase:
 
 
 def links(visitor: Visitor) -> HttpResponseBase:
-    return _sign_in_links(visitor, accounts.students_without_password(visitor.contest))
+    people = accounts.students_without_password(visitor.contest)
+    return _sign_in_links(visitor, [one for one in people if _may_reset(visitor, one[1])])
+
+
+def _may_reset(visitor: Visitor, account: models.Account) -> bool:
+    assert visitor.account
+    return may_reset(visitor.account, account)
 
 
 def reset(visitor: Visitor, student: int) -> HttpResponseBase:
     found = get_object_or_404(visitor.contest.students, pk=student)
     account = accounts.account_of(found)
+    if not _may_reset(visitor, account):
+        raise Refused("This student is also in a contest that you are not in. Ask the organiser.")
     accounts.reset_password(account, visitor.request.POST.get("stamp"))
     return _sign_in_links(visitor, [(as_person(found).label, account)])
 
@@ -99,6 +109,7 @@ def _sign_in_links(visitor: Visitor, people: list[tuple[str, models.Account]]) -
 
 
 def join_code(visitor: Visitor) -> HttpResponseBase:
+    check_not_archived(visitor.contest)
     accounts.allow_joining(visitor.contest, not visitor.wants_undo)
     return visitor.redirect("class")
 
@@ -109,6 +120,13 @@ def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
     if found := visitor.contest.students.filter(pk=student).first():
         erase_student(found, visitor.author)
     return visitor.redirect("class", note="The student's data has been deleted.")
+
+
+def archive(visitor: Visitor) -> HttpResponseBase:
+    if not visitor.request.POST.get("sure"):
+        raise Refused("Archiving cannot be undone. Tick the box to confirm, and try again.")
+    archive_contest(visitor.contest, visitor.author)
+    return visitor.redirect("settings", note="The contest is archived.")
 
 
 def add_assistant(visitor: Visitor) -> HttpResponseBase:

@@ -11,13 +11,14 @@ from django.shortcuts import redirect
 from arena.bots.competitors import Competitor
 from arena.bots.samples import sample_competitor
 from arena.bots.unpack import unpack_bot
-from arena.contest.changes import change_settings, start_contest
+from arena.contest.changes import change_settings, start_contest, what_was_not_copied
 from arena.contest.log import read_log
-from arena.contest.settings import SettingsChange
+from arena.contest.next_term import FINALIST, finalist
+from arena.contest.settings import SettingsChange, parse_penalty
 from arena.contest.thresholds import describe_thresholds
 from arena.contest.times import editable_time, zone_name
 from arena.contest.uploads import inbox
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Refused
 from arena.files import temporary_folder
 from arena.text import as_name
 from arena.web.site import forms
@@ -30,8 +31,16 @@ _ENTRIES_A_PAGE = 100
 
 def create(visitor: Visitor) -> HttpResponseBase:
     given = forms.NewContest(visitor.request.POST).values()
-    contest = start_contest(given["name"], given["game"], SettingsChange(), visitor.author)
-    messages.success(visitor.request, "Set the deadline here. Then import students under Class.")
+    if given["with_class"] and not given["like"]:
+        raise Refused("Choose the contest whose class you want to copy.")
+    like = given["like"]
+    contest = start_contest(
+        given["name"], given["game"], SettingsChange(), visitor.author, like, given["with_class"]
+    )
+    notes = [what_was_not_copied(like, contest)] if like else []
+    notes += ["Set the deadline here."]
+    notes += ["Then import students under Class."] * (not given["with_class"])
+    messages.success(visitor.request, " ".join(notes))
     return redirect("settings", contest.pk)
 
 
@@ -45,6 +54,8 @@ def settings(visitor: Visitor) -> HttpResponseBase:
         "deadline": editable_time(contest.deadline, contest.time_zone),
         "options": " ".join(f"{key}={value}" for key, value in contest.options.items()),
         "thresholds": describe_thresholds(contest),
+        "grace_days": contest.grace_days or None,
+        "late_penalty": f"{contest.late_penalty:g}%" if contest.late_penalty else "",
         "no_reviews": not contest.allows_reviews,
     }
     form = forms.ContestSettings(request.POST or None, request.FILES or None, initial=initial)
@@ -62,13 +73,15 @@ def _edited_settings(form: forms.ContestSettings, game: str, scratch: Path) -> S
     if "time_zone" in edited:
         edited |= {"opens", "deadline"}
     # A script that does not send the field has not emptied it.
-    edited -= {"options"} - form.data.keys()
+    edited -= {"options", "grace_days", "late_penalty"} - form.data.keys()
     options = [pair.partition("=") for pair in given["options"].replace(",", " ").split()]
     values: dict[str, Any] = given | {
         "options": {key: value for key, _, value in options},
         "opens": given["opens"] or "none",
         "deadline": given["deadline"] or "none",
         "uploads_per_day": given["uploads_per_day"] or 0,
+        "grace_days": given["grace_days"] or 0,
+        "late_penalty": parse_penalty(given["late_penalty"] or "0"),
         "team_size": given["team_size"] or 0,
     }
     return SettingsChange(
@@ -80,9 +93,13 @@ def _edited_settings(form: forms.ContestSettings, game: str, scratch: Path) -> S
 
 
 def _staff(game: str, samples: str, file: object, scratch: Path) -> list[Competitor]:
-    # Only samples by name: a web form must not name a path on the server.
-    names = samples.replace(",", " ").split()
-    competitors = [sample_competitor(game, name, scratch) for name in names]
+    # Only by name: a web form must not name a path on the server.
+    competitors = [
+        finalist(game, name)
+        if name.startswith(FINALIST)
+        else sample_competitor(game, name, scratch)
+        for name in samples.replace(",", " ").split()
+    ]
     if isinstance(file, UploadedFile):
         token = inbox.put_in_inbox(incoming([file]))
         try:

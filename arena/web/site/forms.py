@@ -10,6 +10,7 @@ from django.contrib.auth.password_validation import validate_password
 from arena.contest.questions import Unanswered
 from arena.errors import ArenaError, Refused
 from arena.plugins import working_games
+from arena.store import models
 
 
 def _text(label: str, hint: str = "", *, required: bool = False, most: int = 200) -> forms.Field:
@@ -90,12 +91,24 @@ class ChangePassword(Form):
 class NewContest(Form):
     name = _text("Name", required=True, most=50)
     game = forms.ChoiceField(choices=lambda: [(game, game) for game in working_games()])
+    like = forms.ModelChoiceField(
+        models.Contest.objects.order_by("-id"),
+        label="Copy the settings of",
+        required=False,
+        empty_label="No other contest",
+    )
+    with_class = _checkbox("Copy its class too")
 
 
 class ContestSettings(Form):
     time_zone = _text("Time zone", "For example, Asia/Bangkok.", required=True)
     opens = _text("Uploads open", "For example, 2027-02-01 09:00. Leave empty to open now.")
     deadline = _text("Deadline", "For example, 2027-03-01 17:00. Leave empty for no deadline.")
+    grace_days = _number("Grace days", 0, 365, "Work that is this many days late costs nothing.")
+    late_penalty = _text(
+        "Late penalty (% of the mark for each further day)",
+        "Leave empty if later work does not count.",
+    )
     uploads_per_day = _number(
         "Uploads per team per day",
         1,
@@ -124,7 +137,10 @@ class ContestSettings(Form):
         most=1000,
     )
     marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
-    staff = _text("Replace the staff bots", "Write sample:NAME for each. Leave empty to keep them.")
+    staff = _text(
+        "Replace the staff bots",
+        "Write sample:NAME or final:CONTEST:PLACE for each. Leave empty to keep them.",
+    )
     staff_file = forms.FileField(
         label="Or upload a staff bot (a source file, .zip or .tar.gz)", required=False
     )
@@ -146,7 +162,9 @@ class ClassList(Form):
 
 
 class Import(Form):
-    download = forms.FileField(label="Submissions from Canvas, Moodle, Blackboard or ILIAS (.zip)")
+    download = forms.FileField(
+        label="Submissions from Canvas, Moodle, Gradescope, Blackboard or ILIAS (.zip)"
+    )
     worksheet = forms.FileField(label="Moodle's grading worksheet (optional)", required=False)
     encoding = _encoding("Encoding of the worksheet")
     late = _checkbox("Mark all these submissions as late")
@@ -175,6 +193,10 @@ class FillGradebook(Form):
     file = forms.FileField(label="Gradebook from Canvas or Moodle (CSV)")
     column = _text("Heading of the column to fill in", required=True)
     encoding = _encoding()
+
+
+class DaysLate(Form):
+    days = forms.IntegerField(label="Days late", min_value=0, max_value=10_000)
 
 
 class Merge(Form):

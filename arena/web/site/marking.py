@@ -21,7 +21,7 @@ from arena.web.report import write_report
 from arena.web.site import forms
 from arena.web.site.access import Visitor
 from arena.web.site.pages import download, download_zip, one_page_of, page
-from arena.web.site.teams import incoming
+from arena.web.site.teams import accepted_upload, incoming
 
 _TEAMS_A_PAGE = 50
 
@@ -90,6 +90,12 @@ def extend(visitor: Visitor, team: int) -> HttpResponseBase:
     rulings.extend(visitor.team(team), until or "none", visitor.author)
     note = "The extension is saved." if until else "The extension is removed."
     return visitor.redirect("team", team, note=note)
+
+
+def days_late(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
+    days = None if visitor.wants_undo else forms.DaysLate(visitor.request.POST).values()["days"]
+    rulings.state_days_late(accepted_upload(visitor, team, upload), days, visitor.author)
+    return visitor.redirect("team", team, note="Your decision is saved.")
 
 
 def disqualify(visitor: Visitor, team: int) -> HttpResponseBase:

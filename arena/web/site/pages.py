@@ -67,12 +67,17 @@ def download_zip(name: str, files: Iterable[tuple[str, Path | str]]) -> FileResp
     return FileResponse(spool, as_attachment=True, filename=safe_file_name(f"{name}.zip"))
 
 
+def status_of(error: ArenaError) -> int:
+    return next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
+
+
 def error_page(visitor: Visitor, error: ArenaError) -> HttpResponse:
     if isinstance(error, Unanswered):
         context = question_context(visitor.request, error.question)
         return page(visitor, "question", 200 if visitor.author.is_present else 409, **context)
-    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
-    response = page(visitor, "error", status, heading="That did not work", text=str(error))
+    response = page(
+        visitor, "error", status_of(error), heading="That did not work", text=str(error)
+    )
     if isinstance(error, WrongMethod):
         response["Allow"] = ", ".join(error.allowed)
     return response

@@ -57,7 +57,7 @@ def serve(
     say: Callable[[str], None],
 ) -> None:
     configure_django("arena.web.site.settings")
-    settings.WEAKER_GUARANTEES = weaker_guarantees
+    settings.SANDBOX, settings.WEAKER_GUARANTEES = sandbox, weaker_guarantees
     open_store()
     try:
         held = lock("site").acquire(timeout=0)
@@ -70,9 +70,11 @@ def serve(
         url = (address.url or f"http://{host}:{port}").rstrip("/")
 
         # Only now can these be imported: they need the site's settings.
+        from arena.contest.health import forget_worker
         from arena.contest.people.accounts import organiser_to_welcome
         from arena.web.site.accounts import welcome_path
 
+        forget_worker()
         if account := organiser_to_welcome(reset_organiser):
             say(f"Create the organiser's account at this link:\n{url}{welcome_path(account)}")
         threading.Thread(
@@ -130,6 +132,8 @@ def _listen(address: Address, proxy: dict[str, Any]) -> Any:
 
 def _keep_worker_running(*arguments: str) -> None:
     """In a process of its own, so that no page waits for a referee. It ends when we do."""
+    from arena.contest.health import forget_worker
+
     while True:
         command = [sys.executable, "-P", "-c", _WORKER, *arguments]
         worker = subprocess.Popen(
@@ -141,4 +145,5 @@ def _keep_worker_running(*arguments: str) -> None:
             env={**os.environ, "PYTHONWARNINGS": "ignore:resource_tracker"},
         )
         worker.wait()
+        forget_worker()
         time.sleep(1)

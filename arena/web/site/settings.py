@@ -40,7 +40,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 100
 # True when only this machine can reach the site.
 LOCAL_ONLY = True
-# Of the sandbox that the site uses.
+# The sandbox that the site uses.
+SANDBOX = ""
 WEAKER_GUARANTEES: list[str] = []
 
 LOGGING = {

@@ -4,16 +4,26 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils import timezone
 
-from arena.contest.deadlines import is_closed
+from arena.contest.deadlines import (
+    days_after_deadline,
+    describe_late_policy,
+    describe_lateness,
+    is_closed,
+    may_count,
+    penalty_for,
+    takes_late_work,
+)
 from arena.contest.ladder import history, requests
 from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.log import read_log
 from arena.contest.marks import rulings
 from arena.contest.marks.status import team_status
+from arena.contest.people import upload_tokens
 from arena.contest.people.roles import Role, may_see_final, may_see_marks, may_watch
 from arena.contest.people.teams import members, published_names, team_label
 from arena.contest.times import editable_time
@@ -45,6 +55,10 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     paged = one_page_of(visitor, context["uploads"], _VERSIONS_A_PAGE)
     for version in paged:
         version["practice"] = history.last_practice(version["upload"])
+        is_theirs = visitor.student and receive.team_may_choose(found, version["upload"])
+        version["may_choose"] = may_count(version["upload"], found) and (
+            version["days_late"] is not None and (is_theirs or visitor.role is Role.TEACHER)
+        )
     context |= {"uploads": paged, "paged": paged}
     # The ladder is rated again a moment after a ruling.
     name = None if found.disqualified else published_names(contest)[team]
@@ -62,6 +76,11 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         shows_mark=shows_mark,
         hides_rank=not shows_final,
         closed=is_closed(found),
+        late_policy=takes_late_work(contest) and describe_late_policy(contest),
+        cost_now=describe_lateness(days := days_after_deadline(timezone.now(), found), contest),
+        may_still_count=penalty_for(days, contest) < 100,
+        has_token=visitor.student and visitor.student.token_hash,
+        nonce=upload_tokens.new_nonce(),
         why_no_uploads=receive.why_no_uploads(found),
         left_today=receive.uploads_left_today(found),
         row=board and next((row for row in board.standings if row.bot == name), None),
@@ -128,15 +147,33 @@ def source(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     return download_zip(name, [("bot", stored_folder(found.source_id or ""))])
 
 
+def receive_files(request: HttpRequest, student: models.Student) -> tuple[models.Upload, bool]:
+    """From the page, or from `arena upload`. They have the same limits."""
+    throttle.UPLOADS_BY_TEAM.spend(student.team_id)
+    if not (files := request.FILES.getlist("files")):
+        raise Refused("No file was uploaded. Choose your bot's files, or a zip file.")
+    return receive.receive_upload(student, incoming(files))
+
+
 def upload(visitor: Visitor, team: int) -> HttpResponseBase:
     if not visitor.student:
         raise Http404
-    throttle.UPLOADS_BY_TEAM.spend(team)
-    if not (files := visitor.request.FILES.getlist("files")):
-        raise Refused("No file was uploaded. Choose your bot's files, or a zip file.")
-    version, is_new = receive.receive_upload(visitor.student, incoming(files))
+    version, is_new = receive_files(visitor.request, visitor.student)
     note = f"These files are the same as version {version.number}, so no version was added."
     return visitor.redirect("team", team, note="" if is_new else note)
+
+
+def token(visitor: Visitor, team: int) -> HttpResponseBase:
+    if not (student := visitor.student):
+        raise Http404
+    if visitor.wants_undo:
+        upload_tokens.revoke_token(student)
+        return visitor.redirect("team", team, note="Your token is revoked.")
+    created = upload_tokens.create_token(student, visitor.request.POST.get("nonce", ""))
+    address = visitor.request.build_absolute_uri(visitor.url("ladder"))
+    response = page(visitor, "token", token=created, address=address)
+    response["Cache-Control"] = "no-store"
+    return response
 
 
 def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:

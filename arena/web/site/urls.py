@@ -6,6 +6,7 @@ from django.urls.converters import IntConverter
 from arena.contest.people.roles import Role
 from arena.web.site import (
     accounts,
+    api,
     classes,
     contests,
     guides,
@@ -13,6 +14,7 @@ from arena.web.site import (
     marking,
     pages,
     practice,
+    status,
     teams,
 )
 from arena.web.site.access import View, guarded
@@ -45,6 +47,10 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("welcome", "welcome/<id:number>/<slug:token>", _BOTH, accounts.welcome),
         ("join", "join", _BOTH, accounts.join),
         ("password", "password", _BOTH, accounts.change_password),
+        ("health", "health", _GET, status.health),
+        # These two ask for a student's token.
+        ("api-upload", "api/uploads", _POST, api.upload),
+        ("api-verdict", "api/uploads/<id:upload>", _GET, api.verdict),
         ("asset", "assets/<name>", _GET, guides.asset),
         ("game-asset", "assets/<game>/<name>", _GET, guides.asset),
     ],
@@ -63,6 +69,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("team", _TEAM, _GET, teams.overview),
         ("games", f"{_TEAM}/games/<id:entrant>", _GET, teams.games),
         ("upload", f"{_TEAM}/uploads", _POST, teams.upload),
+        ("token", f"{_TEAM}/token", _POST, teams.token),
         ("source", f"{_TEAM}/uploads/<id:upload>/source.zip", _GET, teams.source),
         ("choose", f"{_TEAM}/uploads/<id:upload>/choose", _POST, teams.choose),
         ("practise", f"{_TEAM}/uploads/<id:upload>/practise", _POST, teams.practise),
@@ -82,6 +89,9 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     ],
     Role.TEACHER: [
         ("create", "contests", _POST, contests.create),
+        ("status", "status", _GET, status.overview),
+        ("archive", f"{_CONTEST}/archive", _POST, classes.archive),
+        ("days-late", f"{_TEAM}/uploads/<id:upload>/days-late", _POST, marking.days_late),
         ("publish", f"{_TOURNAMENT}/publish", _POST, leaderboards.publish),
         ("settings", f"{_CONTEST}/settings", _BOTH, contests.settings),
         ("roster", f"{_CONTEST}/roster", _POST, classes.import_class_list),

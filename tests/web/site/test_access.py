@@ -26,6 +26,8 @@ PAGES = {
     "join": ("/join", ANYONE),
     "welcome": ("{unused_link}", ANYONE),
     "password": ("/password", "other class"),
+    "health": ("/health", ANYONE),
+    "status": ("/status", TEACHER),
     "asset": ("/assets/site.js", ANYONE),
     "game-asset": ("/assets/jungo/viewer.js", ANYONE),
     **{f"ladder{name}": (C + end, CLASS) for name, end in TABS.items()},
@@ -52,6 +54,8 @@ PAGES = {
 ACTIONS = {
     "sign-out": ("/sign-out", ANYONE),
     "upload": (f"{T}/uploads", OWNER),
+    "token": (f"{T}/token", OWNER),
+    "days-late": (f"{T}/uploads/{{upload}}/days-late", TEACHER),
     "choose": (f"{T}/uploads/{{upload}}/choose", OWNER),
     "practise": (f"{T}/uploads/{{upload}}/practise", OWNER),
     "new-game": (f"{C}/play", CLASS),
@@ -69,6 +73,7 @@ ACTIONS = {
     **{
         name: (f"{C}/{name}", TEACHER)
         for name in [
+            "archive",
             "roster",
             "join-code",
             "assistants",
@@ -80,6 +85,8 @@ ACTIONS = {
         ]
     },
 }
+# No role opens these. Only a token does.
+WITH_TOKEN = {"api-upload": "/api/uploads", "api-verdict": "/api/uploads/{upload}"}
 SECRET_BOT = "def act(view):\n    print('secret log')\n    return view.legal[0]  # secret source\n"
 # It passes its trial, and fails once the contest has changed its options.
 FAILS_LATER = SECRET_BOT.replace("[0]", "[0 // (view.options.max_turns == 200)]")
@@ -115,6 +122,7 @@ def school(shared_arena):
         }.items():
             people[role].welcomed(link)
         wait_until(models.RatingPoint.objects.exists)
+        wait_until(lambda: teacher.get("/health").ok)
         entrant = models.Contest.objects.get(pk=1).final.entrants.get(team=1)
         names = {"final": entrant.tournament_id, "entrant": entrant.pk, "unused_link": links[3]}
         assert entrant.name.startswith(HOSTILE)
@@ -139,7 +147,7 @@ def may(role, least):
 
 
 def test_every_route_is_covered_here():
-    assert sorted(routes()) == sorted([*PAGES, *ACTIONS])
+    assert sorted(routes()) == sorted([*PAGES, *ACTIONS, *WITH_TOKEN])
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -172,6 +180,20 @@ def test_each_action_is_open_to_its_roles_alone(school, role):
             assert visitor.session.post(school.url + path).status_code == 403, name
         else:
             assert is_turned_away(visitor.post(path)), name
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_a_session_opens_no_token_route_and_a_token_opens_only_its_own(school, role):
+    visitor, script = school.people[role], Visitor(school.url)
+    send, verdict = (path.format_map(school.names) for path in WITH_TOKEN.values())
+    assert visitor.post(send).status_code == visitor.get(verdict).status_code == 401
+    team = {"classmate": f"{C}/teams/2", "other class": "/contests/2/teams/5"}.get(role, T)
+    token = re.search(r"arena_\w{64}", visitor.post(f"{team}/token").text)
+    assert bool(token) == (role in ("other class", "classmate", "owner"))
+    script.session.headers["Authorization"] = f"Bearer {token[0] if token else ''}"
+    assert script.get(verdict).status_code == (200 if role == OWNER else 404 if token else 401)
+    for name, (path, least) in PAGES.items():
+        assert least == ANYONE or is_turned_away(script.get(path.format_map(school.names))), name
 
 
 def test_a_faults_text_and_a_log_reach_their_own_team(school):

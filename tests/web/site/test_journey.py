@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.contest.classes import QUITTER
 from tests.support import FIRST_MOVE, write_zip
+from tests.web.site.proxy import serving_behind_nginx
 from tests.web.site.serving import NO_LADDER, PASSWORD, SHORT_LADDER, serving
 
 ROSTER = "ID;Name\n01;Amber Otter\n02;Blue <b>Heron</b>\n03;Grey Wren\n"
@@ -26,7 +27,7 @@ def visit(browser):
     trouble, contexts = [], []
 
     def open_page(url):
-        contexts.append(browser.new_context(reduced_motion="reduce"))
+        contexts.append(browser.new_context(reduced_motion="reduce", ignore_https_errors=True))
         page = contexts[-1].new_page()
         page.set_default_timeout(120_000)
         page.on("console", lambda line: line.type == "error" and trouble.append(line.text))
@@ -110,6 +111,17 @@ def release_marks(teacher, otter):
     assert otter.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def upload_from_a_terminal(arena, page):
+    assert all(cookie["secure"] for cookie in page.context.cookies())
+    press(page, "Create a token")
+    token, address = re.search(r"=(\S+)\narena upload (\S+)", page.inner_text("pre")).groups()
+    command = "upload", address, arena.write("second.py", f"{FIRST_MOVE}# Second.")
+    assert "is not trusted" in arena(*command, status=4, ARENA_TOKEN=token).stderr
+    trusted = {"REQUESTS_CA_BUNDLE": str(arena.folder / "fullchain.pem")}
+    assert "Version 2 for spring: accepted" in arena(*command, ARENA_TOKEN=token, **trusted).stdout
+    follow(page, "Back to My bot")
+
+
 def watch_a_loss(page):
     """The staff bots lose every game to the one bot that does not quit."""
     follow(page, "Head to head")
@@ -122,13 +134,18 @@ def watch_a_loss(page):
     expect(page.locator("tr:target")).to_be_visible()
 
 
-def test_from_the_first_start_to_the_gradebook(arena, visit):
-    with serving(arena, worker=NO_LADDER) as site:
+@pytest.mark.parametrize(
+    "serve", [serving, pytest.param(serving_behind_nginx, marks=pytest.mark.soak)]
+)
+def test_from_the_first_start_to_the_gradebook(arena, visit, serve):
+    with serve(arena, worker=NO_LADDER) as site:
         teacher = visit(site.organisers_link)
         otter = visit(set_up_class(arena, teacher)[0])
         otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
         sees(otter, re.compile(r"Version 1:\s+accepted\s+counts for your mark"))
         sees(otter, re.compile(r"Practice score: [\d.]+% of the points \(95% interval"))
+        if serve is serving_behind_nginx:
+            upload_from_a_terminal(arena, otter)
         missing = [("02", "0", "missing"), ("03", "0", "missing")]
         assert play_final(teacher) == [("01", "60", "marked"), *missing]
         release_marks(teacher, otter)

@@ -93,7 +93,17 @@ def test_every_post_route_changes_nothing_the_second_time(school):
     and_back("publish", teacher, "/tournaments/99/publish")
     twice("unseal", teacher, f"{C}/unseal")
     twice("upload", otter, f"{T}/uploads", files={"files": ("bot.py", FIRST_MOVE)})
+    pages = twice("token", otter, f"{T}/token", **form_in(otter.get(T), f"{T}/token"))
+    first, second = (re.search(r"arena_\w{64}", page.text)[0] for page in pages)
+    assert first == second
+    otter.session.headers["Authorization"] = f"Bearer {first}"
+    twice("api-upload", otter, "/api/uploads", files={"files": ("bot.py", f"{FIRST_MOVE}#")})
+    models.Upload.objects.filter(state="waiting").update(state="refused")
+    twice("token", otter, f"{T}/token", **UNDO)
+    and_back("days-late", teacher, f"{T}/uploads/1/days-late", days="2")
     twice("create", teacher, "/contests", name="autumn", game="jungo")
+    twice("create", teacher, "/contests", name="winter", game="jungo", like=1, with_class="on")
+    twice("archive", teacher, "/contests/3/archive", sure="on")
     settings = form_in(teacher.get(f"{C}/settings")) | {"uploads_per_day": "3"}
     twice("settings", teacher, f"{C}/settings", **settings)
 

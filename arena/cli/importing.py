@@ -1,0 +1,98 @@
+"""The command that imports a class's submissions."""
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument
+
+from arena.cli import flags
+from arena.cli.asking import Answers, Yes, asking, author_for
+from arena.cli.flags import switch, valued
+from arena.cli.rulings import ask_days_late
+from arena.cli.standings import show_out_of_date
+from arena.cli.terminal import ProgressBar, notice, say, show, show_json
+from arena.errors import UsageError
+
+if TYPE_CHECKING:
+    from arena.contest.uploads.importing import ImportReport, Line
+
+app = typer.Typer()
+
+
+@app.command("import")
+def import_download(
+    name: flags.ContestName,
+    path: Annotated[
+        Path,
+        Argument(
+            metavar="PATH", help="Your course site's download, or a folder of bots or clones."
+        ),
+    ],
+    match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student."),
+    worksheet: Path | None = valued("FILE", "Moodle's grading worksheet, for submission times."),
+    late: bool = switch("--late", "Treat all these submissions as late."),
+    encoding: flags.Encoding = None,
+    jobs: flags.Jobs = None,
+    sandbox: flags.Sandbox = "auto",
+    move_ms: flags.ContestsOwn = None,
+    memory_mb: flags.ContestsOwn = None,
+    as_json: flags.Json = False,
+    yes: Yes = False,
+    answer: Answers = None,
+) -> None:
+    """Import submissions. Each is matched to a student, and checked in the sandbox."""
+    from arena.contest.changes import confirm_import, import_work
+    from arena.contest.lms.class_list import open_class_list
+    from arena.contest.uploads.importing import ImportOptions
+
+    contest = flags.find_contest(name)
+    pairs = [text.rpartition("=") for text in match or []]
+    if not all(entry and student for entry, _, student in pairs):
+        raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
+    sheet = open_class_list(worksheet, encoding) if worksheet else None
+    hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
+    hints = asking(partial(confirm_import, contest, path, hints), yes=yes, answers=answer)
+    runner = flags.run_options(sandbox, jobs).runner()
+    with ProgressBar() as progress:
+        checked = partial(progress, "bots checked")
+        report = import_work(contest, path, hints, author_for(), runner, checked)
+    for note in report.notes:
+        notice(note)
+    if as_json:
+        show_json(asdict(report))
+    else:
+        _show_report(report)
+    ask_days_late(contest, prompt=not as_json)
+    show_out_of_date(contest)
+
+
+def _show_report(report: "ImportReport") -> None:
+    def who(line: "Line") -> str:
+        return " ".join(
+            filter(None, [line["name"] or line["email"], line["id"] and f"({line['id']})"])
+        )
+
+    def with_text(line: "Line", key: str) -> str:
+        return ": ".join(filter(None, [who(line), (line[key] or "").partition("\n")[0]]))
+
+    has_cost = any(line["cost"] for line in report.late)
+    only = "" if has_cost else " (these count only with an extension)"
+    for heading, lines in {
+        "Accepted": [with_text(line, "warning") for line in report.accepted],
+        "Refused": [with_text(line, "reason") for line in report.refused],
+        f"Late{only}": [with_text(line, "cost") for line in report.late],
+        "Missing": list(map(who, report.missing)),
+        "Unmatched (assign these with --match ENTRY=STUDENT)": [
+            f"{entry}: {why}" for entry, why in report.why_unmatched.items()
+        ],
+        "Similar code (check these yourself)": [
+            f"{copy.team} and {copy.like}: {copy.share:.0%}" for copy in report.copies
+        ],
+    }.items():
+        if lines:
+            show(f"{heading} ({len(lines)})")
+            for line in lines:
+                say(line, indent="  ")

@@ -1,0 +1,40 @@
+"""Make teams of the students who handed in together on Gradescope."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+
+from django.db import transaction
+
+from arena.contest.lms.downloads import Submission
+from arena.contest.lms.identity import match_key
+from arena.contest.people.regrouping import regroup
+from arena.contest.people.teams import as_person, republish_names
+from arena.contest.uploads.matching import Matcher
+from arena.store import models
+from arena.text import listed
+
+
+@transaction.atomic
+def form_groups(contest: models.Contest, submissions: Sequence[Submission]) -> list[str]:
+    """Only of students who work alone so far, and are in no other submission. Returns notes."""
+    matcher, notes, names = Matcher(contest, submissions), [], dict[int, str]()
+    groups = [matcher.submitters(one) for one in submissions]
+    appearances = Counter(student for present, _ in groups for student in present)
+    taken = set(map(match_key, contest.teams.values_list("name", flat=True)))
+    free = (name for n in count(1) if match_key(name := f"Group {n}") not in taken)
+    for present, unknown in groups:
+        who = listed([as_person(student).label for student in present])
+        if present and unknown:
+            notes.append(
+                f"{who} handed in with {listed([one.label for one in unknown])}, who cannot be "
+                "found in the class list. If that is a mistake, fix the list and import again."
+            )
+        is_free = all(not one.team.name and appearances[one] == 1 for one in present)
+        if is_free and 1 < len(present) <= (contest.team_size or len(present)):
+            names |= dict.fromkeys((student.pk for student in present), name := next(free))
+            notes.append(f"{who} handed in together, so they are now the team {name}.")
+    if names:
+        regroup(contest, names, ())
+        republish_names(contest)
+    return notes
