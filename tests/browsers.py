@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.support import cannot_run
 
@@ -18,6 +17,9 @@ CHROMIUM_FLAGS = [
 
 
 def open_browser():
+    # Not at the top: the tests of the wheel and under Wine load this file without Playwright.
+    from playwright.sync_api import expect, sync_playwright
+
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         cannot_run("There is no chromium on PATH.")
     expect.set_options(timeout=30_000)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # How often a review may report any mistake or strength that is not real.
 FALSE_FINDING_RATE = 0.05
-# Enough to find a mistake that costs three points in 100 games.
+# For simple bots, this takes well under a minute on two cores.
 REVIEW_GAMES = 2048
 
 
