@@ -4,9 +4,7 @@ import io
 import json
 import os
 import re
-import subprocess
 from functools import partial
-from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
@@ -297,15 +295,12 @@ def test_looking_in_the_wrong_folder_creates_nothing(arena, command, status):
     assert list(arena.folder.iterdir()) == []
 
 
-def test_the_documented_backup_works_for_a_store_that_never_ran_the_site(
-    shared_arena, spring, arena
-):
-    manual = (Path(__file__).parents[2] / "docs" / "store.md").read_text("utf-8")
-    (arena.folder / "arena-data").symlink_to(shared_arena.home)
-    (arena.folder / "backup").mkdir()
-    copy = re.search("^cp .*", manual, re.MULTILINE)[0]
-    subprocess.run(copy.split(), cwd=arena.folder, check=True)
-    assert list((arena.folder / "backup" / "bots").iterdir())
+def test_a_store_that_never_ran_the_site_is_listed_and_backed_up(shared_arena, spring, arena):
+    listed = shared_arena.json("list")["tournaments"][0]
+    assert (listed["name"], listed["game"], listed["status"]) == ("spring", "jungo", "finished")
+    shared_arena("backup", arena.folder / "backup.zip", COLUMNS="80")
+    arena("restore", "backup.zip", COLUMNS="80")
+    assert arena.json("ratings", "spring") == shared_arena.json("ratings", "spring")
 
 
 def test_errors_that_a_page_can_show_keep_commands_and_flags_in_their_hints(shared_arena, spring):

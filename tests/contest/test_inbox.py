@@ -8,7 +8,7 @@ from arena.sandbox.choose import SandboxChoice
 
 
 def test_an_upload_that_the_server_lost_is_answered_as_such(contest):
-    upload, _ = receive_upload(join(contest, "Otter", "1").student, [("bot.py", [b""])])
+    upload, _ = receive_upload(join(contest, "Otter", "1").enrolments.get(), [("bot.py", [b""])])
     inbox.discard(upload.inbox_folder)
     check_waiting(upload, SandboxChoice("none"))
     upload.refresh_from_db()

@@ -78,4 +78,4 @@ def test_a_classmates_id_with_another_name_is_refused(contest, otter, name):
 
 @pytest.mark.parametrize("name", ["amber otter", "Otter, Amber J", "Ms Amber J. Otter"])
 def test_a_student_may_spell_their_own_name_in_another_way(contest, otter, name):
-    assert join(contest, name, "101").student == otter
+    assert join(contest, name, "101").enrolments.get() == otter

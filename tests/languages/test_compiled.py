@@ -35,7 +35,7 @@ def line_of(text, source):
     return source[: source.index(text)].count("\n") + 1
 
 
-@pytest.mark.soak_with("none")
+@pytest.mark.soak_with("none", "docker")
 def test_the_starters_of_four_languages_play_a_tournament(node, arena, sandbox):
     languages = ["python", "javascript", "cpp", "java"]
     for language in languages:

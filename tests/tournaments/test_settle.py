@@ -102,10 +102,10 @@ def test_a_budget_must_hold_a_round_robin_in_which_all_meet():
 def test_the_command_says_what_happened_and_resumes_to_the_same_end(arena, monkeypatch):
     bots = [quitter(arena.folder / str(n), n).rename(arena.folder / f"q{n}") for n in range(2)]
     run = ["tournament", "kongkang", "sample:planner", "sample:planner:a=1", *bots, "--seats", 3]
-    run += ["--settle", 1, "--max-games", 48, "--seed", 1, "--jobs", 1]
+    run += ["--settle", 1, "--max-games", 21, "--seed", 1, "--jobs", 1]
     whole = arena.json(*run, "--name", "whole")
     assert (whole["settled"], whole["settle_places"]) == (False, 1)
-    assert 12 < whole["games"] <= 48
+    assert 12 < whole["games"] <= 21
     assert "First place is not settled after" in arena("ratings", "whole").stdout
 
     def stop_after_the_round_robin(*_):

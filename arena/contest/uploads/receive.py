@@ -104,7 +104,8 @@ def choose_version(team: models.Team, upload: models.Upload | None) -> None:
 def set_choice(team: models.Team, upload: models.Upload | None) -> list[str]:
     """`None` goes back to the last accepted one. Returns what to log."""
     if upload and not may_count(upload, team):
-        raise Refused("You can choose only a version that was accepted in time to count.")
+        when = "in time to count" if takes_late_work(team.contest) else "before the deadline"
+        raise Refused(f"You can choose only a version that was accepted {when}.")
     if upload and days_late(upload, team) is None:
         raise Refused(f"First, the teacher must say how many days late version {upload.number} is.")
     if team.chosen == upload:
