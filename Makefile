@@ -31,6 +31,7 @@ test-postgres: .venv/installed-dev sandbox
 		ARENA_TEST_DATABASE_URL=$$url $(PYTEST) $(ON_POSTGRES)
 
 test-vm: .venv/installed-dev
+	scripts/test-vm.sh scripts/service-in-vm.sh
 	scripts/test-vm.sh
 
 test-wine:

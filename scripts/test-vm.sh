@@ -42,11 +42,11 @@ UNIT
 fi
 
 rm -rf "$root/opt/project" "$root"/opt/wheels/arena_harness-*
-.venv/bin/python -m pip wheel -qq -c requirements.lock -w "$root/opt/wheels" . pytest-xdist joblib
+.venv/bin/python -m pip wheel -qq --use-pep517 -c requirements.lock -w "$root/opt/wheels" . pytest-xdist joblib
 chroot "$root" sh -c '/opt/venv/bin/pip uninstall --quiet --yes arena-harness 2>/dev/null
     /opt/venv/bin/pip install --quiet --no-index --find-links /opt/wheels arena-harness pytest-xdist joblib'
 mkdir "$root/opt/project"
-cp -R pyproject.toml tests "$root/opt/project"
+cp -R deploy pyproject.toml tests "$root/opt/project"
 cp "$script" "$root/opt/run.sh"
 rm -f "$folder/disk.img"
 mke2fs -q -t ext4 -d "$root" "$folder/disk.img" 4G

@@ -11,7 +11,7 @@ from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import only_samples
 from arena.bots.finding import find_competitor
 from arena.bots.samples import default_coach, filling_samples, samples_to_fill
-from arena.bots.trial import fresh_deals
+from arena.bots.trial import fresh_deals, try_bot
 from arena.core.deal import Deal, derive
 from arena.core.game import State
 from arena.files import temporary_folder
@@ -106,6 +106,16 @@ def games_against(
         field += samples_to_fill(settings.game, settings.seats - 1 - len(field), scratch)
         runner = where.runner(only_samples=only_samples(field))
         runner.check_runtimes(one.unpacked.files for one in field)
+        # During the game, a stand-in would take a broken bot's place without a word.
+        for one in field:
+            if (
+                not one.is_sample
+                and (trial := try_bot(one.unpacked, settings, runner.sandbox)).fault
+            ):
+                where.notify(
+                    f"Warning: {one.name} fails in trial games. After a fault, a built-in bot "
+                    f"plays in its place. {trial.reason}"
+                )
 
         def play(deal: Deal, choose: Guest) -> PlayedGame:
             seated = tuple(

@@ -103,6 +103,8 @@ def _prompt(question: "Question") -> str:
         raise Refused("Nothing was changed.")
     for number, text in enumerate(question.answers.values(), 1):
         notice(f"  {number}. {text}")
-    while not 1 <= (number := typer.prompt("Type a number", type=int, err=True)) <= len(answers):
+    words = {answer.partition(":")[0]: answer for answer in answers}
+    choices = words | {str(number): answer for number, answer in enumerate(answers, 1)}
+    while (typed := typer.prompt("Type a number", err=True).strip()) not in choices:
         notice(f"Type a number from 1 to {len(answers)}, or press Ctrl-C to cancel.")
-    return answers[number - 1]
+    return choices[typed]

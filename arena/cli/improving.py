@@ -11,7 +11,7 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.flags import valued
 from arena.cli.terminal import ProgressBar, notice, quoted, say, show, show_json, show_table
-from arena.errors import UsageError
+from arena.errors import Refused, UsageError
 from arena.text import listed
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _TUNING_VERDICTS = {
     "better": "Better: these parameters beat the bot's defaults.",
     "worse": "Worse: keep the bot's defaults. They beat the best that the search found:",
     "no_difference": "No gain: the bot's defaults are within 2 points of the best that was found:",
-    "undecided": "No gain was shown. Allow more --max-games to be sure. The best candidate was:",
+    "undecided": "No gain was shown in these few games (see --max-games). The best candidate was:",
 }
 
 
@@ -65,6 +65,8 @@ def review(
 
         replace_file(html, single_file_review(result))
         notice(f"Open {html.resolve().as_uri()}")
+    if result.always_faulted:
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -111,6 +113,10 @@ def tune(
 
 
 def show_tuning(result: "Tuned", as_json: bool) -> None:
+    if result.faults and not any(one.share for one in result.candidates):
+        raise Refused(
+            f"No candidate won a point, and there were faults. See `arena faults {result.name}`."
+        )
     if as_json:
         show_json(asdict(result))
         return

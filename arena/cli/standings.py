@@ -33,7 +33,7 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False, details: bool 
     say("Range: possible ranks, with 95% confidence. Share: of all the points.")
     if any(upper.rating < lower.rating for upper, lower in pairwise(board.standings)):
         say(f"Ranks are by mu, not by rating. See `arena ratings {quoted(board.name)} --details`.")
-    if board.settle_places:
+    if board.best_played_more:
         say("The best bots played more games, against each other, which lowers their shares.")
     if any(row.tied_with_next for row in board.standings):
         say("~ These results cannot separate this bot from the next one.")

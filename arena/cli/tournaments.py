@@ -111,7 +111,9 @@ def tournament(
         show_json(asdict(estimate_round_robin(asked, where)))
     else:
         plan = estimate_round_robin(asked, where)
-        show(f"Tables: {plan.tables:,}\nDeals:  {plan.deals:,} at each\nGames:  {plan.games:,}")
+        size = f"Deals:  {plan.deals:,} at each\nGames:  {plan.games:,}"
+        most = f"Games:  at most about {plan.games:,}, because it stops when the places are settled"
+        show(f"Tables: {plan.tables:,}\n{most if settle else size}")
         show(f"Time:   about {duration(plan.seconds)}")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from arena.contest.deadlines import counting_upload, is_closed, latest_among
+from arena.contest.deadlines import counting_upload, forget_stated_days, is_closed, latest_among
 from arena.contest.lms.class_list import ClassList
 from arena.contest.log import record
 from arena.contest.marks.effects import changing, effects_question, has_marks
@@ -78,7 +78,11 @@ def change_settings(contest: models.Contest, wanted: SettingsChange, author: Aut
     """Returns what else the teacher has to do."""
     with changing(contest, author) as change:
         before, times = describe_settings(contest), {contest.opens, contest.deadline}
+        deadline = contest.deadline
         change_contest(contest, wanted)
+        if contest.deadline != deadline:
+            uploads = models.Upload.objects.filter(team__contest=contest, team__extension=None)
+            change.done += forget_stated_days(uploads)
         for moment in (contest.opens, contest.deadline):
             change.check_year(None if moment in times else moment)
         change.done += [

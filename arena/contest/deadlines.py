@@ -7,6 +7,7 @@ from math import ceil
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.store import models
@@ -15,7 +16,7 @@ from arena.text import counted
 # An upload, or one of `upload_rows`.
 _Upload = TypeVar("_Upload", bound=Any)
 _COLUMNS = "pk team_id number state source_id handed_in marked_late by_teacher for_practice"
-_COLUMNS += " days_late"
+_COLUMNS += " days_late created"
 
 
 def due(team: models.Team) -> datetime | None:
@@ -43,13 +44,16 @@ def days_after_deadline(moment: datetime, team: models.Team) -> int:
 
 def days_late(upload: Any, team: models.Team) -> int | None:
     """`None` if it is late, and only the teacher can say by how much."""
-    if upload.days_late is not None or upload.by_teacher:
+    deadline, days_matter = due(team), takes_late_work(team.contest)
+    if upload.days_late is not None or (upload.by_teacher and not days_matter):
         return int(upload.days_late or 0)
-    if upload.handed_in and due(team):
+    if upload.handed_in and deadline:
         return days_after_deadline(upload.handed_in, team)
-    # Where the number of days does not matter, an extension gets the benefit of the doubt.
-    is_excused = team.extension and not takes_late_work(team.contest)
-    return None if upload.marked_late and not is_excused else 0
+    if upload.marked_late and team.extension:
+        was_here = deadline and (upload.created or timezone.now()) <= deadline
+        # Where the days do not matter, an extension gets the benefit of the doubt.
+        return 0 if was_here or not days_matter else None
+    return None if upload.marked_late else 0
 
 
 def is_late(upload: Any, team: models.Team) -> bool:
@@ -88,6 +92,8 @@ def describe_lateness(days: int | None, contest: models.Contest) -> str:
 def may_count(upload: Any, team: models.Team) -> bool:
     if upload.state != models.Upload.State.ACCEPTED:
         return False
+    if upload.by_teacher:
+        return True
     days, contest = days_late(upload, team), team.contest
     return takes_late_work(contest) if days is None else penalty_for(days, contest) < 100
 
@@ -123,3 +129,11 @@ def upload_rows(contest: models.Contest) -> dict[int, list[Any]]:
     for row in uploads.values_list(*_COLUMNS.split(), named=True):
         rows[row.team_id].append(row)
     return rows
+
+
+def forget_stated_days(uploads: QuerySet[models.Upload]) -> list[str]:
+    """They were counted from a deadline that has now moved. Returns what to log."""
+    stated = uploads.filter(days_late__gt=0).update(days_late=None)
+    return [f"Removed the days late that were stated for {counted(stated, 'version')}."] * bool(
+        stated
+    )

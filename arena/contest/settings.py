@@ -77,7 +77,8 @@ def find_contest(name: str) -> models.Contest:
 def check_not_archived(contest: models.Contest) -> None:
     if contest.archived:
         raise UsageError(
-            f"{contest.name} is archived, so it cannot be changed. Create a new contest from it."
+            f"{contest.name} is archived, so it has no students or marks, and cannot be changed. "
+            "You can create a new contest from it."
         )
 
 

@@ -137,6 +137,9 @@ class Worker:
                 runner.workers.close()
                 raise
             except ArenaError:
+                # Its student may have been deleted, or its contest archived, while it played.
+                if not models.Round.objects.filter(pk=chosen.pk).exists():
+                    return True
                 # It has been tried several times. Another round will do as well, on fresh deals.
                 chosen.tournament.delete()
                 raise

@@ -158,5 +158,7 @@ def restore_backup(file: Path) -> Checked:
                 path.rename(home() / name / path.name)
         if not database_url():
             (scratch / DATABASE_NAME).rename(home() / DATABASE_NAME)
+    (home() / _LAST_BACKUP).touch()
+    os.utime(home() / _LAST_BACKUP, (made := file.stat().st_mtime, made))
     open_store()
     return checked

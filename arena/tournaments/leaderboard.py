@@ -71,6 +71,10 @@ class Leaderboard:
     settle_note: str = ""
 
     @property
+    def best_played_more(self) -> bool:
+        return bool(self.settle_places) and len({row.games for row in self.standings}) > 1
+
+    @property
     def repeat_warning(self) -> str:
         repeated = self.repeated_games or 0
         if repeated <= _MANY_REPEATS * self.games:

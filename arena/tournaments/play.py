@@ -23,10 +23,12 @@ from arena.store.database import describe_failure, exclusively
 from arena.store.matches import copy_match, save_match
 from arena.tournaments.create import add_variants
 from arena.tournaments.forecast import Forecast
-from arena.tournaments.lookup import load_bench, schedule_of, settings_of, stored_keys
+from arena.tournaments.lookup import is_finished, load_bench, schedule_of, settings_of, stored_keys
 from arena.tournaments.policies import Policy, SoFar, Stage
 from arena.tournaments.results import results_of
+from arena.tournaments.settle import Settle
 from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.tuning.policy import Tuning
 from arena.tournaments.unread import UnreadParams
 
 # Each holds a connection to the database.
@@ -50,6 +52,7 @@ def play_tournament(
     progress: Progress = no_progress,
     policy: Policy | None = None,
     likely_more: int = 0,
+    can_resume: bool = True,
 ) -> None:
     """Play the matches that are not stored yet, then the stages that its policy adds.
 
@@ -60,7 +63,10 @@ def play_tournament(
         tournament.refresh_from_db()
         tournament.sandbox = runner.sandbox.name
         tournament.save(update_fields=["sandbox"])
-        with _resumable(tournament, runner), runner.started(settings_of(tournament)) as runner:
+        with (
+            _resumable(tournament, runner, can_resume),
+            runner.started(settings_of(tournament)) as runner,
+        ):
             forecast, unread = Forecast(), UnreadParams(runner.notify)
             while True:
                 _play_matches(tournament, runner, progress, forecast, likely_more, unread)
@@ -110,11 +116,19 @@ def play_tournaments(
 
 
 def add_deals(tournament: models.Tournament, deals: int) -> None:
-    """Add a stage by hand. From then on, the tournament's policy adds no more."""
+    """Add a stage by hand. From then on, a comparison adds no more of its own."""
     with exclusively(f"tournament-{tournament.pk}", tournament.name):
         tournament.refresh_from_db()
-        tournament.policy = None
-        _add_stage(tournament, Stage(deals))
+        policy, stage = policy_from_json(tournament.policy), Stage(deals)
+        if isinstance(policy, Tuning):
+            raise UsageError("A search has a fixed size. Start a new one with more --max-games.")
+        if not isinstance(policy, Settle):
+            tournament.policy = None
+        elif is_finished(tournament):
+            stage = Stage(deals, tables=policy.tables_in_contention(so_far(tournament)))
+        else:
+            raise UsageError(f"{tournament.name} is not finished. Resume it, and then add deals.")
+        _add_stage(tournament, stage)
 
 
 def _add_stage(tournament: models.Tournament, stage: Stage) -> None:
@@ -127,12 +141,14 @@ def _add_stage(tournament: models.Tournament, stage: Stage) -> None:
 
 
 @contextlib.contextmanager
-def _resumable(tournament: models.Tournament, runner: Runner) -> Iterator[None]:
+def _resumable(tournament: models.Tournament, runner: Runner, can_resume: bool) -> Iterator[None]:
     """Whatever stops the tournament, say how to continue it."""
     where = ["--cluster", runner.cluster] if runner.cluster else []
     resume = shlex.join(["arena", "resume", tournament.name, *where])
     command = "the same command again" if tournament.contest_id else f"`{resume}`"
     safe, hint = "Nothing is lost.", f"To continue, run {command}."
+    if not can_resume:
+        safe, hint = "It cannot be continued.", "Run the same command to start again."
     try:
         yield
     except DatabaseError as error:

@@ -35,6 +35,8 @@ class Settle:
             return Stage(self.first_deals)
         results = so_far.results()
         standings = rate(results, threshold=MANY_LOOKS)
+        if results.faulted.all():
+            return None
         if podium.is_settled(standings, self.places) or self.contradiction(results, standings):
             return None
         order, count = podium.by_claim(standings, self.places)
@@ -48,10 +50,15 @@ class Settle:
             tables = self._tables_of(players, schedule.seats)
             if deals := (end - schedule.games) // (len(tables) * schedule.seats):
                 games = counted(deals * len(tables) * schedule.seats, "more game")
-                note = f"{counted(count, 'bot')} could be in the top {self.places}."
+                note = f"{counted(count, 'bot')} could be in the top {min(self.places, count)}."
                 note += f" {len(players)} play {games}."
                 return Stage(deals, note, tables=tables)
         return None
+
+    def tables_in_contention(self, so_far: SoFar) -> list[tuple[int, ...]]:
+        seats = so_far.schedule.seats
+        order, count = podium.by_claim(rate(so_far.results(), threshold=MANY_LOOKS), self.places)
+        return self._tables_of(self._with_enough_to_sit(order, count, seats), seats)
 
     def verdict(self, results: Results, standings: Standings, names: list[str]) -> tuple[bool, str]:
         """Whether the places are settled, and that in words."""

@@ -13,6 +13,7 @@ from arena.contest.marks.freshness import final_notice
 from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import TeamStatus, class_status
 from arena.contest.people.teams import as_person, members
+from arena.contest.settings import check_not_archived
 from arena.contest.thresholds import thresholds_of
 from arena.files import safe_file_name
 from arena.store import models, packing
@@ -32,6 +33,7 @@ _WORD = re.compile(rf"[^\s{re.escape(string.punctuation)}\u2000-\u206f]+")
 
 def write_feedback(contest: models.Contest, folder: Path) -> int:
     """A folder for each student, for that student only. Returns how many there are."""
+    check_not_archived(contest)
     files: dict[str, bytes] = {}
     for status in class_status(contest):
         team, pages, games = status.team, {}, []

@@ -61,7 +61,7 @@ def test_an_export_with_good_broken_late_and_missing_work_reaches_the_gradebook(
     ("teams", "entries", "why"),
     [
         ("Red,Blue", [(0, 1)], "not one team"),
-        ("Red,Red", [(0,), (1,)], "several different submissions"),
+        ("Red,Red", [(0,), (1,)], "handed in apart"),
         (",", [(0, 1), (1,)], "not one team"),
         (",", [(9,)], "from Visitor, who cannot be found"),
         (",", [], "not in submission_metadata.yml"),
@@ -78,6 +78,14 @@ def test_a_group_that_contradicts_the_class_list_is_not_matched(
         contest, export(tmp_path, metadata, bots), ImportOptions(), found := ImportReport()
     ):
         assert why in found.why_unmatched["submission_0"]
+
+
+def test_submissions_become_versions_in_the_order_of_their_times(contest, tmp_path):
+    enrol(contest, ROSTER)
+    metadata = entry(1, 0) + entry(2, 1, time="2020-02-01 00:00:00 Z")
+    download = export(tmp_path, metadata, {1: "# First", 2: "# Second"})
+    with _matched(contest, download, ImportOptions(), ImportReport()) as uploads:
+        assert [one.who for one, _ in uploads.values()] == ["submission_2", "submission_1"]
 
 
 def test_asking_about_an_import_forms_no_group(contest, tmp_path):

@@ -4,16 +4,21 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from arena.contest.changes import change_settings
 from arena.contest.deadlines import counting_upload, days_after_deadline
+from arena.contest.ladder.rounds import ladder_bots
 from arena.contest.marks import final, rulings
 from arena.contest.marks.gradebook import new_gradebook
 from arena.contest.marks.marking import mark_teams
 from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
 from arena.contest.settings import SettingsChange, change_contest, match_settings, parse_penalty
+from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.receive import choose_version
+from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.scheduler.runner import RunOptions
+from arena.store import models
 from tests.contest.classes import enrol, hand_in, teacher, use_quitting_staff
 from tests.support import write
 
@@ -58,7 +63,7 @@ def test_no_late_version_replaces_an_on_time_or_cheaper_one_unless_it_is_chosen(
         last = hand_in_after(team, days=days)
         assert counting(team) == counts
     choose_version(team, last)
-    assert counting(team) == 7
+    assert counting(team) == ladder_bots(team.contest)[0].competitor.version == 7
     choose_version(team, None)
     assert counting(team) == 6
     with pytest.raises(Refused, match="in time to count"):
@@ -101,16 +106,35 @@ def test_unknown_lateness_gives_no_mark_and_a_fix_keeps_the_penalty(
         rulings.state_days_late(upload, 3, teacher())
         assert row() == ["25", "50", "3", "25", "marked"]
 
-        # The three days were counted from the old deadline.
-        rulings.extend(team, "2020-03-02 17:00", teacher())
-        assert row()[-1] == "days late unknown"
-        with pytest.raises(UsageError, match="how many days late"):
-            final.regrade(team, fix, teacher(), runner, print)
-        rulings.state_days_late(upload, 2, teacher())
         final.regrade(team, fix, teacher(), runner, print)
-    assert (counting(team), row()) == (2, ["37.5", "50", "2", "12.5", "marked"])
+    assert (counting(team), row()) == (2, ["25", "50", "3", "25", "marked"])
+
+    # The days were counted from the old deadline.
+    for move_it in (
+        lambda: change_settings(contest, SettingsChange(deadline="2020-03-01 18:00"), teacher()),
+        lambda: rulings.extend(team, "2020-03-02 17:00", teacher()),
+    ):
+        move_it()
+        assert row()[-1] == "days late unknown"
+        rulings.state_days_late(team.uploads.last(), 2, teacher())
+    assert row() == ["37.5", "50", "2", "12.5", "marked"]
     rulings.override(team, 45, teacher("Agreed"))
     assert row() == ["45", "50", "2", "", "overridden"]
+
+
+def test_a_fix_for_a_late_bot_that_was_refused_is_late_too(contest, team, quick_sandbox, tmp_path):
+    use_quitting_staff(contest)
+    refused = models.Upload(team=team, handed_in=DEADLINE + timedelta(days=3))
+    record_verdict(refused, Verdict(refusal="SyntaxError"))
+    runner = RunOptions(quick_sandbox, print, 1).runner()
+    final.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, print)
+    assert team_status(team).mark == 25
+
+
+def test_work_that_is_here_before_an_extension_ends_is_on_time(contest, team):
+    hand_in(contest, "Otter", marked_late=True)
+    rulings.extend(team, "2999-01-01", teacher())
+    assert team_status(team).days_late == 0
 
 
 @pytest.mark.parametrize(("text", "percent"), [("10", 10), (" 12,5 %", 12.5), ("0.5%", 0.5)])

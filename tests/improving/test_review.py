@@ -129,3 +129,9 @@ def test_a_lines_bot_is_reviewed_in_a_game_with_no_phases(four_up, arena):  # no
 def test_one_lucky_game_is_no_finding():
     assert estimate_cost([0.25] + [0] * 511, seats=4, kinds=1).low < 0
     assert estimate_cost([0.25] * 16 + [0] * 496, seats=4, kinds=1).low > 0
+
+
+def test_a_bot_that_never_moves_gets_its_error_and_no_praise(arena):
+    said = arena("review", "jungo", arena.write("bad.py", "def act(view)"), "--deals", 1, status=1)
+    assert "SyntaxError" in said.stdout and "No game could be reviewed" in said.stdout
+    assert "No mistakes" not in said.stdout and "same move" not in said.stdout

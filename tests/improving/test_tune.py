@@ -56,6 +56,7 @@ def test_it_recovers_a_planted_best_setting(arena):
 def test_it_finds_the_best_of_three(arena):
     said = arena(*tune(arena, "--param", "x=1,3,5", "--max-games", 2000)).stdout
     assert said.startswith("Better") and "peaked.py:x=3\n" in said and " points\n" in said
+    assert "fixed size" in arena("resume", "tune-1", "--add-deals", 1, status=2).stderr
 
 
 @pytest.mark.soak

@@ -117,6 +117,8 @@ def test_the_command_says_what_happened_and_resumes_to_the_same_end(arena, monke
     with arena.selected():
         assert models.Tournament.objects.get(name="stopped").blocks == [1]
     assert arena.json("resume", "stopped", "--jobs", 1)["standings"] == whole["standings"]
+    longer = arena.json("resume", "whole", "--add-deals", 1, "--jobs", 1)
+    assert longer["games"] > whole["games"] and "Tied for place 1" in longer["settle_note"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import Competitor, with_distinct_names
@@ -79,7 +79,7 @@ def _request(
     table = with_distinct_names(
         [own, *rival, *staff_for_seats(contest, contest.seats - 1 - len(rival))]
     )
-    if waiting := requested_rounds(team).filter(finished=False).first():
+    if waiting := rounds_to_show(team).filter(practice_of__team=team, finished=False).first():
         names = list(waiting.tournament.entrants.values_list("name", flat=True))
         if (waiting.practice_of, waiting.coach, names) == (upload, coach, [b.name for b in table]):
             return False
@@ -90,9 +90,10 @@ def _request(
     return True
 
 
-def requested_rounds(team: models.Team) -> QuerySet[models.Round]:
-    """The newest first."""
-    rounds = models.Round.objects.filter(practice_of__team=team).exclude(kind=Kind.PLAIN)
+def rounds_to_show(team: models.Team) -> QuerySet[models.Round]:
+    """Its reviews and challenges, and other teams' challenges to it. The newest is first."""
+    own = Q(practice_of__team=team) | Q(tournament__in=team.entrants.values("tournament"))
+    rounds = team.contest.rounds.filter(own).exclude(kind=Kind.PLAIN)
     return rounds.select_related("tournament", "practice_of").order_by("-id")
 
 

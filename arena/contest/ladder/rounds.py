@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from arena.contest.competitors import (
     staff_for_seats,
     team_competitor,
 )
-from arena.contest.deadlines import latest_among, upload_rows
+from arena.contest.deadlines import counting_among, is_late, latest_among, upload_rows
 from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
 from arena.contest.people.teams import published_names
 from arena.contest.settings import rules_version
@@ -24,11 +25,16 @@ _PRACTICE_DEALS = 4, 64
 PRACTICE_SECONDS = 60
 
 
+def _on_the_ladder(uploads: list[Any], team: models.Team) -> Any:
+    counting = counting_among(uploads, team)
+    return counting if counting and is_late(counting, team) else latest_among(uploads, team)
+
+
 def ladder_bots(contest: models.Contest) -> list[LadderBot]:
     """Each team's latest version that came in time, and the staff bots."""
     teams = {team.pk: team for team in contest.teams.filter(models.Team.COMPETING)}
     rows, names = upload_rows(contest), published_names(contest)
-    latest = [row.pk for pk, team in teams.items() if (row := latest_among(rows[pk], team))]
+    latest = [row.pk for pk, team in teams.items() if (row := _on_the_ladder(rows[pk], team))]
     uploads = models.Upload.objects.filter(pk__in=latest).select_related("source")
     bots = [
         LadderBot(team_competitor(teams[one.team_id], one, names[one.team_id]), one.game_seconds)

@@ -133,7 +133,8 @@ def _from_gradescope(metadata: ListedFile, files: Sequence[ListedFile]) -> list[
     submissions = []
     for folder in sorted(folders.keys() | receipts.keys()):
         receipt, number = receipts.get(folder), re.sub(r"\D", "", folder)[:18]
-        own, order = tuple(folders[folder]), int(number or 0)
+        own = tuple(folders[folder])
+        order = int(receipt.time.timestamp()) if receipt and receipt.time else int(number or 0)
         one = Submission("gradescope", folder, number, False, (folder,), own, order)
         if receipt:
             submissions.append(replace(one, time=receipt.time, submitters=receipt.submitters))

@@ -14,7 +14,14 @@ from django.db import transaction
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.unpack import unpack_bot
 from arena.contest.competitors import create_contest_tournament, staff_for_seats, team_competitor
-from arena.contest.deadlines import counting_upload, days_late, is_closed
+from arena.contest.deadlines import (
+    counting_upload,
+    days_late,
+    describe_lateness,
+    is_closed,
+    is_late,
+    takes_late_work,
+)
 from arena.contest.log import record
 from arena.contest.marks.effects import effects_question
 from arena.contest.marks.freshness import final_notice, has_current_settings, marking_lock
@@ -144,22 +151,28 @@ def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
             # A regrade that was stopped has stored it already.
             if not counting or counting.source_id != verdict.accepted.digest:
                 upload = models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True)
-                upload.days_late = _days_for_a_fix(counting, team, runner)
+                _keep_lateness(counting or team.uploads.last(), upload, runner)
                 # Chosen, so that a later import does not replace it.
                 team.chosen = record_verdict(upload, verdict)
                 team.save(update_fields=["chosen"])
 
 
-def _days_for_a_fix(fixed: models.Upload | None, team: models.Team, runner: Runner) -> int | None:
+def _keep_lateness(fixed: models.Upload | None, fix: models.Upload, runner: Runner) -> None:
     """Mending a late bot does not waive its penalty."""
-    if (days := days_late(fixed, team) if fixed else 0) is None:
-        raise UsageError(f"First, say how many days late the work of {team_label(team)} is.")
-    if days:
+    team = fix.team
+    if fixed and is_late(fixed, team):
+        fix.handed_in, fix.marked_late = fixed.handed_in, fixed.marked_late
+        fix.days_late = fixed.days_late
+    if (
+        fixed
+        and takes_late_work(team.contest)
+        and any(is_late(u, team) for u in team.uploads.all())
+    ):
+        cost = describe_lateness(days_late(fix, team), team.contest) or "It is on time."
         runner.notify(
-            f"The fix is {counted(days, 'day')} late, like the version that it replaces. "
-            "To waive that, set its days late to 0."
+            f"The fix is as late as version {fixed.number}. {cost} "
+            "To change that, set its days late."
         )
-    return days or None
 
 
 def _field(contest: models.Contest) -> list[Competitor]:

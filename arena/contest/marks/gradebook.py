@@ -11,6 +11,7 @@ from arena.contest.marks.freshness import what_is_out_of_date
 from arena.contest.marks.scores import STAFF_FAULTED, all_had_same_deals
 from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
+from arena.contest.settings import check_not_archived
 from arena.errors import Refused
 from arena.store import models
 from arena.text import counted, listed, spreadsheet
@@ -27,6 +28,7 @@ class Gradebook:
 
 
 def new_gradebook(contest: models.Contest) -> Gradebook:
+    check_not_archived(contest)
     statuses = class_status(contest)
     # Only where they apply, so that other contests keep the columns that scripts know.
     has_late = takes_late_work(contest)

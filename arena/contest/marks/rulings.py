@@ -7,7 +7,7 @@ import math
 
 from django.db import transaction
 
-from arena.contest.deadlines import is_closed
+from arena.contest.deadlines import forget_stated_days, is_closed
 from arena.contest.log import record, stated_reason
 from arena.contest.marks.effects import changing
 from arena.contest.marks.freshness import is_being_marked
@@ -38,9 +38,7 @@ def extend(team: models.Team, until: str, author: Author) -> None:
         team.save()
         shown = show_time(end, contest.time_zone)
         change.done.append(f"Gave an extension until {shown}." if end else "Removed the extension.")
-        # They were counted from the earlier deadline.
-        if team.uploads.exclude(days_late=None).exclude(days_late=0).update(days_late=None):
-            change.done.append("Removed the days late that were stated.")
+        change.done += forget_stated_days(team.uploads.all())
         change.check_year(end)
         if end and contest.marks_released and not is_closed(team):
             change.effects.append(

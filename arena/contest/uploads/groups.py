@@ -32,9 +32,9 @@ def form_groups(contest: models.Contest, submissions: Sequence[Submission]) -> l
             )
         is_free = all(not one.team.name and appearances[one] == 1 for one in present)
         if is_free and 1 < len(present) <= (contest.team_size or len(present)):
-            names |= dict.fromkeys((student.pk for student in present), name := next(free))
-            notes.append(f"{who} handed in together, so they are now the team {name}.")
+            names |= dict.fromkeys((student.pk for student in present), next(free))
     if names:
-        regroup(contest, names, ())
+        notes.append("Students who handed in together were put in teams.")
+        notes += [f"{change}." for change in regroup(contest, names, ())]
         republish_names(contest)
     return notes

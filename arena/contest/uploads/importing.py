@@ -85,6 +85,10 @@ def import_submissions(
         f"{error.with_hint()} Then import again."
         for needed, error in missing.items()
     ]
+    if any(one.commit and upload.marked_late for one, upload in uploads.values()):
+        report.notes.append(
+            "A commit that was imported as late stays late, unless you set its days late to 0."
+        )
     undated = any(
         one.platform not in ("canvas", "git") and not upload.handed_in
         for one, upload in uploads.values()
@@ -186,6 +190,10 @@ def _match(
         rivals = [one for one in tries if not one.order or one.submitters]
         if len(rivals) > 1 and len({_contents(replace(one, order=0)) for one in rivals}) > 1:
             why = "Its team has several different submissions, and it is not clear which is last."
+            if rivals[0].submitters:
+                why = (
+                    "Its team's members handed in apart. Import a class list with the right teams."
+                )
             found |= {one: why for one in rivals if one not in chosen}
 
     for one, whose in found.items():
@@ -280,6 +288,8 @@ def _summarise(contest: models.Contest, imported: Mapping[int, int], report: Imp
                 report.refused.append({**line, "reason": last.refusal})
             if last and is_late(last, team):
                 cost = describe_lateness(days_late(last, team), contest)
+                if (counts := counting_upload(team)) and counts != last:
+                    cost += f" Version {counts.number} counts instead."
                 report.late.append({**line, "cost": cost if takes_late_work(contest) else None})
     report.notes += others_count[:_MOST_NOTES]
     if more := len(others_count[_MOST_NOTES:]):

@@ -30,7 +30,8 @@ def uploads_left_today(team: models.Team) -> int | None:
         return None
     zone = ZoneInfo(contest.time_zone)
     midnight = datetime.combine(timezone.now().astimezone(zone), time(), zone)
-    today = team.uploads.filter(handed_in__gte=midnight).exclude(state=models.Upload.State.REFUSED)
+    today = team.uploads.filter(handed_in__gte=midnight, by_teacher=False)
+    today = today.exclude(state=models.Upload.State.REFUSED)
     return max(0, contest.uploads_per_day - today.count())
 
 
@@ -88,6 +89,8 @@ def team_may_choose(team: models.Team, upload: models.Upload | None) -> bool:
     if not is_closed(team):
         return True
     is_open = takes_late_work(team.contest) and not team.contest.marks_released
+    if team.chosen and team.chosen.by_teacher:
+        return False
     return is_open and (not upload or is_late(upload, team))
 
 
@@ -103,6 +106,8 @@ def choose_version(team: models.Team, upload: models.Upload | None) -> None:
 
 def set_choice(team: models.Team, upload: models.Upload | None) -> list[str]:
     """`None` goes back to the last accepted one. Returns what to log."""
+    if upload and not upload.is_accepted:
+        raise Refused(f"Version {upload.number} has not been accepted, so it cannot count.")
     if upload and not may_count(upload, team):
         when = "in time to count" if takes_late_work(team.contest) else "before the deadline"
         raise Refused(f"You can choose only a version that was accepted {when}.")

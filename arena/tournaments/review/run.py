@@ -17,6 +17,7 @@ from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.text import counted
 from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.faults import faults_of
 from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import settings_of
 from arena.tournaments.play import play_tournament
@@ -58,7 +59,13 @@ class Review:
         return cls(**content | lists)
 
     @property
+    def always_faulted(self) -> bool:
+        return sum(self.faults.values()) >= self.games
+
+    @property
     def summary(self) -> str:
+        if self.always_faulted:
+            return f"{self.bot} had a fault in every game."
         text = (
             f"{self.bot} took {self.share:.1%} of the points in {self.games:,} games against "
             f"{', '.join(self.opponents)}. The coach, {self.coach}, "
@@ -72,12 +79,14 @@ class Review:
         return (
             f"{text}chose another move {counted(self.disagreements, 'time')}. In the same seat it "
             f"would take about {size:.1f} {more} points per 100 games "
-            f"({ends[0]:.1f} to {ends[1]:.1f})."
+            f"({ends[0]:.1f} to {ends[1]:.1f}){', which could be luck' * (ends[0] < 0)}."
         )
 
     @property
     def no_findings(self) -> str:
         """What to say if there are none."""
+        if self.always_faulted:
+            return "No game could be reviewed."
         if self.gap_low > 0:
             return (
                 "No mistakes were found. The coach is stronger, but no one kind of move shows why."
@@ -119,7 +128,7 @@ def review_tournament(
     """Plays it, and reviews its first entrant. `field` is the coach, and then the others."""
     seats = len(field)
     with runner.started(settings_of(tournament)) as runner:
-        play_tournament(tournament, runner, partial(progress, "games"))
+        play_tournament(tournament, runner, partial(progress, "games"), can_resume=False)
         reviewer = Reviewer(tournament, field, runner)
         games = reviewer.ask_coach(partial(progress, "games shown to the coach"))
         played_out = reviewer.play_out(games, partial(progress, "playouts"))
@@ -130,9 +139,10 @@ def review_tournament(
     row = next(row for row in leaderboard_of(tournament).standings if row.bot == name)
     warnings = []
     if faults := sum(row.faults.values()):
+        cause = faults_of(tournament.name, name)[0].text.partition("\n")[0]
         warnings.append(
             f"{name} lost {counted(faults, 'game')} to faults, which are not reviewed. "
-            "Fix those first."
+            f"Fix those first. One was: {cause}"
         )
     if reviewer.coach_faults:
         warnings.append(

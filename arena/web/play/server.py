@@ -1,6 +1,7 @@
 """`arena play --web`: a server on this machine only, with no store and no accounts."""
 
 import contextlib
+import logging
 import secrets
 from collections.abc import Callable
 
@@ -65,6 +66,7 @@ def serve_games(
     ]
     settings.ROOT_URLCONF, settings.ALLOWED_HOSTS = __name__, ["127.0.0.1", "localhost"]
     settings.MIDDLEWARE = ["arena.web.headers.finish_response"]
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with contextlib.ExitStack() as cleanup:
         cleanup.callback(lambda: playing.leave(wait=True))
         try:

@@ -45,6 +45,8 @@ def _with_leaderboard(
 ) -> Callable[..., Any]:
     def respond(visitor: Visitor) -> HttpResponseBase:
         tournament, contest = visitor.tournament, visitor.named_contest
+        if contest and contest.archived and contest.final_id and not tournament:
+            return redirect("tournament", contest.final_id)
         # A contest's own games are rated once, at their end, and not for each visitor.
         if tournament and contest and not is_finished(tournament):
             return page(visitor, "waiting", tournament=tournament, **_notice(visitor))

@@ -71,7 +71,7 @@ def _within_limit(visitor: Visitor, team: int, request: Callable[[], bool]) -> H
 
 
 def review(visitor: Visitor, team: int, number: int) -> HttpResponseBase:
-    rounds = requests.requested_rounds(visitor.team(team))
+    rounds = requests.rounds_to_show(visitor.team(team))
     played = get_object_or_404(rounds, pk=number, kind=models.Round.Kind.REVIEW, finished=True)
 
     def url(one: Position) -> str:

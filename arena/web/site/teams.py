@@ -53,17 +53,23 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     found, contest = visitor.team(team), visitor.contest
     board, context = ladder_leaderboard(contest), status_context(team_status(found))
     paged = one_page_of(visitor, context["uploads"], _VERSIONS_A_PAGE)
+    counting = context["status"].upload
     for version in paged:
         version["practice"] = history.last_practice(version["upload"])
         is_theirs = visitor.student and receive.team_may_choose(found, version["upload"])
-        version["may_choose"] = may_count(version["upload"], found) and (
-            version["days_late"] is not None and (is_theirs or visitor.role is Role.TEACHER)
+        is_default = version["late"] and version["upload"] == counting and not found.chosen_id
+        version["may_choose"] = (
+            may_count(version["upload"], found)
+            and not is_default
+            and (version["days_late"] is not None and (is_theirs or visitor.role is Role.TEACHER))
         )
     context |= {"uploads": paged, "paged": paged}
     # The ladder is rated again a moment after a ruling.
     name = None if found.disqualified else published_names(contest)[team]
     practising = history.is_practising(found)
-    asked = list(map(_request_context, requests.requested_rounds(found)[:_REQUESTS_SHOWN]))
+    asked = [
+        _request_context(one, found) for one in requests.rounds_to_show(found)[:_REQUESTS_SHOWN]
+    ]
     is_waiting = practising or any(not one["round"].finished for one in asked)
     shows_final = may_see_final(visitor.role, contest)
     shows_mark = may_see_marks(visitor.role, contest)
@@ -101,9 +107,12 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     )
 
 
-def _request_context(played: models.Round) -> dict[str, Any]:
+def _request_context(played: models.Round, team: models.Team) -> dict[str, Any]:
     own, rival, *_ = played.tournament.entrants.all()
+    if was_challenged := rival.team_id == team.pk:
+        own, rival = rival, own
     context: dict[str, Any] = {"round": played, "entrant": own.pk, "rival": rival.name}
+    context |= {"version": own.version, "was_challenged": was_challenged}
     if played.finished and played.kind == played.Kind.CHALLENGE:
         rows = {row.bot: row for row in leaderboard_of(played.tournament).standings}
         mine, theirs = rows[own.name], rows[rival.name]

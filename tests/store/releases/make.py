@@ -28,6 +28,8 @@ QUESTIONS = [
     "resume compare-1 --json",
     "contest gradebook class",
     "contest log class --json",
+    "ratings podium --json",
+    "contest gradebook next",
 ]
 
 
@@ -44,6 +46,9 @@ def fill(arena):
 
     arena("compare", "jungo", *samples[1:], "--seats", 3, "--max-deals", 2)
 
+    flags = "--settle", 1, "--max-games", 48, "--seats", 3, "--name", "podium"
+    arena("tournament", "kongkang", *samples, "sample:planner:unused=1", *flags)
+
     flags = "--game", "jungo", "--seats", 3, "--marking-deals", 2, "--thresholds", "0%=50"
     arena("contest", "create", "class", *flags)
     arena("contest", "roster", "class", arena.write("roster.csv", ROSTER))
@@ -59,6 +64,11 @@ def fill(arena):
         wait_until(lambda: models.RatingPoint.objects.filter(version=2).exists())
     arena("contest", "final", "class", "--deals", 2)
     arena("contest", "override", "class", "Newt", 40, "--reason", "Shown in class")
+
+    arena("contest", "create", "next", "--from", "class", "--with-class", "--late-penalty", 10)
+    arena("contest", "import", "next", "work", "--late")
+    arena("contest", "days-late", "next", "Heron", 2)
+    arena("contest", "final", "next", "--deals", 1)
 
 
 def main():

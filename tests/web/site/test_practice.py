@@ -74,6 +74,7 @@ def test_the_teacher_decides_and_a_challenge_is_unrated_and_limited(school):
     thoughts = [re.findall(r"(\w+)-thought", one.get(replay).text) for one in (otter, school.heron)]
     assert list(map(set, thoughts)) == [{"otter"}, {"heron"}]
     assert school.wren.get(replay).status_code == 404
+    assert "challenged by" in school.heron.get(f"{C}/teams/2").text
     assert "unrated games" in otter.get(f"{C}/teams/1").text
     assert not school.models.RatingPoint.objects.exists()
 

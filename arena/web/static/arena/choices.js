@@ -12,6 +12,8 @@
       code.textContent = button.dataset.python;
     };
   }
+  // On a phone, the page's header would push the buttons out of sight.
+  if (form.getBoundingClientRect().top > innerHeight - 150) document.querySelector(".stage").scrollIntoView();
   // If the answer is quick, the second click of a double click would make the next move too.
   form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
 })();

@@ -274,5 +274,7 @@
     keys[event.key]();
   });
   addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
+  // Inside a closed part of a page, the list has no height until it is opened.
+  addEventListener("resize", markMove);
   followAddress();
 })();
