@@ -14,6 +14,7 @@ from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.marks.freshness import final_notice
 from arena.contest.people import roles
 from arena.contest.people.teams import published_names
+from arena.errors import Refused
 from arena.store import models
 from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import is_finished
@@ -134,14 +135,33 @@ def bot(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
         for number in example_games(tournament, name):
             url = reverse("replay", args=[tournament.pk, number])
             replays.append(replay_link(find_record(f"{tournament.name}:{number}"), url))
-    played = [visitor.tournament] if visitor.tournament else rounds_of(visitor.contest, name)
-    found = games_between(played, examples_wanted(board.standings, _GAMES_OF_A_PAIR, name))
+    # A game is looked for only when its link is followed, which keeps this page quick.
+    start = _url(visitor, "-game")
     games = {
-        pair: [reverse("replay", args=[one.pk, number]) for one, number in examples]
-        for pair, examples in found.items()
+        (above, below): [
+            f"{start}?{urlencode({'above': above, 'below': below, 'number': number + 1})}"
+            for number in range(count)
+        ]
+        for (above, below), count in examples_wanted(
+            board.standings, _GAMES_OF_A_PAIR, name
+        ).items()
     }
     context = bot_context(board, name, _bot_url(visitor), games)
     return _tab(visitor, "bot", context | {"replays": replays})
+
+
+@_with_leaderboard
+def game_between(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
+    given = visitor.request.GET
+    above, _ = pair = given.get("above", ""), given.get("below", "")
+    if not (most := examples_wanted(board.standings, _GAMES_OF_A_PAIR, above).get(pair)):
+        raise Refused("Those two bots have no such game now. Go back, and reload the page.")
+    played = [visitor.tournament] if visitor.tournament else rounds_of(visitor.contest, above)
+    wanted = most if given.get("number") == "2" else 1
+    if not (found := games_between(played, {pair: wanted}).get(pair)):
+        raise Refused("Those games are hidden until their deals have been played from every seat.")
+    tournament, number = found[-1]
+    return redirect("replay", tournament.pk, number)
 
 
 def replay(visitor: Visitor, number: int) -> HttpResponseBase:

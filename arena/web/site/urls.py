@@ -38,6 +38,7 @@ _TABS: list[tuple[str, str, View]] = [
     ("-projector", "/projector", leaderboards.projector),
     ("-csv", "/leaderboard.csv", leaderboards.spreadsheet),
     ("-bot", "/bot", leaderboards.bot),
+    ("-game", "/game", leaderboards.game_between),
 ]
 _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     Role.STRANGER: [

@@ -85,6 +85,8 @@ ACTIONS = {
         ]
     },
 }
+# They lead to a replay, if one bot has finished above the other.
+SEARCHES = {"ladder-game": f"{C}/game", "tournament-game": f"{F}/game"}
 # No role opens these. Only a token does.
 WITH_TOKEN = {"api-upload": "/api/uploads", "api-verdict": "/api/uploads/{upload}"}
 SECRET_BOT = "def act(view):\n    print('secret log')\n    return view.legal[0]  # secret source\n"
@@ -147,7 +149,7 @@ def may(role, least):
 
 
 def test_every_route_is_covered_here():
-    assert sorted(routes()) == sorted([*PAGES, *ACTIONS, *WITH_TOKEN])
+    assert sorted(routes()) == sorted([*PAGES, *ACTIONS, *SEARCHES, *WITH_TOKEN])
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -194,6 +196,13 @@ def test_a_session_opens_no_token_route_and_a_token_opens_only_its_own(school, r
     assert script.get(verdict).status_code == (200 if role == OWNER else 404 if token else 401)
     for name, (path, least) in PAGES.items():
         assert least == ANYONE or is_turned_away(script.get(path.format_map(school.names))), name
+
+
+@pytest.mark.parametrize("role", ROLES)
+def test_only_the_class_can_look_for_a_game_between_two_bots(school, role):
+    for path in SEARCHES.values():
+        response = school.people[role].get(path.format_map(school.names) + "?above=a&below=b")
+        assert "Those two bots" in response.text if may(role, CLASS) else is_turned_away(response)
 
 
 def test_a_faults_text_and_a_log_reach_their_own_team(school):
