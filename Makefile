@@ -8,6 +8,7 @@ PROTOC := PYTHONPATH=$(GENERATOR) $(BIN)/python -m grpc_tools.protoc
 PROTOS := proto/arena/protocol/v1
 GAME_PROTOS := $(filter-out referee,$(basename $(notdir $(wildcard $(PROTOS)/*.proto))))
 PROTO_OUT ?= .
+PLATFORMS ?= linux darwin win32
 # Files run in their own order, which starts the slowest early.
 PYTEST := $(BIN)/pytest -n 3 --dist loadgroup --no-loadscope-reorder
 ON_POSTGRES ?= tests/store/test_postgres.py tests/store/test_database_url.py \
@@ -46,9 +47,7 @@ soak: .venv/installed-dev sandbox
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/mypy --platform darwin
-	$(BIN)/mypy --platform win32
+	for platform in $(PLATFORMS); do $(BIN)/mypy --platform $$platform || exit; done
 	$(BIN)/lint-imports
 
 bench: .venv/installed sandbox

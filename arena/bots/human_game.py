@@ -108,13 +108,10 @@ def games_against(
         runner.check_runtimes(one.unpacked.files for one in field)
         # During the game, a stand-in would take a broken bot's place without a word.
         for one in field:
-            if (
-                not one.is_sample
-                and (trial := try_bot(one.unpacked, settings, runner.sandbox)).fault
-            ):
+            if not one.is_sample and try_bot(one.unpacked, settings, runner.sandbox).fault:
                 where.notify(
                     f"Warning: {one.name} fails in trial games. After a fault, a built-in bot "
-                    f"plays in its place. {trial.reason}"
+                    "plays in its place. Run `arena check` on it to see why."
                 )
 
         def play(deal: Deal, choose: Guest) -> PlayedGame:

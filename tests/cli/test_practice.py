@@ -48,7 +48,8 @@ def test_a_person_plays_a_whole_game_and_sees_no_other_hand(arena, game):
 def test_a_person_is_told_of_a_bots_fault_and_may_leave(arena):
     arguments = "play", "jungo", BOTS / "raises.py", "--option", "max_turns=8", "--seed", 1
     assert "(raises) faulted (error)" in typing(arena, "1\n" * 99, *arguments).stdout
-    assert "You left" in typing(arena, b"\xff\nq\n", *arguments).stdout
+    left = typing(arena, b"\xff\nq\n", *arguments)
+    assert "You left" in left.stdout and "raises fails in trial games" in left.stderr
     assert "Name fewer" in arena("play", "jungo", *"abc", "--seats", 3, status=2).stderr
 
 

@@ -56,6 +56,7 @@ def test_each_line_is_beside_its_move_for_those_who_may_read_it(arena):
     assert has_log == [False, False, True]
 
 
+@pytest.mark.soak
 def test_a_long_log_keeps_the_first_games_whole_and_says_so_of_the_rest(arena):
     arena.write("py.py", THINKS)
     arena("tournament", "jungo", "py.py:size=4000", "--deals", 40, *FLAGS)

@@ -104,18 +104,21 @@ def test_the_coach_is_shown_the_bots_turns_and_nothing_else(arena):
     assert review["playouts"] > 12 and not review["warnings"]
 
 
+@pytest.mark.soak
 def test_faults_are_named_and_not_reviewed(arena):
     broken, few = (
         arena.write("broken.py", "def act(view):\n    return 1 / 0"),
         ["--deals", 2, "--seats", 3, *QUICK],
     )
-    review = arena.json("review", "jungo", broken, *few)
+    review = arena.json("review", "jungo", broken, *few, status=1)
+    assert "ZeroDivisionError" in review["warnings"][0]
     assert review["faults"] == {"error": 6} and "Fix those first" in review["warnings"][0]
     assert not review["findings"]
     said = arena("review", "jungo", "sample:greedy", "--coach", broken, *few, status=2).stderr
     assert "The coach broken had a fault in every game: broken.py line 2" in said
 
 
+@pytest.mark.soak
 def test_a_lines_bot_is_reviewed_in_a_game_with_no_phases(four_up, arena):  # noqa: F811
     four_up()
     arena.write("left/bot.toml", 'command = ["sed", "-nu", "/legal/s/.*/0/p"]\nprotocol = "lines"')
@@ -132,6 +135,16 @@ def test_one_lucky_game_is_no_finding():
 
 
 def test_a_bot_that_never_moves_gets_its_error_and_no_praise(arena):
-    said = arena("review", "jungo", arena.write("bad.py", "def act(view)"), "--deals", 1, status=1)
+    said = arena(
+        "review",
+        "jungo",
+        arena.write("bad.py", "def act(view)"),
+        "--deals",
+        1,
+        "--seats",
+        3,
+        *QUICK,
+        status=1,
+    )
     assert "SyntaxError" in said.stdout and "No game could be reviewed" in said.stdout
     assert "No mistakes" not in said.stdout and "same move" not in said.stdout

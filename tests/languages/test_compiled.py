@@ -54,6 +54,7 @@ def test_the_kongkang_starter_passes_its_check(arena, language):
     assert report["accepted"] and not report["warnings"]
 
 
+@pytest.mark.soak
 def test_a_class_reaches_its_gradebook_though_one_bot_does_not_compile(arena):
     header = "Student,ID,SIS Login ID,Section,Bots (7)\n    Points Possible,,,,100\n"
     names = ["Otter, Amber", "Heron, Blue", "Lynx, Copper"]

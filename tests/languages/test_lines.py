@@ -129,6 +129,7 @@ def test_a_program_that_is_started_again_is_sent_each_games_history(lines_bot, q
     assert kinds(stopped) == [FaultKind.TIMEOUT] and stopped.games[1:] == calm.games[1:]
 
 
+@pytest.mark.soak
 def test_an_answer_that_is_not_flushed_is_named(arena):
     arena.write("slow/bot.toml", 'command = ["sed", "-n", "/legal/s/.*/0/p"]\nprotocol = "Lines"')
     said = arena("check", "jungo", "slow", status=1).stdout

@@ -30,6 +30,7 @@ def example_in(file, section):
     return re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
 
 
+@pytest.mark.soak
 def test_minimax_is_ranked_by_its_depth(four_up, arena):
     four_up()
     bots = [f"sample:minimax:depth={depth}" for depth in (1, 2, 4)]

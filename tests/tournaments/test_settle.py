@@ -99,6 +99,13 @@ def test_a_budget_must_hold_a_round_robin_in_which_all_meet():
         settle_policy(choose_tables(30, 4, 15), 3, None, None, 0)
 
 
+def test_the_command_stops_after_the_round_robin_if_every_bot_fails(shared_arena):
+    bots = [quitter(shared_arena.folder, "fails")] * 3
+    board = shared_arena.json("tournament", "jungo", *bots, "--settle", 1, "--max-games", 60)
+    assert (board["settled"], board["settle_places"], board["games"]) == (False, 1, 9)
+
+
+@pytest.mark.soak
 def test_the_command_says_what_happened_and_resumes_to_the_same_end(arena, monkeypatch):
     bots = [quitter(arena.folder / str(n), n).rename(arena.folder / f"q{n}") for n in range(2)]
     run = ["tournament", "kongkang", "sample:planner", "sample:planner:a=1", *bots, "--seats", 3]

@@ -83,6 +83,7 @@ def test_the_teacher_decides_and_a_challenge_is_unrated_and_limited(school):
     assert otter.post(challenge, rival=rival).status_code == 429
 
 
+@pytest.mark.soak
 def test_a_game_is_played_from_the_rules_page_on_a_phone(school, page):
     cookies = school.wren.session.cookies.items()
     page.context.add_cookies([{"name": k, "value": v, "url": school.site.url} for k, v in cookies])
