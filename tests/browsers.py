@@ -23,9 +23,7 @@ def open_browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         cannot_run("There is no chromium on PATH.")
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
-        # Django takes Playwright's event loop for a sign that it is being called from async code.
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 
 

@@ -12,6 +12,8 @@ from tests.support import Arena, cannot_run, shared_folder
 
 # No test may reach the store of whoever runs it.
 os.environ.pop("ARENA_DATABASE_URL", None)
+# Django takes Playwright's event loop for a sign that it is being called from async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
 
 @cache

@@ -131,7 +131,7 @@ def test_the_source_that_a_killed_import_unpacked_is_removed(arena, tmp_path_fac
     arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n11,Al Otter\n"))
     arena.write("work/11.py", (BOTS / "hangs_on_import.py").read_bytes())
     run = arena.start("contest", "import", "c", "work", TMPDIR=str(scratch))
-    wait_until(lambda: list(scratch.glob(f"{SCRATCH_PREFIX}*/files/*/*.py")))
+    wait_until(lambda: list(scratch.glob(f"{SCRATCH_PREFIX}*/files/**/11.py")))
     run.kill()
     finish(run, status=-9)
     arena("check", "jungo", arena.write("bot.py"), TMPDIR=str(scratch))

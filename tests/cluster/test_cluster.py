@@ -124,7 +124,7 @@ def test_killing_a_worker_changes_no_game(arena, empty_cluster):
 def test_a_missing_runtime_is_not_tried_again(arena, cluster, worker):
     script = arena.write("otter.js", "export function act(view) { return view.legal[0]; }")
     said = arena(*SAMPLES[:4], script, *SMALL, "--cluster", cluster.address, status=1).stderr
-    assert "On worker" in said and "JavaScript is not set up" in said and "again." not in said
+    assert "On worker" in said and "until JavaScript is set up" in said and "again." not in said
 
 
 @pytest.fixture

@@ -214,8 +214,8 @@ def cells(page):
 
 
 def ranking(page):
-    found = re.findall(r'<td class="number rank">(\d+).*?<bdi>(.*?)</bdi>', page, re.DOTALL)
-    return [(rank, html.unescape(bot)) for rank, bot in found]
+    found = re.findall(r'<td class="number rank">(\d+).*?<bdi.*?>(.*?)</bdi>', page, re.DOTALL)
+    return [(rank, html.unescape(re.sub("</?span>", "", bot))) for rank, bot in found]
 
 
 @pytest.mark.parametrize(

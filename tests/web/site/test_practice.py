@@ -87,11 +87,12 @@ def test_the_teacher_decides_and_a_challenge_is_unrated_and_limited(school):
 def test_a_game_is_played_from_the_rules_page_on_a_phone(school, page):
     cookies = school.wren.session.cookies.items()
     page.context.add_cookies([{"name": k, "value": v, "url": school.site.url} for k, v in cookies])
-    page.set_viewport_size({"width": 360, "height": 740})
+    page.set_viewport_size({"width": 360, "height": 640})
     page.goto(f"{school.site.url}{C}/rules")
     page.get_by_role("button", name="Play Jungo yourself").click()
     expect(page.get_by_role("heading", name="Your move")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    expect(page.locator("#choices button").first).to_be_in_viewport()
     assert play_to_the_end(page) >= 2
     expect(page.locator(".result li")).to_have_count(3)
     page.context.clear_cookies()

@@ -13,7 +13,10 @@
     };
   }
   // On a phone, the page's header would push the buttons out of sight.
-  if (form.getBoundingClientRect().top > innerHeight - 150) document.querySelector(".stage").scrollIntoView();
+  const showButtons = () =>
+    form.getBoundingClientRect().top > innerHeight - 150 && document.querySelector(".stage").scrollIntoView();
+  // After the browser has scrolled to the top, for the address's empty fragment.
+  addEventListener("load", () => setTimeout(showButtons));
   // If the answer is quick, the second click of a double click would make the next move too.
   form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button") && event.preventDefault());
 })();
