@@ -137,7 +137,7 @@ def confirm_import(
     """Before `import_work`, which may run later in the site's worker, with what this returns."""
     check_not_archived(contest)
     # Only a folder can have clones.
-    if not has_marks(contest) and not (path.is_dir() and contest.deadline):
+    if not (is_marked := has_marks(contest)) and not (path.is_dir() and contest.deadline):
         return options
     with changing(contest, author, preview=True) as change:
         new = new_uploads(contest, path, options)
@@ -149,7 +149,7 @@ def confirm_import(
             f"{status.label}: if the new submission is accepted, the mark of {status.mark:g} is "
             "removed until you play the final again."
             for status in class_status(contest, list(teams), with_ranks=False)
-            if has_marks(contest) and status.mark is not None and status.follows_new_uploads
+            if is_marked and status.mark is not None and status.follows_new_uploads
         ]
     if change.effects:
         author.ask(effects_question(contest, change.effects))

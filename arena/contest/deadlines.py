@@ -84,9 +84,13 @@ def describe_lateness(days: int | None, contest: models.Contest) -> str:
     if days is None:
         return "It is late, and the teacher has not yet said by how many days."
     penalty = penalty_for(days, contest)
-    cost = {0: "which is within the grace days", 100: "which is too late to count"}
-    why = cost[int(penalty)] if penalty in cost else f"which costs {penalty:g}% of its mark"
-    return f"It is {counted(days, 'day')} late, {why}."
+    if penalty == 0:
+        cost = "is within the grace days"
+    elif penalty == 100:
+        cost = "is too late to count"
+    else:
+        cost = f"costs {penalty:g}% of its mark"
+    return f"It is {counted(days, 'day')} late, which {cost}."
 
 
 def may_count(upload: Any, team: models.Team) -> bool:
@@ -133,7 +137,6 @@ def upload_rows(contest: models.Contest) -> dict[int, list[Any]]:
 
 def forget_stated_days(uploads: QuerySet[models.Upload]) -> list[str]:
     """They were counted from a deadline that has now moved. Returns what to log."""
-    stated = uploads.filter(days_late__gt=0).update(days_late=None)
-    return [f"Removed the days late that were stated for {counted(stated, 'version')}."] * bool(
-        stated
-    )
+    if stated := uploads.filter(days_late__gt=0).update(days_late=None):
+        return [f"Removed the days late that were stated for {counted(stated, 'version')}."]
+    return []

@@ -9,11 +9,10 @@ from pathlib import Path
 from django.db import DatabaseError
 from django.utils import timezone
 
-from arena.contest.uploads.waiting import waiting_uploads
+from arena.contest.uploads.waiting import playable, waiting_uploads
 from arena.errors import HostError
 from arena.files import replace_file
 from arena.home import home
-from arena.plugins import working_games
 from arena.protocol.limits import MEGABYTE
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.probe import check_start
@@ -57,8 +56,7 @@ def find_problems() -> dict[str, str]:
     else:
         problems["sandbox"] = report["problem"]
     try:
-        playable = waiting_uploads().filter(team__contest__game__in=working_games())
-        if playable.filter(created__lt=timezone.now() - _LONGEST_WAIT).exists():
+        if playable(waiting_uploads()).filter(created__lt=timezone.now() - _LONGEST_WAIT).exists():
             problems["worker"] = problems["worker"] or "An upload has waited over half an hour."
     except DatabaseError:
         problems["database"] = "It cannot be read. See the server's log."

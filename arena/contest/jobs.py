@@ -18,6 +18,7 @@ from arena.errors import ArenaError, UsageError
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
+from arena.tournaments.play import NamedProgress
 
 # Arguments that name files in the inbox.
 _FILES = ("download", "worksheet", "fix")
@@ -84,7 +85,7 @@ def run_job(job: models.Job, runner: Runner) -> None:
         _discard_files(job.arguments)
 
 
-def _run(job: models.Job, runner: Runner, progress: final.NamedProgress) -> object:
+def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
     contest, given = job.contest, job.arguments
     author = Author(given.get("who", "the organiser"), given.get("why", ""))
     if job.kind == "import":

@@ -142,7 +142,7 @@ def create_contest(
 
 
 def _copy_settings(old: models.Contest, new: models.Contest) -> None:
-    names = [*_PLAIN_SETTINGS, "time_zone", "team_size", "uploads_per_day", "limits"]
+    names = [*_PLAIN_SETTINGS, "team_size", "uploads_per_day", "limits"]
     if old.game == new.game:
         names += ["seats", "options", "thresholds", "marking_deals"]
         new.staff_bots.all().delete()

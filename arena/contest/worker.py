@@ -13,8 +13,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from django.db.models import QuerySet
-
 from arena.contest import health, jobs
 from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
 from arena.contest.ladder.requests import play_review
@@ -27,7 +25,7 @@ from arena.contest.ladder.rounds import (
     with_costs,
 )
 from arena.contest.ladder.standings import podium_contenders, rate_ladder
-from arena.contest.uploads.waiting import check_waiting, waiting_uploads
+from arena.contest.uploads.waiting import check_waiting, playable, waiting_uploads
 from arena.errors import ArenaError
 from arena.home import home
 from arena.plugins import working_games
@@ -74,7 +72,7 @@ class Worker:
     def _check(self) -> bool:
         with self._choosing:
             upload = (
-                _playable(waiting_uploads())
+                playable(waiting_uploads())
                 .exclude(team__in=self._teams_in_check)
                 .order_by("id")
                 .first()
@@ -163,9 +161,9 @@ class Worker:
         if slow_lane and (interrupted := unfinished.filter(kind="").first()):
             return interrupted
         # A crowd of students is waiting for answers, and the games can wait for them.
-        if _playable(waiting_uploads()).count() > 2 * self._lanes:
+        if playable(waiting_uploads()).count() > 2 * self._lanes:
             return None
-        practices = _playable(models.Upload.objects.filter(wants_practice=True)).order_by("id")
+        practices = playable(models.Upload.objects.filter(wants_practice=True)).order_by("id")
         requests = unfinished.exclude(kind="").filter(contest__game__in=working_games())
         if not slow_lane:
             practices = practices.filter(game_seconds__lte=SLOW_GAME_SECONDS)
@@ -192,11 +190,6 @@ class Worker:
             if table := choose_table(bots, rounds, contest.seats, busy, slow_lane, close):
                 return begin_round(contest, table)
         return None
-
-
-def _playable(uploads: QuerySet[models.Upload]) -> QuerySet[models.Upload]:
-    """Those of a broken game wait until it is fixed, and hold up no other contest."""
-    return uploads.filter(team__contest__game__in=working_games())
 
 
 @contextlib.contextmanager

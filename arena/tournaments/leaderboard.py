@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Method = Literal["converged", "online"]
 
+# The places that the ladder works to settle, and that finals day ends on.
+PODIUM = 3
 # Increase this when a change to the ratings or to these classes makes the cache wrong.
 _REVISION = 2
 # A few repeats are expected of random openings.
@@ -154,8 +156,7 @@ def build_leaderboard(
     from arena.rating.resampling import MANY_LOOKS, ONE_LOOK
     from arena.rating.standings import rate
     from arena.tournaments.results import load_results
-    from arena.tournaments.settle import Settle
-    from arena.tournaments.stored_policies import policy_from_json
+    from arena.tournaments.stored_policies import stored_settle
 
     by_key = {tournament.pk: numbers for tournament, numbers in numbering.items()}
     matches = models.Match.objects.filter(tournament__in=by_key)
@@ -164,7 +165,7 @@ def build_leaderboard(
     matches = matches.filter(pk__lte=totals["last"])
     results = load_results(numbering, matches)
     first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
-    settle = policy if isinstance(policy := policy_from_json(first.policy), Settle) else None
+    settle = stored_settle(first.policy)
     # More deals may have been added to a tournament since its policy chose who played.
     was_steered = is_ladder or settle or schedules[0].parts
     standings = rate(results, method, unranked, MANY_LOOKS if was_steered else ONE_LOOK)

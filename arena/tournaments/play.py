@@ -42,6 +42,14 @@ class Progress(Protocol):
     def __call__(self, done: int, total: int, seconds_left: float | None = None, /) -> None: ...
 
 
+class NamedProgress(Protocol):
+    """A `Progress` that is also told what is being counted."""
+
+    def __call__(
+        self, unit: str, done: int, total: int, seconds: float | None = None, /
+    ) -> None: ...
+
+
 def no_progress(done: int, total: int, seconds_left: float | None = None) -> None:
     """For games that nobody is watching."""
 

@@ -34,9 +34,9 @@ class Settle:
         if not schedule.deals:
             return Stage(self.first_deals)
         results = so_far.results()
-        standings = rate(results, threshold=MANY_LOOKS)
         if results.faulted.all():
             return None
+        standings = rate(results, threshold=MANY_LOOKS)
         if podium.is_settled(standings, self.places) or self.contradiction(results, standings):
             return None
         order, count = podium.by_claim(standings, self.places)

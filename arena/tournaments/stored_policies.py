@@ -20,3 +20,8 @@ def policy_as_json(policy: Any) -> dict[str, Any] | None:
 def policy_from_json(stored: dict[str, Any] | None) -> Policy:
     policies = (_BY_NAME[name](**settings) for name, settings in (stored or {}).items())
     return next(policies, FixedDeals(0))
+
+
+def stored_settle(stored: dict[str, Any] | None) -> Settle | None:
+    policy = policy_from_json(stored)
+    return policy if isinstance(policy, Settle) else None

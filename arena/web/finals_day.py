@@ -5,20 +5,18 @@ from typing import Any
 from arena.contest.marks.awards import awards_of
 from arena.store import models
 from arena.tournaments.highlights import featured_game
-from arena.tournaments.leaderboard import Leaderboard
+from arena.tournaments.leaderboard import PODIUM, Leaderboard
 from arena.tournaments.replays import find_record
 from arena.web.standings import leaderboard_context
 from arena.web.viewer import viewer_context
-
-_PODIUM = 3
 
 
 def finals_day_context(tournament: models.Tournament, board: Leaderboard) -> dict[str, Any]:
     """For report/finals_day.html."""
     context = leaderboard_context(board, lambda bot: "")
-    podium = [line for line in context["lines"] if line.row.rank <= _PODIUM]
+    podium = [line for line in context["lines"] if line.row.rank <= PODIUM]
     context |= {
-        "podium": podium[: 2 * _PODIUM],
+        "podium": podium[: 2 * PODIUM],
         "podium_is_close": any(line.row.tied_with_next for line in podium),
         "awards": awards_of(tournament, board),
     }

@@ -12,7 +12,6 @@ from arena.bots.competitors import Competitor
 
 # With this many rounds a bot is well enough rated, unless it could be on an unsettled podium.
 ENOUGH_ROUNDS = 24
-PODIUM = 3
 # After this many times as many, the machine rests until the next upload.
 _FOR_THE_PODIUM = 4
 # A bot that takes longer than this over a game plays in the slow lane alone.

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from arena.contest.ladder.pairing import PODIUM, LadderBot
+from arena.contest.ladder.pairing import LadderBot
 from arena.store import models
-from arena.tournaments.leaderboard import Leaderboard, RatedBot, build_leaderboard
+from arena.tournaments.leaderboard import PODIUM, Leaderboard, RatedBot, build_leaderboard
 
 # A version gets a new point in its history this often. In between, its last point is moved.
 _POINT_EVERY = timedelta(minutes=10)

@@ -9,9 +9,8 @@ from statistics import NormalDist
 from django.db.models import Sum
 
 from arena.store import models
-from arena.tournaments.leaderboard import Leaderboard
+from arena.tournaments.leaderboard import PODIUM, Leaderboard
 
-_PODIUM = 3
 # How often an award may be due to luck, allowing for the number of candidates.
 _FALSE_RATE = 0.05
 # CPU time varies from one match to the next, so a narrow lead means nothing.
@@ -55,7 +54,7 @@ def _most_improved(tournament: models.Tournament, board: Leaderboard) -> Iterato
 
 def _giant_killer(board: Leaderboard) -> Iterator[Award]:
     """The lowest bot that usually beat one on the podium."""
-    podium, others = board.standings[:_PODIUM], board.standings[_PODIUM:]
+    podium, others = board.standings[:PODIUM], board.standings[PODIUM:]
     # Repeats would make one lucky game look like many.
     for row in [] if board.repeat_warning else reversed(others):
         for giant in podium:

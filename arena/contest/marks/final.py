@@ -7,7 +7,6 @@ from functools import partial
 from itertools import count
 from math import comb
 from pathlib import Path
-from typing import Protocol
 
 from django.db import transaction
 
@@ -43,18 +42,10 @@ from arena.store.database import exclusively
 from arena.text import as_name, counted
 from arena.tournaments.create import make_secret
 from arena.tournaments.lookup import is_finished, schedule_of
-from arena.tournaments.play import play_tournament
+from arena.tournaments.play import NamedProgress, play_tournament
 from arena.tournaments.settle import Settle, settle_policy
-from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.stored_policies import stored_settle
 from arena.tournaments.tables import default_deals, describe_design, design_tables
-
-
-class NamedProgress(Protocol):
-    """A `Progress` that is also told what is being counted."""
-
-    def __call__(
-        self, unit: str, done: int, total: int, seconds: float | None = None, /
-    ) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -198,7 +189,7 @@ def _begin(
 ) -> None:
     design = design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
     usual, earlier = default_deals(design, len(field)), contest.final
-    if size == Size() and (before := _settling(earlier)):
+    if size == Size() and earlier and (before := stored_settle(earlier.policy)):
         size = Size(
             settle=before.places,
             most_games=max(before.most_games, len(design.tables) * contest.seats),
@@ -213,11 +204,6 @@ def _begin(
     _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), settle)
 
 
-def _settling(final: models.Tournament | None) -> Settle | None:
-    policy = policy_from_json(final.policy if final else None)
-    return policy if isinstance(policy, Settle) else None
-
-
 def _revise(
     contest: models.Contest, field: Sequence[Competitor], size: Size, only: int | None = None
 ) -> bool:
@@ -225,7 +211,7 @@ def _revise(
     earlier = contest.final
     if not earlier or not has_current_settings(contest, earlier):
         return False
-    whole, settle = schedule_of(earlier), _settling(earlier)
+    whole, settle = schedule_of(earlier), stored_settle(earlier.policy)
     schedule = whole
     if settle:
         # Only the round robin can be kept: who played after it followed from its results.

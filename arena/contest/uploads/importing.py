@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from arena.bots.unpack import UNPACKED_MB, read_chunks
 from arena.contest.deadlines import (
-    counting_upload,
+    counting_among,
     days_late,
     describe_lateness,
     due,
@@ -127,10 +127,8 @@ def _matched(
     with open_download(path, roster.knows, roster.fit, roster.has_github_names) as submissions:
         if any(one.submitters[1:] for one in submissions):
             report.notes += form_groups(contest, submissions)
-        matcher, chosen = (
-            Matcher(contest, submissions, worksheet),
-            _chosen(contest, submissions, options),
-        )
+        matcher = Matcher(contest, submissions, worksheet)
+        chosen = _chosen(contest, submissions, options)
         for one, student in _match(submissions, matcher, chosen, report).items():
             own_times = [times[n] for n in matcher.participants(one, student) if n in times]
             if one.time:
@@ -272,9 +270,11 @@ def _summarise(contest: models.Contest, imported: Mapping[int, int], report: Imp
         uploads = list(team.uploads.all())
         last = next((one for one in uploads if one.pk == imported.get(team.pk)), None)
         last = last or next(reversed(uploads), None)
-        if last and (counts := counting_upload(team)) and counts != last:
+        counts = counting_among(uploads, team)
+        instead = counts if counts != last else None
+        if last and instead:
             others_count.append(
-                f"For {team_label(team)}, version {counts.number} counts ({counts.file_name}), "
+                f"For {team_label(team)}, version {instead.number} counts ({instead.file_name}), "
                 f"not version {last.number} ({last.file_name})."
             )
         for person in map(as_person, members(team)):
@@ -288,8 +288,8 @@ def _summarise(contest: models.Contest, imported: Mapping[int, int], report: Imp
                 report.refused.append({**line, "reason": last.refusal})
             if last and is_late(last, team):
                 cost = describe_lateness(days_late(last, team), contest)
-                if (counts := counting_upload(team)) and counts != last:
-                    cost += f" Version {counts.number} counts instead."
+                if instead:
+                    cost += f" Version {instead.number} counts instead."
                 report.late.append({**line, "cost": cost if takes_late_work(contest) else None})
     report.notes += others_count[:_MOST_NOTES]
     if more := len(others_count[_MOST_NOTES:]):

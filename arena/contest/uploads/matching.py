@@ -45,7 +45,8 @@ class Matcher:
         for index in (self._by_id, self._by_team, self._by_github):
             index.pop("", None)
 
-        pairs = pair_up(worksheet, list(map(as_person, self._students)))
+        roster = list(map(as_person, self._students))
+        pairs = pair_up(worksheet, roster)
         self._participants = {
             person.participant: (person, self._students[pairs[n]] if n in pairs else None)
             for n, person in enumerate(worksheet)
@@ -62,7 +63,7 @@ class Matcher:
             self._ids_by_name[match_key(one.who)].add(one.id)
 
         people = list(dict.fromkeys(person for one in submissions for person in one.submitters))
-        pairs = pair_up(people, list(map(as_person, self._students)))
+        pairs = pair_up(people, roster)
         self._submitters = {people[n]: self._students[theirs] for n, theirs in pairs.items()}
         self._assignments = self._likely_assignments(
             [one.who for one in submissions if one.platform == "git"]
@@ -164,7 +165,8 @@ class Matcher:
             for cut in (0, *(dash.end() for dash in re.finditer("-", name)))
             if self._by_account(name[cut:])
         )
-        return [start for start in fits if fits[start] == max(fits.values())]
+        most = max(fits.values(), default=0)
+        return [start for start in fits if fits[start] == most]
 
     def _by_moodle(self, submission: Submission) -> list[models.Student] | str:
         # A member's copy of group work has the group's name before their own.

@@ -12,6 +12,7 @@ from arena.contest.uploads.inbox import discard, inbox_path
 from arena.contest.uploads.state import record_verdict
 from arena.errors import HostError
 from arena.files import temporary_folder
+from arena.plugins import working_games
 from arena.referee.settings import MatchSettings
 from arena.sandbox.choose import SandboxChoice
 from arena.scheduler.pool import Pool
@@ -20,6 +21,11 @@ from arena.store.models import Upload
 
 def waiting_uploads() -> QuerySet[Upload]:
     return Upload.objects.filter(state=Upload.State.WAITING)
+
+
+def playable(uploads: QuerySet[Upload]) -> QuerySet[Upload]:
+    """Those of a broken game wait until it is fixed, and hold up no other contest."""
+    return uploads.filter(team__contest__game__in=working_games())
 
 
 def check_waiting(upload: Upload, sandbox: SandboxChoice, pool: Pool | None = None) -> None:

@@ -1,6 +1,6 @@
 """Play a review, from its first game to its findings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -20,15 +20,13 @@ from arena.tournaments.create import create_tournament, make_secret
 from arena.tournaments.faults import faults_of
 from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import settings_of
-from arena.tournaments.play import play_tournament
+from arena.tournaments.play import NamedProgress, play_tournament
 from arena.tournaments.policies import FixedDeals
 from arena.tournaments.review.findings import Finding, findings_of
 from arena.tournaments.review.playouts import Reviewer
 
 # The JSON has them all.
 FINDINGS_SHOWN = 4
-# What is being counted, how many are done, how many there are, and perhaps the seconds left.
-NamedProgress = Callable[..., None]
 
 
 @dataclass(frozen=True)

@@ -172,13 +172,10 @@ def replay(visitor: Visitor, number: int) -> HttpResponseBase:
     own = visitor.student and tournament.entrants.filter(team=visitor.student.team_id).first()
     private = bool(own) or visitor.role >= roles.Role.ASSISTANT
     context = viewer_context(record, private, own.name if own else None)
-    if (
-        review := models.Round.objects.filter(tournament=tournament)
-        .values_list("review", flat=True)
-        .first()
-    ):
-        context["replay"]["remarks"] = remarks_on(Review.from_json(review), record.id)
-    is_ladder = hasattr(tournament, "round") and not tournament.round.practice_of_id
+    played = models.Round.objects.filter(tournament=tournament).first()
+    if played and played.review:
+        context["replay"]["remarks"] = remarks_on(Review.from_json(played.review), record.id)
+    is_ladder = played and not played.practice_of_id
     context |= _notice(visitor) | {
         "back_url": visitor.url("ladder") if is_ladder else _url(visitor),
         "rules_url": visitor.named_contest and visitor.url("rules"),
