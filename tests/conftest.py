@@ -1,11 +1,15 @@
+import contextlib
 import os
+import sqlite3
 from functools import cache
+from unittest import mock
 
 import pytest
 
 from arena.errors import HostError
 from arena.home import RUNTIMES_VARIABLE
 from arena.sandbox.choose import ISOLATING, NAMES, choose_sandbox
+from arena.store import database
 from tests.browsers import browser, page, shared_page  # noqa: F401
 from tests.databases import SERVER, drop_databases
 from tests.support import Arena, cannot_run, shared_folder
@@ -52,6 +56,23 @@ def own_runtimes(tmp_path_factory):
     """No test may use the builds, or the JavaScript set-up, of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(RUNTIMES_VARIABLE, str(shared_folder(tmp_path_factory) / "no-node"))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def migrate_sqlite_once():
+    """It takes a second, so this process copies its first empty store. Any other migrates."""
+    migrate, empty_store = database.migrate, sqlite3.connect(":memory:", check_same_thread=False)
+
+    def copy_and_migrate(store):
+        is_new = store.vendor == "sqlite" and not store.introspection.table_names()
+        if is_new:
+            empty_store.backup(store.connection)
+        migrate(store)
+        if is_new:
+            store.connection.backup(empty_store)
+
+    with contextlib.closing(empty_store), mock.patch.object(database, "migrate", copy_and_migrate):
         yield
 
 
