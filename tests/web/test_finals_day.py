@@ -17,6 +17,8 @@ def test_the_results_are_revealed_one_by_one_from_last_to_first(page, played):
         assert not any(name in page.locator("body").text_content() for name in names[:hidden])
         page.keyboard.press("Space" if hidden % 2 else "PageDown")
         expect(page.locator(".who")).to_have_text(names[hidden - 1 :])
+        expect(page.locator(".who bdi").first).to_be_in_viewport(ratio=1)
+        expect(page.locator("#next")).to_be_in_viewport(ratio=1)
     page.keyboard.press("ArrowLeft")
     page.reload()
     expect(page.locator(".who")).to_have_text(names[1:])
