@@ -80,6 +80,14 @@ def main() -> None:
     except OSError as error:
         notice(f"Error: the operating system reported: {error}")
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        if error.encoding == "utf-8":
+            raise
+        notice(
+            f"Error: this machine's locale cannot spell {error.object[:100]!r}. "
+            "Set PYTHONUTF8=1, and run the command again."
+        )
+        sys.exit(1)
     except Exception as error:
         if not (database := sys.modules.get("arena.store.database")):
             raise

@@ -179,3 +179,12 @@ def test_a_forgotten_protocol_is_suggested_and_dot_slash_is_optional(tmp_path, q
     assert 'add protocol = "lines"' in faults(play(quick_sandbox, bot))[0].text
     write(bot / "bot.toml", 'command = ["own"]\nprotocol = "lines"')
     assert not faults(play(quick_sandbox, bot))
+
+
+def test_a_command_that_the_locale_cannot_spell_gets_a_fix_and_no_traceback(arena, lines_bot):
+    bot = lines_bot(ANSWER)
+    write(bot / "bot.toml", LINES.replace('"main.py"', '"main.py", "Zoë"'))
+    locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
+    refused = arena("check", "jungo", bot, status=1, **locale, PYTHONUTF8="0")
+    assert "Set PYTHONUTF8=1" in " ".join(refused.stderr.split())
+    assert arena.json("check", "jungo", bot, **locale, PYTHONUTF8="1")["accepted"]
