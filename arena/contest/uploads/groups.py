@@ -8,7 +8,7 @@ from django.db import transaction
 
 from arena.contest.lms.downloads import Submission
 from arena.contest.lms.identity import match_key
-from arena.contest.people.regrouping import regroup
+from arena.contest.people.regrouping import NO_RULINGS, regroup, rulings_of
 from arena.contest.people.teams import as_person, republish_names
 from arena.contest.uploads.matching import Matcher
 from arena.store import models
@@ -31,7 +31,16 @@ def form_groups(contest: models.Contest, submissions: Sequence[Submission]) -> l
                 "found in the class list. If that is a mistake, fix the list and import again."
             )
         is_free = all(not one.team.name and appearances[one] == 1 for one in present)
-        if is_free and 1 < len(present) <= (contest.team_size or len(present)):
+        if not is_free or not 1 < len(present) <= (contest.team_size or len(present)):
+            continue
+        if any(rulings_of(one.team) != rulings_of(present[0].team) for one in present):
+            ruled = [as_person(one).label for one in present if rulings_of(one.team) != NO_RULINGS]
+            notes.append(
+                f"{who} handed in together, but were not put in a team, because an extension, "
+                f"override or disqualification applies to {listed(ruled)} alone. Undo it, import "
+                "these submissions again, and then give it to the team."
+            )
+        else:
             names |= dict.fromkeys((student.pk for student in present), next(free))
     if names:
         notes.append("Students who handed in together were put in teams.")
