@@ -90,9 +90,16 @@ def change_settings(contest: models.Contest, wanted: SettingsChange, author: Aut
             for name, now in describe_settings(contest).items()
             if now != before[name]
         ]
+    notes = []
     if wanted.team_size and contest.students.exists():
-        return ["The team size applies the next time that you import the class list."]
-    return []
+        notes.append("The team size applies the next time that you import the class list.")
+    undated = models.Upload.objects.filter(team__contest=contest, handed_in=None, by_teacher=False)
+    if contest.deadline != deadline and undated.exists():
+        notes.append(
+            "Some imported versions have no submission time, so check which are late now. If they "
+            "are git clones, import them again. To correct a version, set its days late."
+        )
+    return notes
 
 
 def import_class_list(

@@ -16,7 +16,7 @@ from arena.text import counted
 # An upload, or one of `upload_rows`.
 _Upload = TypeVar("_Upload", bound=Any)
 _COLUMNS = "pk team_id number state source_id handed_in marked_late by_teacher for_practice"
-_COLUMNS += " days_late created"
+_COLUMNS += " days_late created commit"
 
 
 def due(team: models.Team) -> datetime | None:
@@ -49,11 +49,14 @@ def days_late(upload: Any, team: models.Team) -> int | None:
         return int(upload.days_late or 0)
     if upload.handed_in and deadline:
         return days_after_deadline(upload.handed_in, team)
-    if upload.marked_late and team.extension:
-        was_here = deadline and (upload.created or timezone.now()) <= deadline
+    if not upload.marked_late:
+        return 0
+    was_here = deadline and (upload.created or timezone.now()) <= deadline
+    if team.extension:
         # Where the days do not matter, an extension gets the benefit of the doubt.
         return 0 if was_here or not days_matter else None
-    return None if upload.marked_late else 0
+    # A commit was late by this contest's deadline, which may have moved. A platform has its own.
+    return 0 if upload.commit and (was_here or not deadline) else None
 
 
 def is_late(upload: Any, team: models.Team) -> bool:

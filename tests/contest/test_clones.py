@@ -2,12 +2,15 @@
 
 import os
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from arena.contest.lms.clones import read_clone
+from arena.contest.lms.downloads import open_download, unpack_submission
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, ImportReport, _matched
+from arena.errors import Refused
 from tests.contest.classes import enrol, gradebook, use_quitting_staff
 from tests.support import FIRST_MOVE, write
 
@@ -129,3 +132,32 @@ def test_a_classroom_roster_adds_user_names_and_keeps_real_names(contest):
         ("1002", "Blue Heron", "heron"),
         ("1003", "Lynx", ""),
     ]
+
+
+def test_a_commit_is_judged_by_the_corrected_deadline(shared_arena, contest, tmp_path):
+    def late_after(deadline):
+        said = arena("contest", "set", name, "--deadline", deadline).stderr
+        assert "import them again" in " ".join(said.split())
+        report = arena.json("contest", "import", name, tmp_path)
+        return [one["id"] for one in report["late"]]
+
+    arena, name = shared_arena, contest.name
+    enrol(contest, ROSTER)
+    commit(tmp_path / "hw-otter", {"bot.py": FIRST_MOVE})
+    commit(tmp_path / "hw-lynx", {"bot.py": f"{FIRST_MOVE}#"}, date="2020-03-09T12:00Z")
+    assert not arena.json("contest", "import", name, tmp_path)["late"]
+    assert late_after("2020-03-01 17:00") == ["1003"]
+    said = " ".join(arena("contest", "import", name, tmp_path, "--late").stderr.split())
+    assert "stay on time: Amber Otter. To change" in said
+    assert late_after(f"{datetime.now(UTC) + timedelta(days=9):%Y-%m-%d} 17:00") == []
+    assert late_after("2020-03-01 17:00") == ["1003"]
+
+
+def test_a_bot_that_was_never_added_is_named(tmp_path):
+    commit(tmp_path / "hw-otter", {"README.md": "My bot"})
+    write(tmp_path / "hw-otter" / "bot.py")
+    with (
+        open_download(tmp_path, bool, lambda *name: 0, True) as [submission],
+        pytest.raises(Refused, match=r"not committed are left out: bot\.py"),
+    ):
+        unpack_submission(submission, tmp_path)

@@ -6,20 +6,29 @@ command that a repository configures can run.
 
 import io
 import stat
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from dulwich.object_store import iter_tree_contents
 from dulwich.objects import S_ISGITLINK, Commit, ObjectID
 from dulwich.repo import Repo
 
-from arena.bots.listing import ENTRIES, TOO_MANY, ListedFile, list_member, without_ignored
+from arena.bots.listing import (
+    ENTRIES,
+    TOO_MANY,
+    ListedFile,
+    list_folder,
+    list_member,
+    without_ignored,
+)
 from arena.bots.unpack import FILES, UNPACKED_MB
 from arena.errors import Refused
 from arena.protocol.limits import MEGABYTE
+from arena.runtime.languages import CODE_SUFFIXES
 from arena.text import listed
 
 
@@ -83,9 +92,17 @@ def _files_of(repo: Repo, commit: Commit) -> tuple[list[ListedFile], list[str]]:
             changed.append(str(file.path))
     notes = {
         "Submodules are left out": submodules,
-        "Changes that were not committed are left out": changed,
+        "Changes that were not committed are left out": changed + _never_added(folder, blobs),
     }
     return files, [f"{text}: {listed(names)}." for text, names in notes.items() if names]
+
+
+def _never_added(folder: Path, committed: Container[PurePosixPath]) -> list[str]:
+    try:
+        paths = [file.path for file in list_folder(folder)]
+    except (Refused, OSError):  # What is not committed is no reason to refuse what is.
+        return []
+    return sorted(str(one) for one in paths if one.suffix in CODE_SUFFIXES and one not in committed)
 
 
 def _open(folder: Path, sha: ObjectID) -> IO[bytes]:

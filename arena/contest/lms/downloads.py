@@ -206,7 +206,10 @@ def unpack_submission(submission: Submission, scratch: Path) -> UnpackedBot:
         raise Refused(submission.problem)
     if not submission.files:
         raise Refused("Only text or a link was submitted. Upload the bot as a file.")
-    bot = _from_last_archive(submission, scratch) or unpack_files(submission.files, scratch)
+    try:
+        bot = _from_last_archive(submission, scratch) or unpack_files(submission.files, scratch)
+    except NoBot as error:
+        raise NoBot(" ".join([str(error), *submission.notes])) from None
     return replace(bot, notes=(*submission.notes, *bot.notes))
 
 

@@ -39,7 +39,7 @@ from arena.protocol.limits import MEGABYTE
 from arena.scheduler.pool import Pool
 from arena.scheduler.runner import Runner
 from arena.store import models
-from arena.text import as_name, counted
+from arena.text import as_name, counted, listed
 from arena.tournaments.play import Progress
 
 Line = dict[str, str | None]
@@ -88,6 +88,12 @@ def import_submissions(
     if any(one.commit and upload.marked_late for one, upload in uploads.values()):
         report.notes.append(
             "A commit that was imported as late stays late, unless you set its days late to 0."
+        )
+    kept = [one.team for _, one in uploads.values() if not (one.marked_late or one.handed_in)]
+    if options.all_late and kept:
+        report.notes.append(
+            "These had the same files on time, so they stay on time: "
+            f"{listed(list(map(team_label, kept)))}. To change that, set their days late."
         )
     undated = any(
         one.platform not in ("canvas", "git") and not upload.handed_in
@@ -226,6 +232,9 @@ def _upload_for(
         upload.marked_late, upload.commit = late, submission.commit
     # The same files were in on time, whatever happened later. A commit cannot become earlier.
     upload.marked_late &= late or bool(submission.commit and upload.is_accepted)
+    # It may have been imported before the deadline was set, or corrected.
+    if submission.commit_date and upload.pk and (deadline := due(team)):
+        upload.marked_late |= min(submission.commit_date, upload.created) > deadline
     upload.handed_in = min(filter(None, [upload.handed_in, when]), default=None)
     if upload.pk:
         upload.save()
