@@ -1,5 +1,6 @@
 """Commands about the whole store: list it, back it up, restore it and move it."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -61,7 +62,10 @@ def _contents() -> dict[str, list[dict[str, Any]]]:
     def status(contest: models.Contest) -> str:
         if contest.archived or contest.marks_released:
             return "archived" if contest.archived else "marks released"
-        return "final played" if contest.final and is_finished(contest.final) else "open"
+        if contest.final and is_finished(contest.final):
+            return "final played"
+        has_passed = contest.deadline and contest.deadline < datetime.now(UTC)
+        return "deadline passed" if has_passed else "open"
 
     open_store()
     return {
