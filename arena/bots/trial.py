@@ -31,6 +31,8 @@ _ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
 _OWN_FRAME = re.compile(
     r'  File "(<frozen runpy>|.*arena.runtime.(python.)?\w+\.py)", line \d+ in '
 )
+_TURN_TAG = re.compile(r"^\[game \d+ move \d+\] ")
+_SANITIZER = re.compile(r"SUMMARY: \w+Sanitizer: ")
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,10 @@ class Trial:
             return ""
         if not self.log_is_the_reason:
             return self.fault.text
-        printed = self.log.strip().splitlines()
+        printed = [_TURN_TAG.sub("", line) for line in self.log.strip().splitlines()]
+        # A C++ sanitizer names the line in its summary, and goes on with pages of legend.
+        if summaries := [n for n, line in enumerate(printed) if _SANITIZER.match(line)]:
+            del printed[summaries[-1] + 1 :]
         lines = [line[:200] for line in printed if not _OWN_FRAME.match(line)] or printed
         # Python names the cause at the end of a stack trace, and Java at the start of each part.
         hidden = [line for line in lines[:-12] if line[:1].strip()]

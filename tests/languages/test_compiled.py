@@ -1,6 +1,8 @@
 """C++ and Java, from the starter to a gradebook."""
 
 import csv
+import re
+from pathlib import Path
 
 import pytest
 
@@ -35,7 +37,7 @@ def line_of(text, source):
     return source[: source.index(text)].count("\n") + 1
 
 
-@pytest.mark.soak_with("none", "docker")
+@pytest.mark.soak_with("none")
 def test_the_starters_of_four_languages_play_a_tournament(node, arena, sandbox):
     languages = ["python", "javascript", "cpp", "java"]
     for language in languages:
@@ -113,6 +115,17 @@ def test_a_class_reaches_its_gradebook_though_one_bot_does_not_compile(arena):
 def test_a_cpp_error_comes_first_with_its_place(tmp_path, quick_sandbox, source, told):
     fault = faults(play(quick_sandbox, write(tmp_path / "bot.cpp", source)))[0]
     assert fault.kind == FaultKind.STARTUP and told in fault.text.splitlines()[0]
+
+
+@pytest.mark.soak
+def test_the_manuals_recipe_finds_the_line_of_a_crash(arena):
+    page = (Path(__file__).parents[2] / "docs" / "compiled.md").read_text()
+    arena.write("mine/bot.toml", re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
+    source = PLAIN_CPP.replace('#include "choice.h"', "int choice() { return (new int[2])[2]; }")
+    arena.write("mine/bot.cpp", source)
+    said = " ".join(arena("check", "jungo", "mine", status=1).stdout.split())
+    line = line_of("new int", source)
+    assert re.search(rf"last output was: SUMMARY: .* heap-buffer-overflow \S*bot.cpp:{line}", said)
 
 
 def test_a_java_exception_costs_one_game_and_names_its_line(tmp_path, quick_sandbox):
