@@ -46,7 +46,6 @@ def play_to_the_end(page):
     raise AssertionError
 
 
-# A whole game of Jungo is also played on the site.
 @pytest.mark.soak_with("jungo")
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game_is_played_by_clicking(arena, page, game):

@@ -31,6 +31,7 @@
     const moved = number === mover && !happened(scene, "game_ended");
     const kept = moved && move?.kind === "keep" ? move.position : null;
     const faces = views[number]?.hand.map((text, at) => face(text, at === kept));
+    faces?.forEach((node, at) => (node.dataset.position = at));
     const waiting = moved ? held(scene) : [];
     const aside = view.phase === "drawn" ? "drawn" : "beaten";
     return {

@@ -15,6 +15,7 @@
         const isNew = before && String(before[y]?.[x]) !== String(row[x]);
         const cell = element("span", isNew ? "cell changed" : "cell", row[x] && piece(...row[x]));
         cell.title = `Row ${y}, column ${x}`;
+        if (!x || !y) cell.dataset.number = x || y;
         return cell;
       }),
     );
