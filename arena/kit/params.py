@@ -51,5 +51,5 @@ class Params(dict[str, Any]):
 def never_read(bot: str, names: list[str]) -> str:
     return (
         f"{bot} never read the parameter {' or '.join(names)}. Check the spelling: "
-        f'a bot reads it as view.params.get("{names[0]}", DEFAULT).'
+        'it must be the name that the bot uses in view.params.get("NAME", DEFAULT).'
     )

@@ -78,8 +78,9 @@ def play_tournament(
             forecast, unread = Forecast(), UnreadParams(runner.notify)
             while True:
                 _play_matches(tournament, runner, progress, forecast, likely_more, unread)
-                unread.warn()
-                if not (stage := next_stage(tournament, policy, time.monotonic() - began)):
+                stage = next_stage(tournament, policy, time.monotonic() - began)
+                unread.warn(is_last=not stage)
+                if not stage:
                     return
                 likely_more = stage.likely_more
                 if stage.note:

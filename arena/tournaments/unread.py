@@ -14,17 +14,18 @@ class UnreadParams:
     def __init__(self, notify: Notify) -> None:
         self._notify = notify
         self._given: dict[str, set[str]] = defaultdict(set)
-        # Read, or already warned of.
-        self._settled: dict[str, set[str]] = defaultdict(set)
+        self._read: dict[str, set[str]] = defaultdict(set)
+        self._warned: set[str] = set()
 
     def note(self, name: str, files: BotFiles, usage: Usage) -> None:
         if usage.decisions and files.params:
             bot = without_params(name)
             self._given[bot] |= files.params.keys()
-            self._settled[bot] |= files.params.keys() - usage.unread_params
+            self._read[bot] |= files.params.keys() - usage.unread_params
 
-    def warn(self) -> None:
+    def warn(self, is_last: bool) -> None:
+        """After the first stage, to save waiting, and after the last, to explain the result."""
         for bot, given in self._given.items():
-            if names := sorted(given - self._settled[bot]):
-                self._settled[bot] |= given
+            if (names := sorted(given - self._read[bot])) and (is_last or bot not in self._warned):
+                self._warned.add(bot)
                 self._notify(f"Warning: {never_read(bot, names)}")

@@ -2,11 +2,16 @@
 
 import subprocess
 import sys
+from dataclasses import dataclass
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from arena.authoring import Move
 from arena.rating.costs import estimate_cost
+from arena.tournaments.review.findings import findings_of
+from arena.tournaments.review.playouts import Disagreement, ReviewedGame
 from tests.improving.planted import WEAKNESSES, changed_planner
 from tests.other_games.conftest import board_package, four_up, install  # noqa: F401
 
@@ -69,6 +74,25 @@ def test_an_example_is_that_kind_of_move_and_becomes_a_test(shared_arena, review
     )
     said = shared_arena("capture", example, "weak.py", "--move", other).stderr
     assert "belongs to another seat" in said and "The nearest moves of weak are" in said
+
+
+def test_the_first_example_fits_the_words():
+    def game(number, value, moves_left):
+        view = SimpleNamespace(phase="turn", hand=(), holding=())
+        one = Disagreement(1, view, Pick(5), Pick(value), 0)
+        return ReviewedGame(number, None, 0, 0, [0] * moves_left, 0, [[one]], [1])
+
+    @dataclass(frozen=True)
+    class Pick(Move):
+        kind = "pick"
+        value: int
+
+    # The exception is nearest to the end of its game, which otherwise makes the best example.
+    games = [game(1, 9, 1), *(game(number, 2, 9) for number in range(2, 9))]
+    plugin = SimpleNamespace(phase_words={}, move_words={}, picture=str)
+    [finding] = findings_of("r", plugin, games, games)
+    assert finding.text.endswith("usually chose a lower value")
+    assert len(finding.examples) == 3 and "r:1" not in finding.examples
 
 
 def test_the_page_opens_each_example_at_its_move(shared_arena, reviewed, page):

@@ -1,6 +1,7 @@
 """`arena tune`, and parameters that a bot never reads."""
 
 import signal
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from arena.rating.effects import effects_of
 from arena.store import models
 from arena.tournaments.tuning.policy import Tuning
 from arena.tournaments.tuning.space import parse_space, suggest
+from arena.tournaments.unread import UnreadParams
 from tests.javascript.conftest import node, runtimes  # noqa: F401
 from tests.other_games.conftest import duel, install, package  # noqa: F401
 from tests.support import FIRST_MOVE, finish, wait_until
@@ -147,6 +149,16 @@ def test_every_command_warns_of_a_misspelt_parameter(arena, command):
     )
     ended = arena(*["mine.py:a=1,b=2,dept=3" if word == "BOT" else word for word in command])
     assert "never read the parameter dept. Check" in " ".join((ended.stdout + ended.stderr).split())
+
+
+def test_the_warning_is_repeated_beside_the_result_of_a_long_run():
+    said = []
+    unread = UnreadParams(said.append)
+    files = SimpleNamespace(params={"dept": 1})
+    unread.note("mine:dept=1", files, SimpleNamespace(decisions=1, unread_params={"dept"}))
+    for is_last, warnings in [(False, 1), (False, 1), (True, 2)]:
+        unread.warn(is_last)
+        assert len(said) == warnings
 
 
 @pytest.mark.usefixtures("node")

@@ -76,10 +76,15 @@ def findings_of(
     def finding(kind: Kind) -> Finding:
         cost = estimate_cost(lost[kind], seats, len(alike))
         sign = 1 if cost.mean > 0 else -1
-        # Near the end of a game it is easiest to see why the move mattered.
+        usual = set(_tendencies(alike[kind])) if kind[1] == kind[2] else set()
+        # One that fits the words. Near the end of a game it is easiest to see why it mattered.
         telling = sorted(
             ((game, run) for loss, game, run in cases[kind] if sign * loss > 0),
-            key=lambda case: (len(case[1]), len(case[0].moves) - case[1][0].number),
+            key=lambda case: (
+                len(usual and usual - set(_tendencies(case[1][:1]))),
+                len(case[1]),
+                len(case[0].moves) - case[1][0].number,
+            ),
         )
         by_game = {game.number: (game, run[0]) for game, run in reversed(telling[: 2 * _EXAMPLES])}
         positions = [

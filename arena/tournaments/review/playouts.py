@@ -94,7 +94,7 @@ class Reviewer:
                 self._note_faults(game, asked)
                 found = self._disagreements(game, dict(asked.overruled))
                 game.runs = [list(run) for _, run in groupby(found, lambda one: one.kind)]
-        unread.warn()
+        unread.warn(is_last=True)
         if len(self.coach_faults) == self._schedule.games:
             name, why = self._field[0].name, self.coach_faults[0]
             raise UsageError(f"The coach {name} had a fault in every game: {why}")
