@@ -44,7 +44,9 @@ def test_a_folder_imported_twice_gives_one_version_and_an_essay_is_no_bot(
     write(tmp_path / "class/Amber Otter.txt", "My essay")
     write(tmp_path / "class/102.py", UNUSABLE)
     first = run_import(tmp_path / "class")
-    assert run_import(tmp_path / "class", all_late=True) == first
+    second = run_import(tmp_path / "class", all_late=True)
+    assert "stay on time: Amber Otter, Blue Heron." in second.notes.pop()
+    assert second == first
     assert [line["id"] for line in first.accepted] == ["101"]
     assert uploads(contest) == [("102", 1), ("101", 1)]
 

@@ -93,7 +93,7 @@ def import_submissions(
     if options.all_late and kept:
         report.notes.append(
             "These had the same files on time, so they stay on time: "
-            f"{listed(list(map(team_label, kept)))}. To change that, set their days late."
+            f"{listed(sorted(map(team_label, kept)))}. To change that, set their days late."
         )
     undated = any(
         one.platform not in ("canvas", "git") and not upload.handed_in
