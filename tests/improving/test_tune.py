@@ -72,7 +72,9 @@ def test_a_parameter_that_only_changes_the_luck_is_no_gain(arena):
 def test_a_stopped_search_resumes_to_the_same_result(arena):
     command = tune(arena, "--param", "x=0..40", "--param", "sallt=1,2", "--max-games", 800)
     whole = arena(*command, "--json")
-    assert whole.stderr.count("peaked never read the parameter sallt") == 1
+    first_stage, rest = whole.stderr.split("The best 2 play")
+    warning = "peaked never read the parameter sallt"
+    assert first_stage.count(warning) == rest.count(warning) == 1
     started = arena.start(*command)
     wait_until(lambda: b"Trying candidates" in started.stderr.readline())
     started.send_signal(signal.SIGINT)
