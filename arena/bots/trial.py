@@ -14,6 +14,7 @@ from arena.core.deal import SEED_BYTES, Deal
 from arena.kit.params import never_read
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.limits import GAMES_AT_ONCE
+from arena.referee.game_logs import LINE_TAG
 from arena.referee.match import play_match
 from arena.referee.sandboxes import Sandboxes
 from arena.referee.settings import MatchSettings
@@ -31,7 +32,6 @@ _ENDED = (FaultKind.CRASH, FaultKind.STARTUP)
 _OWN_FRAME = re.compile(
     r'  File "(<frozen runpy>|.*arena.runtime.(python.)?\w+\.py)", line \d+ in '
 )
-_TURN_TAG = re.compile(r"^\[game \d+ move \d+\] ")
 _SANITIZER = re.compile(r"SUMMARY: \w+Sanitizer: ")
 
 
@@ -66,7 +66,7 @@ class Trial:
             return ""
         if not self.log_is_the_reason:
             return self.fault.text
-        printed = [_TURN_TAG.sub("", line) for line in self.log.strip().splitlines()]
+        printed = [LINE_TAG.sub("", line) for line in self.log.strip().splitlines()]
         # A C++ sanitizer names the line in its summary, and goes on with pages of legend.
         if summaries := [n for n, line in enumerate(printed) if _SANITIZER.match(line)]:
             del printed[summaries[-1] + 1 :]

@@ -8,7 +8,9 @@ from arena.sandbox.running import LOG_BYTES, Log
 # Games run side by side, so one game's lines are spread over the whole log.
 READ_BYTES = 16 * 2**20
 _KEPT_BYTES = 512 * 2**10
-_TAGGED = re.compile(rb"^\[game (\d{1,6}) move \d{1,9}\] .*\n", re.MULTILINE)
+# What a bot's runtime puts before each line that is printed during a decision.
+LINE_TAG = re.compile(r"^\[game ([0-9]{1,6}) move ([0-9]{1,9})\] ", re.MULTILINE)
+_TAGGED = re.compile(LINE_TAG.pattern.encode() + rb".*\n", re.MULTILINE)
 _WHOLE = "[... the rest of the lines of this match's first {} games follow ...]\n"
 _WHOLE_GAMES = re.compile(r"^\[\.\.\. the rest of the lines of this match's first (\d{1,6}) ", re.M)
 _CUT = re.compile(r"^\[\.\.\. the log was cut here", re.MULTILINE)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from arena.protocol.envelope import Fault, FaultKind
+from arena.referee.game_logs import LINE_TAG
 from arena.referee.values import Outcome
 from arena.scheduler.schedule import ScheduledMatch
 from arena.store import models, packing
@@ -15,7 +16,6 @@ from arena.text import storable
 # Past this many different texts from one bot in one match, only the start of each is kept.
 _WHOLE_TEXTS = 10
 _SHORT_TEXT = 200
-_TAG = re.compile(r"^\[game ([0-9]{1,6}) move ([0-9]{1,9})\] ", re.MULTILINE)
 
 
 @transaction.atomic
@@ -90,4 +90,4 @@ def read_log(part: models.Participation, scheduled: ScheduledMatch, tournament: 
             return found[0]
         return f"[{tournament}:{scheduled.games[game]} {f'move {move}' if move else 'end'}] "
 
-    return _TAG.sub(retag, zlib.decompress(part.log).decode())
+    return LINE_TAG.sub(retag, zlib.decompress(part.log).decode())
