@@ -1,6 +1,5 @@
 """Commands about the whole store: list it, back it up, restore it and move it."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,6 +50,7 @@ def _named(one: dict[str, Any]) -> list[str]:
 
 
 def _contents() -> dict[str, list[dict[str, Any]]]:
+    from arena.contest.deadlines import deadline_has_passed
     from arena.contest.people.roles import standalone_tournaments
     from arena.store import models
     from arena.store.database import open_store
@@ -64,8 +64,7 @@ def _contents() -> dict[str, list[dict[str, Any]]]:
             return "archived" if contest.archived else "marks released"
         if contest.final and is_finished(contest.final):
             return "final played"
-        has_passed = contest.deadline and contest.deadline < datetime.now(UTC)
-        return "deadline passed" if has_passed else "open"
+        return "deadline passed" if deadline_has_passed(contest) else "open"
 
     open_store()
     return {

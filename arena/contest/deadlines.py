@@ -25,6 +25,11 @@ def due(team: models.Team) -> datetime | None:
     return max(deadline, team.extension) if deadline and team.extension else deadline
 
 
+def deadline_has_passed(contest: models.Contest) -> bool:
+    """The class's. A team with an extension may still have time."""
+    return bool(contest.deadline and contest.deadline < timezone.now())
+
+
 def is_closed(team: models.Team) -> bool:
     deadline = due(team)
     return bool(deadline and timezone.now() > deadline)

@@ -11,12 +11,11 @@ from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from django.utils import timezone
-
 from arena.bots.unpack import UNPACKED_MB, read_chunks
 from arena.contest.deadlines import (
     counting_among,
     days_late,
+    deadline_has_passed,
     describe_lateness,
     due,
     is_closed,
@@ -99,7 +98,7 @@ def import_submissions(
         one.platform not in ("canvas", "git") and not upload.handed_in
         for one, upload in uploads.values()
     )
-    if undated and contest.deadline and contest.deadline < timezone.now() and not options.all_late:
+    if undated and deadline_has_passed(contest) and not options.all_late:
         report.notes.append(
             "Some submissions have no submission time, so they count as on time. "
             "If they are from Moodle, import them again with its grading worksheet, in English."
