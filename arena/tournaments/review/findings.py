@@ -76,12 +76,12 @@ def findings_of(
     def finding(kind: Kind) -> Finding:
         cost = estimate_cost(lost[kind], seats, len(alike))
         sign = 1 if cost.mean > 0 else -1
-        usual = set(_tendencies(alike[kind])) if kind[1] == kind[2] else set()
+        usual = list(_tendencies(alike[kind])) if kind[1] == kind[2] else []
         # One that fits the words. Near the end of a game it is easiest to see why it mattered.
         telling = sorted(
             ((game, run) for loss, game, run in cases[kind] if sign * loss > 0),
             key=lambda case: (
-                len(usual and usual - set(_tendencies(case[1][:1]))),
+                sum(way not in _tendencies(case[1][:1]) for way in usual),
                 len(case[1]),
                 len(case[0].moves) - case[1][0].number,
             ),
@@ -98,20 +98,21 @@ def findings_of(
             )
             for game, one in list(by_game.values())[::-1][:_EXAMPLES]
         ]
-        text, examples = _in_words(plugin, kind, alike[kind]), [one.replay for one in positions]
+        text = _in_words(plugin, kind, alike[kind], usual)
+        examples = [one.replay for one in positions]
         return Finding(*kind, text, len(alike[kind]), *cost, examples, positions)
 
     return sorted(map(finding, alike), key=lambda one: -one.cost)
 
 
-def _in_words(plugin: Plugin, kind: Kind, cases: Sequence[Disagreement]) -> str:
+def _in_words(plugin: Plugin, kind: Kind, cases: Sequence[Disagreement], usual: list[str]) -> str:
     phase, *moves = kind
     when = plugin.phase_words.get(phase, f"In the phase {phase}" if phase else "")
     played, advised = (plugin.move_words.get(one, f"chose {one}") for one in moves)
     if moves[0] != moves[1]:
         text = f"you {played} where the coach {advised}"
-    elif tendencies := " and ".join(_tendencies(cases)):
-        text = f"you both {played}, but the coach usually chose {tendencies}"
+    elif usual:
+        text = f"you both {played}, but the coach usually chose {' and '.join(usual)}"
     else:
         differs = list(_differences(cases))
         other = differs[0] if len(differs) == 1 else "move of that kind"
