@@ -10,7 +10,7 @@ from django.db.models import ProtectedError
 
 from arena.contest.log import record
 from arena.contest.marks.freshness import is_being_marked
-from arena.contest.people.accounts import delete_if_unused, remove_assistant
+from arena.contest.people.accounts import delete_if_unused, dismiss_claims, remove_assistant
 from arena.contest.people.teams import republish_names
 from arena.contest.questions import Author
 from arena.contest.uploads.inbox import discard
@@ -32,6 +32,7 @@ def erase_student(student: models.Student, author: Author) -> bool:
     with _erasing() as digests:
         # A platform's file names hold the student's name.
         student.uploads.update(file_name="(deleted)", origin="", commit="")
+        dismiss_claims(student.claims.all())
         student.delete()
         delete_if_unused(student.account)
         if alone := not team.students.exists():
@@ -57,6 +58,7 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
             final.entrants.filter(team__in=competing) if final else models.Entrant.objects.none()
         )
         aliases = dict(ranked.values_list("pk", "team__alias"))
+        dismiss_claims(models.Claim.objects.filter(student__contest=contest))
         accounts = list(models.Account.objects.filter(enrolments__contest=contest))
         for team in contest.teams.all():
             # Erasing one may have erased another that was merged into it.

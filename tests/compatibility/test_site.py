@@ -166,6 +166,8 @@ def test_the_ways_in(teacher, contest, team):
     otter, other = Visitor(teacher.url), "five blue herons"
     has_form(otter, "/join", "code name identifier password")
     post(otter, "/join", code=code, name="Amber Otter", identifier="101", password=PASSWORD)
+    approve = re.search(r'action="(\S+/approve)"', get(teacher, f"{contest}/class").text)[1]
+    post(teacher, approve, code=re.search(r'class="code">(.*?)<', get(otter, "/").text)[1])
     has_form(otter, "/password", "old password")
     post(otter, "/password", old=PASSWORD, password=other)
     has_form(otter, team, "files", f"{team}/uploads")

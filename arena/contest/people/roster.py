@@ -8,6 +8,7 @@ from django.db import transaction
 
 from arena.contest.lms.class_list import ClassList, distinct_people
 from arena.contest.lms.identity import Person, id_key, pair_up, spellings
+from arena.contest.people.joining import require_approval
 from arena.contest.people.regrouping import regroup
 from arena.contest.people.teams import as_person, new_teams, republish_names
 from arena.contest.questions import Author, Question
@@ -42,6 +43,7 @@ def import_roster(
     for mine, theirs in pairs.items() if class_list.has_nicknames else ():
         person = change.students[mine]
         change.students[mine] = replace(person, name=known[theirs].name or person.name)
+    _ask_about_own_accounts([known[theirs] for theirs in pairs.values()], author)
     people = _enrol(contest, change, known, pairs, add)
     teams = {student.pk: person.team or "" for student, person in people.items()}
     if contest.team_size == 1:
@@ -98,6 +100,25 @@ def _same_person(new: Person, old: Person, preview: bool) -> Question:
         },
         default=f"different:{subject}" if preview else None,
     )
+
+
+def _ask_about_own_accounts(students: Sequence[models.Student], author: Author) -> None:
+    """Before there was a class list, anybody with the join code could use any name."""
+    if not (unchecked := [one for one in students if one.self_enrolled and one.account_id]):
+        return
+    question = Question(
+        "These students joined with the join code before they were on the class list, so nobody "
+        "has checked who they are. Do their accounts need approval?",
+        {
+            "check-accounts": "Yes, close each account until the staff approve it",
+            "trust-accounts": "No, I know that each account belongs to that student",
+        },
+        [as_person(one).label for one in unchecked],
+        default="check-accounts",
+    )
+    if author.ask(question) == "check-accounts":
+        for student in unchecked:
+            require_approval(student)
 
 
 def _enrol(

@@ -7,7 +7,16 @@ from arena.store.database import configure_django
 configure_django()
 
 from arena.store.models.accounts import Account
-from arena.store.models.contests import Contest, LogEntry, Marking, StaffBot, Student, Team, Upload
+from arena.store.models.contests import (
+    Claim,
+    Contest,
+    LogEntry,
+    Marking,
+    StaffBot,
+    Student,
+    Team,
+    Upload,
+)
 from arena.store.models.live import Job, Ladder, RatingPoint, Round
 from arena.store.models.tournaments import (
     Bot,

@@ -100,6 +100,18 @@ class Student(models.Model):
         ordering: ClassVar = ["id"]
 
 
+class Claim(models.Model):
+    """Somebody with the join code says that they are this student. It gives them no access."""
+
+    student = models.ForeignKey(Student, models.CASCADE, related_name="claims")
+    account = models.ForeignKey(Account, models.CASCADE, related_name="claims")
+    # Shown only to the claimant, who gives it to the staff.
+    code = models.TextField()
+
+    class Meta:
+        ordering: ClassVar = ["id"]
+
+
 class Upload(models.Model):
     """One version of a team's bot. Only contest/uploads/state.py changes its state."""
 

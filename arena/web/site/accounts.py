@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from arena.contest.people import accounts, roles
+from arena.contest.people import accounts, joining, roles
 from arena.contest.people.roles import Role
 from arena.errors import Refused, UsageError
 from arena.store import models
@@ -29,6 +29,7 @@ def home(visitor: Visitor) -> HttpResponseBase:
         visitor,
         "home",
         contests=roles.visible_contests(visitor.account),
+        claims=visitor.account and visitor.account.claims.filter(student__left=False),
         paged=one_page_of(
             visitor, tournaments.values("pk", "name", "game", "created", "public"), 30
         ),
@@ -80,8 +81,9 @@ def join(visitor: Visitor) -> HttpResponseBase:
     if form.is_valid():
         throttle.JOIN_BY_ADDRESS.spend(_address(visitor))
         with form.showing(Refused):
-            account = accounts.join_with_code(**form.cleaned_data)
-            throttle.JOIN_BY_ADDRESS.refund(_address(visitor))
+            account, is_first = joining.join_with_code(**form.cleaned_data)
+            if is_first:
+                throttle.JOIN_BY_ADDRESS.refund(_address(visitor))
             messages.success(visitor.request, f"Welcome! Your user name is {account.username}.")
             return _sign_in_as(visitor, account)
     return page(visitor, "form", heading="Join a contest", form=form, button="Join")

@@ -11,7 +11,7 @@ from arena.contest.erasure import archive_contest, erase_student
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks.effects import effects_question
-from arena.contest.people import accounts
+from arena.contest.people import accounts, joining
 from arena.contest.people.roles import may_reset
 from arena.contest.people.teams import active_teams, as_person, find_student, team_label
 from arena.contest.settings import check_not_archived
@@ -38,6 +38,7 @@ def overview(visitor: Visitor) -> HttpResponseBase:
         paged=one_page_of(visitor, students, _STUDENTS_A_PAGE),
         without_bot=sum(not student["version"] for student in students),
         never_signed_in=sum(not student["has_signed_in"] for student in students),
+        claimed=visitor.contest.students.filter(left=False).exclude(claims=None),
         former_students=visitor.contest.students.filter(left=True),
         form=forms.ClassList(),
         merge_form=forms.Merge(),
@@ -93,11 +94,26 @@ def _may_reset(visitor: Visitor, account: models.Account) -> bool:
     return may_reset(visitor.account, account)
 
 
+def _check_may_reset(visitor: Visitor, account: models.Account | None) -> None:
+    if account and not _may_reset(visitor, account):
+        raise Refused("This student is also in a contest that you are not in. Ask the organiser.")
+
+
+def approve(visitor: Visitor, student: int) -> HttpResponseBase:
+    found = get_object_or_404(visitor.contest.students, pk=student)
+    label = as_person(found).label
+    if visitor.wants_undo:
+        accounts.dismiss_claims(found.claims.all())
+        return visitor.redirect("class", note=f"The requests to join as {label} are dismissed.")
+    _check_may_reset(visitor, found.account)
+    joining.approve_claim(found, visitor.request.POST.get("code", ""), visitor.author)
+    return visitor.redirect("class", note=f"{label} can now use their account.")
+
+
 def reset(visitor: Visitor, student: int) -> HttpResponseBase:
     found = get_object_or_404(visitor.contest.students, pk=student)
     account = accounts.account_of(found)
-    if not _may_reset(visitor, account):
-        raise Refused("This student is also in a contest that you are not in. Ask the organiser.")
+    _check_may_reset(visitor, account)
     accounts.reset_password(account, visitor.request.POST.get("stamp"))
     return _sign_in_links(visitor, [(as_person(found).label, account)])
 
@@ -110,7 +126,7 @@ def _sign_in_links(visitor: Visitor, people: list[tuple[str, models.Account]]) -
 
 def join_code(visitor: Visitor) -> HttpResponseBase:
     check_not_archived(visitor.contest)
-    accounts.allow_joining(visitor.contest, not visitor.wants_undo)
+    joining.allow_joining(visitor.contest, not visitor.wants_undo)
     return visitor.redirect("class")
 
 

@@ -82,6 +82,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("class", f"{_CONTEST}/class", _GET, classes.overview),
         ("links", f"{_CONTEST}/links", _POST, classes.links),
         ("reset", f"{_CONTEST}/students/<id:student>/reset", _POST, classes.reset),
+        ("approve", f"{_CONTEST}/students/<id:student>/approve", _POST, classes.approve),
         ("sources", f"{_CONTEST}/sources.zip", _GET, classes.sources),
         ("copies", f"{_CONTEST}/copies", _GET, classes.similar_code),
         ("marks", f"{_CONTEST}/marks", _GET, marking.overview),

@@ -63,6 +63,7 @@ ACTIONS = {
     "challenge": (f"{T}/uploads/{{upload}}/challenge", OWNER),
     "links": (f"{C}/links", STAFF),
     "reset": (f"{C}/students/1/reset", STAFF),
+    "approve": (f"{C}/students/1/approve", STAFF),
     "extend": (f"{T}/extend", STAFF),
     "merge": (f"{C}/merge-students", TEACHER),
     "create": ("/contests", TEACHER),
@@ -302,7 +303,7 @@ def test_a_join_code_claims_only_an_unused_account_and_is_rate_limited(school):
 
     for taken_or_unknown in ("a100", "s103", "a999"):
         assert "cannot be used" in join(code, taken_or_unknown).text
-    assert join(code, "A200").headers["Location"].startswith("/contests/2/teams/")
+    assert join(code, "A200").headers["Location"] == "/"
     statuses = [join("guess", "a200").status_code for _ in range(38)]
     assert statuses == [200] * 37 + [429]
 

@@ -142,6 +142,7 @@ def test_every_post_route_changes_nothing_the_second_time(school):
     twice("join-code", teacher, f"{C}/join-code")
     wren = {"name": "Grey Wren", "identifier": "7003", "password": PASSWORD}
     twice("join", stranger, "/join", code=models.Contest.objects.get(pk=1).join_code, **wren)
+    twice("approve", teacher, f"{C}/students/3/approve", code=models.Claim.objects.get().code)
     twice("join-code", teacher, f"{C}/join-code", **UNDO)
     twice("password", stranger, "/password", old=PASSWORD, password="five blue herons")
     twice("sign-out", stranger, "/sign-out", changes=False)

@@ -1,0 +1,126 @@
+"""Who gets a student's account, and what is left of it when the student is deleted."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from arena.contest.settings import SettingsChange, create_contest
+from arena.store import models
+from tests.contest.classes import enrol, hand_in_quitter
+from tests.support import unique_word
+from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, serving
+
+ROSTER = "ID,Name,Email\n7001,Amber Otter,amber@example.edu\n7002,Blue Heron,"
+
+
+@pytest.fixture(scope="module")
+def school(shared_arena):
+    with serving(shared_arena, worker=NO_WORKER) as site, shared_arena.selected():
+        teacher = Visitor(site.url).welcomed(site.organisers_link)
+        yield SimpleNamespace(url=site.url, teacher=teacher, arena=shared_arena)
+
+
+@pytest.fixture
+def contest(school):
+    contest = create_contest(unique_word(), "jungo", SettingsChange())
+    school.teacher.post(f"/contests/{contest.pk}/join-code")
+    contest.refresh_from_db()
+    return contest
+
+
+def join(school, contest, password=PASSWORD):
+    visitor, who = Visitor(school.url), {"name": "Amber Otter", "identifier": "7001"}
+    joined = visitor.post("/join", code=contest.join_code, password=password, **who)
+    assert joined.status_code == 302, joined.text
+    return visitor
+
+
+def otter_in(contest):
+    return contest.students.get(student_id="7001")
+
+
+def team_page(contest):
+    return f"/contests/{contest.pk}/teams/{otter_in(contest).team_id}"
+
+
+def opens_team(visitor, contest):
+    return visitor.get(team_page(contest)).status_code == 200
+
+
+def is_signed_in(visitor):
+    return "Sign out" in visitor.get("/").text
+
+
+def approval_code(visitor):
+    return re.search(r'class="code">(\w+)', visitor.get("/").text)[1]
+
+
+def act_on_otter(staff, contest, action, **fields):
+    return staff.post(f"/contests/{contest.pk}/students/{otter_in(contest).pk}/{action}", **fields)
+
+
+def copy_of(school, contest):
+    name = f"{contest.name}-2"
+    school.arena("contest", "create", name, "--from", contest.name, "--with-class")
+    return models.Contest.objects.get(name=name)
+
+
+def test_a_claim_gives_nothing_and_a_false_one_does_not_lock_the_student_out(school, contest):
+    enrol(contest, ROSTER)
+    hand_in_quitter(contest, "7001", "imported")
+    teacher, classmate = school.teacher, join(school, contest, "not really the otter")
+    otter = join(school, contest)
+    for visitor in (classmate, otter):
+        assert not opens_team(visitor, contest)
+        assert visitor.get(f"/contests/{contest.pk}").status_code == 404
+        assert visitor.post(f"{team_page(contest)}/token").status_code == 404
+        assert "amber@" not in visitor.get("/").text
+
+    code, listed = approval_code(otter), teacher.get(f"/contests/{contest.pk}/class").text
+    assert listed.count("Approval code from") == 1 and code not in listed
+    assert "has that approval code" in act_on_otter(teacher, contest, "approve", code="").text
+    act_on_otter(teacher, contest, "approve", code=code.lower())
+    assert opens_team(otter, contest) and not is_signed_in(classmate)
+    assert contest.log.last().what == "Approved a request to join."
+
+
+@pytest.mark.parametrize("how", ["link", "dismiss", "delete", "archive"])
+def test_a_claim_that_is_not_approved_goes_with_its_account(school, contest, how):
+    enrol(contest, ROSTER)
+    teacher, classmate = school.teacher, join(school, contest)
+    if how == "link":
+        link = links_in(teacher.post(f"/contests/{contest.pk}/links"))[0]
+        assert opens_team(Visitor(school.url).welcomed(link), contest)
+    elif how == "dismiss":
+        act_on_otter(teacher, contest, "approve", undo="")
+    elif how == "delete":
+        school.arena("contest", "delete-student", contest.name, 7001, "--yes", "--answer", "here")
+    else:
+        school.arena("contest", "archive", contest.name, "--yes")
+    assert not is_signed_in(classmate)
+
+
+def test_an_approval_covers_a_copied_class_so_an_assistant_must_be_in_both(school, contest):
+    enrol(contest, ROSTER)
+    teacher, here = school.teacher, f"/contests/{contest.pk}"
+    unused = links_in(teacher.post(f"{here}/links"))[0]
+    copy, otter = copy_of(school, contest), join(school, contest)
+    [link] = links_in(teacher.post(f"{here}/assistants", username="vole"))
+    assistant, code = Visitor(school.url).welcomed(link), approval_code(otter)
+    assert "Ask the organiser" in act_on_otter(assistant, contest, "approve", code=code).text
+    act_on_otter(teacher, contest, "approve", code=code)
+    assert opens_team(otter, contest) and opens_team(otter, copy)
+    assert "has been used or has expired" in Visitor(school.url).get(unused).text
+
+
+@pytest.mark.parametrize("answers", [(), ("trust-accounts",)])
+def test_a_name_that_was_taken_before_the_class_list_needs_approval(school, contest, answers):
+    early = join(school, contest)
+    assert opens_team(early, contest)
+    early.post(f"{team_page(contest)}/token")
+    enrol(contest, ROSTER, *answers)
+    assert opens_team(early, contest) == bool(otter_in(contest).token_hash) == bool(answers)
+    if not answers:
+        act_on_otter(school.teacher, contest, "approve", code=approval_code(early))
+        assert opens_team(early, contest)
