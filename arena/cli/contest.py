@@ -234,6 +234,7 @@ def delete_student(
     student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
     yes: bool = switch("--yes", "Confirm. This cannot be undone."),
     reason: Why = "",
+    answer: Answers = None,
 ) -> None:
     """Delete a student's data. If they are its last member, their team's work is deleted too."""
     from arena.contest.erasure import erase_student
@@ -243,9 +244,7 @@ def delete_student(
     who = as_person(found).label
     if not yes:
         raise UsageError(f"Deleting {who} cannot be undone. Add --yes to confirm.")
-    was_alone = erase_student(found, author_for(reason))
-    work = "with their uploads, marks and logs" if was_alone else "but kept their team"
-    show(f"Deleted {who}, {work}. Backups and earlier reports are not changed.")
+    say(" ".join(asking(partial(erase_student, found), reason, answers=answer)))
 
 
 @app.command()

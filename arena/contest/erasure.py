@@ -3,18 +3,20 @@
 import contextlib
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db import transaction
 from django.db.models import ProtectedError
 
+from arena.contest.lms.identity import Person, id_key, spellings, words
 from arena.contest.log import record
 from arena.contest.marks.freshness import is_being_marked
 from arena.contest.people.accounts import delete_if_unused, dismiss_claims, remove_assistant
-from arena.contest.people.teams import republish_names
-from arena.contest.questions import Author
+from arena.contest.people.teams import as_person, republish_names
+from arena.contest.questions import Author, Question
 from arena.contest.uploads.inbox import discard
 from arena.errors import UsageError
+from arena.home import DATABASE_NAME, database_url, home
 from arena.sandbox.builds import remove_builds
 from arena.store import models
 from arena.store.backup import BACKUP_LOCK
@@ -23,25 +25,89 @@ from arena.store.files import stored_folder
 from arena.tournaments.lookup import is_finished
 
 
-def erase_student(student: models.Student, author: Author) -> bool:
-    """With the last member goes the team's work too, and then this is true.
+def erase_student(student: models.Student, author: Author) -> list[str]:
+    """Asks about their records in other contests. Returns sentences that say what was done."""
+    with _erasing() as digests:
+        records, kept = [student], _other_records(student)
+        if kept and author.ask(_where_to_delete(student, kept)) == "everywhere":
+            records, kept = records + kept, []
+        names = _contest_names(records)
+        said = [f"The data of {as_person(student).label} has been deleted from {names}."]
+        for one in records:
+            if one.contest.jobs.filter(finished=False).exists():
+                raise UsageError(
+                    f"A task is running for {one.contest.name}. Delete the student when it ends."
+                )
+        for one in records:
+            if one.team.students.count() > 1:
+                said.append(f"Their team in {one.contest.name} keeps its work.")
+            digests |= _erase_record(one, author)
+    if kept:
+        said.append(f"They are still in {_contest_names(kept)}, with their data and any account.")
+    return [*said, "Backups and earlier reports are not changed."]
+
+
+def _contest_names(records: Sequence[models.Student]) -> str:
+    return ", ".join(dict.fromkeys(one.contest.name for one in records))
+
+
+def _other_records(student: models.Student) -> list[models.Student]:
+    """In other contests. A copy of a class shares an account only if there already was one."""
+    others = models.Student.objects.exclude(contest=student.contest_id)
+    person = as_person(student)
+    return [
+        other
+        for other in others.select_related("team", "contest")
+        if (other.account_id and other.account_id == student.account_id)
+        or _is_same_person(person, as_person(other))
+    ]
+
+
+def _is_same_person(one: Person, other: Person) -> bool:
+    """Two courses may give one ID to different people, and different people may share a name."""
+
+    def ids(person: Person) -> set[str]:
+        return {id_key(text) for text in (person.id, *person.other_ids) if text}
+
+    if one.email and other.email and one.email.casefold() == other.email.casefold():
+        return True
+    if ids(one) & ids(other):
+        return not (one.name and other.name) or bool({*words(one.name)} & {*words(other.name)})
+    if (ids(one) and ids(other)) or (one.email and other.email):
+        return False
+    return bool(spellings(one.name) & spellings(other.name))
+
+
+def _where_to_delete(student: models.Student, others: Sequence[models.Student]) -> Question:
+    def describe(one: models.Student) -> str:
+        known_as = ", ".join(filter(None, [one.name, one.student_id, one.email]))
+        return f"{one.contest.name}: {known_as}"
+
+    return Question(
+        f"{as_person(student).label} is in other contests too. Deleting them there also deletes "
+        "their work and marks there. Where do you want to delete them?",
+        {"everywhere": "In all of these contests", "here": f"Only in {student.contest.name}"},
+        [describe(one) for one in (student, *others)],
+    )
+
+
+def _erase_record(student: models.Student, author: Author) -> set[str]:
+    """With the last member goes the team's work too.
 
     Their games stay in other teams' results, under no name and with no source, log or traceback.
     """
     team, contest = student.team, student.contest
-    with _erasing() as digests:
-        # A platform's file names hold the student's name.
-        student.uploads.update(file_name="(deleted)", origin="", commit="")
-        dismiss_claims(student.claims.all())
-        student.delete()
-        delete_if_unused(student.account)
-        if alone := not team.students.exists():
-            digests |= _erase_team(team)
-        republish_names(contest)
-        record(contest, author, f"Deleted the data of a student of {team.alias}.")
-        # An import's report names students.
-        contest.jobs.filter(finished=True).delete()
-    return alone
+    # A platform's file names hold the student's name.
+    student.uploads.update(file_name="(deleted)", origin="", commit="")
+    dismiss_claims(student.claims.all())
+    student.delete()
+    delete_if_unused(student.account)
+    record(contest, author, f"Deleted the data of a student of {team.alias}.")
+    digests = set() if team.students.exists() else _erase_team(team)
+    republish_names(contest)
+    # An import's report names students.
+    contest.jobs.all().delete()
+    return digests
 
 
 def archive_contest(contest: models.Contest, author: Author) -> None:
@@ -82,6 +148,11 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
 @contextlib.contextmanager
 def _erasing() -> Iterator[set[str]]:
     """A transaction. The bots that it adds to the set are deleted if nothing else uses them."""
+    if database_url() and (left_behind := home() / DATABASE_NAME).exists():
+        raise UsageError(
+            f"The store uses PostgreSQL, and {left_behind} still has its earlier data, which "
+            "would not be deleted. Delete that file, and try again."
+        )
     digests: set[str] = set()
     # A backup that is under way needs the files of the rows that it has read.
     with lock(BACKUP_LOCK):

@@ -52,3 +52,33 @@ def test_a_team_keeps_its_bot_when_one_member_is_deleted(shared_arena, contest):
     hand_in(contest, "7700101")
     shared_arena("contest", "delete-student", contest.name, "7700101", "--yes")
     assert counting_upload(find_team(contest, "Red")).file_name == "(deleted)"
+
+
+def test_every_copy_of_a_student_is_deleted_and_nobody_else(arena):
+    classes = {
+        "spring": "id,name,email\n5501,Tawny Numbat,tn@example.edu\n5502,Grey Wren,",
+        "by-email": "name,email\nT. Numbat-Yak,TN@example.edu",
+        "same-id": "id,name\n5501,Red Newt",
+        "same-name": "id,name\n9901,Tawny Numbat",
+    }
+    for name, roster in classes.items():
+        arena("contest", "create", name, "--game", "jungo")
+        arena("contest", "roster", name, arena.write("class.csv", roster))
+    arena("contest", "create", "copy", "--from", "spring", "--with-class")
+    arena("contest", "roster", "copy", arena.write("class.csv", "id,name\n5501,Tawny Numbat"))
+    delete = "contest", "delete-student", "spring", 5501, "--yes"
+    assert "--answer everywhere" in arena(*delete, status=2).stderr
+
+    with arena.selected():
+        job = models.Contest.objects.get(name="copy").jobs.create(kind="import")
+        assert "is running for copy" in arena(*delete, "--answer", "everywhere", status=2).stderr
+        job.delete()
+        arena(*delete, "--answer", "everywhere")
+        left = sorted(models.Student.objects.values_list("contest__name", "student_id"))
+    assert left == [
+        ("copy", "5502"),
+        ("same-id", "5501"),
+        ("same-name", "9901"),
+        ("spring", "5502"),
+    ]
+    assert b"tn@example" not in b"".join(files_in(arena.home).values()).lower()

@@ -133,9 +133,9 @@ def join_code(visitor: Visitor) -> HttpResponseBase:
 def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
     if not visitor.request.POST.get("sure"):
         raise Refused("Deleting cannot be undone. Tick the box to confirm, and try again.")
-    if found := visitor.contest.students.filter(pk=student).first():
-        erase_student(found, visitor.author)
-    return visitor.redirect("class", note="The student's data has been deleted.")
+    if not (found := visitor.contest.students.filter(pk=student).first()):
+        return visitor.redirect("class", note="That student is no longer in this contest.")
+    return visitor.redirect("class", note=" ".join(erase_student(found, visitor.author)))
 
 
 def archive(visitor: Visitor) -> HttpResponseBase:

@@ -124,3 +124,23 @@ def test_a_name_that_was_taken_before_the_class_list_needs_approval(school, cont
     if not answers:
         act_on_otter(school.teacher, contest, "approve", code=approval_code(early))
         assert opens_team(early, contest)
+
+
+@pytest.mark.parametrize("where", ["here", "everywhere"])
+def test_deleting_a_student_asks_about_a_copy_and_says_what_is_left(school, contest, where):
+    enrol(contest, f"ID,Name,Email\n7001,{where},{where}@example.edu\n7002,Blue Heron,")
+    teacher, here = school.teacher, f"/contests/{contest.pk}"
+    otter = Visitor(school.url).welcomed(links_in(teacher.post(f"{here}/links"))[0])
+    copy = copy_of(school, contest)
+    token = re.search(r"arena_\w{64}", otter.post(f"{team_page(copy)}/token").text)[0]
+    assert copy.name in act_on_otter(teacher, contest, "delete", sure="on").text
+    assert opens_team(otter, contest)
+
+    act_on_otter(teacher, contest, "delete", sure="on", answer=where)
+    said, stays = teacher.get(f"{here}/class").text, where == "here"
+    assert (f"They are still in {copy.name}" in said) == stays
+    assert (f"deleted from {contest.name}, {copy.name}." in said) != stays
+    assert (contest.students.count(), copy.students.count()) == (1, 1 + stays)
+    assert is_signed_in(otter) == stays
+    verdict = otter.get("/api/uploads/0", headers={"Authorization": f"Bearer {token}"})
+    assert verdict.status_code == (404 if stays else 401)
