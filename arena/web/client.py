@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import ipaddress
 import re
 import time
 import zipfile
@@ -19,7 +20,6 @@ from arena.protocol.limits import MEGABYTE
 
 _ANSWER_SECONDS = 120
 _VERDICT_SECONDS = 15 * 60
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class NoVerdict(ArenaError):
@@ -31,7 +31,7 @@ class _Unreachable(NoVerdict):
 
 
 def upload_bot(url: str, token: str, path: Path, notify: Callable[[str], None]) -> dict[str, Any]:
-    site, contest = _read_address(url, notify)
+    site, contest = _read_address(url)
     if not re.fullmatch(r"\w{1,200}", token, re.ASCII):
         raise UsageError("That is not a token. Copy it from the site again, or create a new one.")
 
@@ -42,6 +42,8 @@ def upload_bot(url: str, token: str, path: Path, notify: Callable[[str], None]) 
     with requests.Session() as session:
         # Not as a header of the session, which a .netrc file would replace.
         session.auth = with_token
+        # A proxy from the environment would get an unencrypted request, even one for this machine.
+        session.trust_env = site.startswith("https:")
         files = {"files": _packed(path)}
         verdict = _ask(
             session, "POST", f"{site}/api/uploads", files=files, data={"contest": contest}
@@ -59,17 +61,32 @@ def upload_bot(url: str, token: str, path: Path, notify: Callable[[str], None]) 
     return verdict | {"url": page}
 
 
-def _read_address(url: str, notify: Callable[[str], None]) -> tuple[str, str]:
+def is_safe_for_tokens(url: str) -> bool:
+    """Whether a request to this address is encrypted, or stays on this machine."""
+    parts = urlsplit(url)
+    if parts.scheme == "https" or parts.hostname == "localhost":
+        return True
+    try:
+        return ipaddress.ip_address(parts.hostname or "").is_loopback
+    except ValueError:
+        return False
+
+
+def _read_address(url: str) -> tuple[str, str]:
     """The site's own, and the number of a contest if it is of a page in one."""
     try:
         parts = urlsplit(url.strip())
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         is_valid = False
-    if not is_valid:
+    # With an @, `requests` can find another host in the address than `urlsplit` does.
+    if not is_valid or "@" in parts.netloc:
         raise UsageError(f"{url!r} is not a site's address. Write it as https://arena.example.edu.")
-    if parts.scheme == "http" and parts.hostname not in _LOOPBACK:
-        notify("Warning: without HTTPS, your token is sent over the network unencrypted.")
+    if not is_safe_for_tokens(parts.geturl()):
+        raise UsageError(
+            f"Nothing was sent, because {parts.netloc} would get your token unencrypted. Use the "
+            "site's https:// address. If it has none, upload your bot in the browser."
+        )
     contest = re.match(r"/contests/(\d+)", parts.path)
     return f"{parts.scheme}://{parts.netloc}", contest[1] if contest else ""
 

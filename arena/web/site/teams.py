@@ -34,6 +34,7 @@ from arena.sandbox.offered import offered_languages
 from arena.store import models
 from arena.store.files import stored_folder
 from arena.tournaments.leaderboard import leaderboard_of
+from arena.web.client import is_safe_for_tokens
 from arena.web.feedback import games_context, status_context
 from arena.web.site import throttle
 from arena.web.site.access import Visitor
@@ -85,6 +86,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         late_policy=takes_late_work(contest) and describe_late_policy(contest),
         cost_now=describe_lateness(days := days_after_deadline(timezone.now(), found), contest),
         may_still_count=penalty_for(days, contest) < 100,
+        offers_tokens=is_safe_for_tokens(visitor.request.build_absolute_uri()),
         has_token=visitor.student and visitor.student.token_hash,
         nonce=upload_tokens.new_nonce(),
         why_no_uploads=receive.why_no_uploads(found),
@@ -178,8 +180,10 @@ def token(visitor: Visitor, team: int) -> HttpResponseBase:
     if visitor.wants_undo:
         upload_tokens.revoke_token(student)
         return visitor.redirect("team", team, note="Your token is revoked.")
-    created = upload_tokens.create_token(student, visitor.request.POST.get("nonce", ""))
     address = visitor.request.build_absolute_uri(visitor.url("ladder"))
+    if not is_safe_for_tokens(address):
+        raise Refused("This site has no HTTPS, so it gives no tokens. Upload your bot on My bot.")
+    created = upload_tokens.create_token(student, visitor.request.POST.get("nonce", ""))
     response = page(visitor, "token", token=created, address=address)
     response["Cache-Control"] = "no-store"
     return response

@@ -1,6 +1,7 @@
 """Who gets a student's account, and what is left of it when the student is deleted."""
 
 import re
+import socket
 from types import SimpleNamespace
 
 import pytest
@@ -144,3 +145,19 @@ def test_deleting_a_student_asks_about_a_copy_and_says_what_is_left(school, cont
     assert is_signed_in(otter) == stays
     verdict = otter.get("/api/uploads/0", headers={"Authorization": f"Bearer {token}"})
     assert verdict.status_code == (404 if stays else 401)
+
+
+def test_a_site_without_https_gives_no_token(arena):
+    arena("contest", "create", "spring", "--game", "jungo")
+    arena("contest", "roster", "spring", arena.write("class.csv", ROSTER))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    public, local = "http://lab.invalid", f"http://127.0.0.1:{port}"
+    with serving(arena, "--port", port, "--url", public, worker=NO_WORKER) as site:
+        teacher, otter = Visitor(local), Visitor(local)
+        for visitor in (teacher, otter):
+            visitor.session.headers["Host"] = "lab.invalid"
+        teacher.welcomed(site.organisers_link.removeprefix(public))
+        otter.welcomed(links_in(teacher.post("/contests/1/links"))[0].removeprefix(public))
+        assert "Create a token" not in otter.get("/contests/1/teams/1").text
+        assert "gives no tokens" in otter.post("/contests/1/teams/1/token").text
