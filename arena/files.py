@@ -47,6 +47,13 @@ def _is_ours(folder: Path) -> bool:
     return is_mine and not folder.is_symlink()
 
 
+def make_private(path: Path | int) -> None:
+    """Close a file or folder to other users. A memory stick has no permissions to change."""
+    with contextlib.suppress(OSError):
+        if sys.platform != "win32" and (mode := os.stat(path).st_mode) & 0o077:  # noqa: PTH116
+            os.chmod(path, mode & 0o700)  # noqa: PTH101  It may be a file descriptor.
+
+
 def require_path(path: Path) -> None:
     if not path.exists():
         raise UsageError(f"There is no file or folder {path}. Check the spelling.")
@@ -87,22 +94,28 @@ def write_files(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
     return paths
 
 
-def replace_file(path: Path, content: str | bytes) -> None:
+def replace_file(path: Path, content: str | bytes, *, private: bool = False) -> None:
     """Write the whole file, or leave it as it was. A link to it stays a link."""
     with writing(path):
         if path.exists() and not path.is_file():  # Such as /dev/stdout.
             path.write_bytes(_as_bytes(content))
         else:
             real = Path(os.path.realpath(path))
-            _replace(real.parent, {real.name: content}, ())
+            _replace(real.parent, {real.name: content}, (), private)
 
 
 def replace_files(
-    folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str] = ()
+    folder: Path,
+    files: Mapping[str, str | bytes],
+    remove: Iterable[str] = (),
+    *,
+    private: bool = False,
 ) -> None:
     """Write all of `files` and delete all of `remove`, or leave the folder as it was."""
     with writing(folder):
-        _replace(Path(os.path.realpath(folder)), files, remove)
+        _replace(Path(os.path.realpath(folder)), files, remove, private)
+        if private:
+            make_private(folder)
 
 
 @contextlib.contextmanager
@@ -117,7 +130,9 @@ def writing(path: Path) -> Iterator[None]:
         raise UsageError(f"{failed} Choose another place.") from error
 
 
-def _replace(folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str]) -> None:
+def _replace(
+    folder: Path, files: Mapping[str, str | bytes], remove: Iterable[str], private: bool
+) -> None:
     """Everything is written on the same disk first. Then only renames are left, which are undone
     if one fails. The folder itself stays, because it may be a mount or somebody's working folder.
     """
@@ -126,6 +141,10 @@ def _replace(folder: Path, files: Mapping[str, str | bytes], remove: Iterable[st
         (new := scratch / "new").mkdir()
         for name, content in files.items():
             _write_replacement(new / folder.relative_to(base) / name, content, folder / name)
+        if private:
+            # Before they leave the scratch folder, which no other user can enter.
+            for path in new.rglob("*"):
+                make_private(path)
         for number, path in enumerate(folder / name for name in remove):
             if os.path.lexists(path):
                 undo.callback(path.rename(scratch / f"removed-{number}").rename, path)

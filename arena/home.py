@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from arena.errors import HostError
+from arena.files import make_private
 
 DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
@@ -11,6 +12,7 @@ URL_VARIABLE = "ARENA_DATABASE_URL"
 RUNTIMES_VARIABLE = "ARENA_RUNTIMES"
 # They always exist.
 BACKED_UP = ("bots", "inbox", "site")
+_FOLDERS = (*BACKED_UP, "incoming", "locks")
 
 
 def home() -> Path:
@@ -29,10 +31,14 @@ def store_exists() -> bool:
 def folder_in_home(name: str) -> Path:
     """It is created on first use."""
     try:
-        # Private: it holds the secrets that deals come from, and everybody's source.
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         for folder in (*BACKED_UP, name):
-            (home() / folder).mkdir(exist_ok=True)
+            (home() / folder).mkdir(mode=0o700, exist_ok=True)
+        # They hold marks, secrets and everybody's source. A home that existed may have other
+        # uses, so its own permissions stay. SQLite keeps its journals beside the database.
+        for path in home().iterdir():
+            if path.name in _FOLDERS or path.name.startswith(DATABASE_NAME):
+                make_private(path)
     except OSError as error:
         raise HostError(
             f"Arena cannot store its data in {home()}: {error.strerror}. "

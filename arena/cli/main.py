@@ -28,7 +28,7 @@ from arena.cli import (
     tournaments,
     upload,
 )
-from arena.cli.terminal import notice
+from arena.cli.terminal import keep_output_private, notice
 from arena.errors import ArenaError, UsageError
 
 app = typer.Typer(
@@ -45,7 +45,10 @@ for group in (
     app.add_typer(group.app)
 
 contests = typer.Typer(
-    help="Run a class contest, from class list to gradebook.", no_args_is_help=True
+    help="Run a class contest, from class list to gradebook.",
+    no_args_is_help=True,
+    # They print students' names and marks.
+    callback=keep_output_private,
 )
 for group in (contest, importing, marking, rulings):
     contests.add_typer(group.app)

@@ -133,7 +133,7 @@ def gradebook(
     for note in book.notes:
         notice(note)
     if output:
-        replace_file(output, book.content)
+        replace_file(output, book.content, private=True)
     else:
         show_bytes(book.content)
 

@@ -52,5 +52,5 @@ def save_replay(
     record = find_record(replay_id)
     if move > len(record.moves):
         raise UsageError(f"There is no move {move}. {record.id} ends at move {len(record.moves)}.")
-    replace_file(file, single_file_replay(record, logs, start=f"move={move}"))
+    replace_file(file, single_file_replay(record, logs, start=f"move={move}"), private=logs)
     show(f"Open {file.resolve().as_uri()}")

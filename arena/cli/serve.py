@@ -4,7 +4,7 @@ import typer
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
-from arena.cli.terminal import notice
+from arena.cli.terminal import keep_output_private, notice
 from arena.errors import UsageError
 
 app = typer.Typer()
@@ -39,6 +39,8 @@ def serve(
     if url and not url.startswith("https:"):
         notice("Warning: without HTTPS, passwords are sent over the network unencrypted.")
     cores = runner.jobs_for(make_settings(flags.working_games()[0]))
+    # It may print the link that creates the organiser's account.
+    keep_output_private()
     server.serve(
         address,
         runner.sandbox.name,

@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import shutil
+import stat
 import subprocess
 import sys
 import textwrap
@@ -34,6 +35,16 @@ def show_json(value: object) -> None:
 def show_bytes(data: bytes) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
+
+
+def keep_output_private() -> None:
+    """A shell creates the file for `> marks.csv` so that every user can read it."""
+    from arena.files import make_private
+
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError):
+            if stat.S_ISREG(os.fstat(stream.fileno()).st_mode):
+                make_private(stream.fileno())
 
 
 def quoted(word: object) -> str:

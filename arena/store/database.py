@@ -18,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock, Timeout
 
 from arena.errors import HostError, UsageError
+from arena.files import make_private
 from arena.home import URL_VARIABLE, database_url, folder_in_home, home, store_exists
 from arena.store.engines import chosen_database, journal_mode
 
@@ -116,8 +117,12 @@ def _wait_for_older_transactions(cursor: CursorWrapper) -> None:
 
 def migrate(database: BaseDatabaseWrapper) -> None:
     if database.vendor == "sqlite":
+        # SQLite would let every user read a new file. Its journals get the file's permissions.
+        if not (file := Path(database.settings_dict["NAME"])).exists():
+            file.touch(0o600)
+        make_private(file)
         with database.cursor() as cursor:
-            cursor.execute(f"PRAGMA journal_mode={journal_mode(database.settings_dict['NAME'])}")
+            cursor.execute(f"PRAGMA journal_mode={journal_mode(file)}")
     executor = MigrationExecutor(database)
     if _needs_migrating(executor):
         executor.migrate(executor.loader.graph.leaf_nodes())

@@ -54,7 +54,7 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
             own = _file_name(f"{person.label} {person.id or team.alias}") or team.alias
             own += f"-{student.pk}" * (f"{own}/index.html".casefold() in map(str.casefold, files))
             files |= {f"{own}/{name}": page.encode() for name, page in pages.items()}
-    replace_report(folder, files, kind="feedback")
+    replace_report(folder, files, kind="feedback", private=True)
     return sum(name.endswith("/index.html") for name in files)
 
 

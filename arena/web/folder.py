@@ -12,7 +12,9 @@ from arena.files import SCRATCH_PREFIX, replace_files
 _MANIFEST = ".arena-"
 
 
-def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report") -> None:
+def replace_report(
+    folder: Path, files: Mapping[str, bytes], kind: str = "report", *, private: bool = False
+) -> None:
     """One kind never replaces another, so that private pages do not land in a public folder."""
     manifest = folder / f"{_MANIFEST}{kind}"
     earlier = _earlier_files(manifest)
@@ -24,7 +26,7 @@ def replace_report(folder: Path, files: Mapping[str, bytes], kind: str = "report
             raise UsageError(f"{path} is not part of the earlier report. Move it, and try again.")
     # Its name puts the list in place first, so that a run that is killed can be run again.
     listing = {manifest.name: "".join(f"{name}\n" for name in sorted(files))}
-    replace_files(folder, {**listing, **files}, remove=earlier - files.keys())
+    replace_files(folder, {**listing, **files}, remove=earlier - files.keys(), private=private)
     for emptied in {(folder / name).parent for name in earlier - files.keys()}:
         with contextlib.suppress(OSError):
             emptied.rmdir()
