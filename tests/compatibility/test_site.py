@@ -274,7 +274,7 @@ def test_from_an_upload_to_the_final(teacher, contest, team, tmp_path):
 
 def test_a_tournament_from_the_command_line_is_listed_and_published(teacher, trusting):
     trusting("tournament", "jungo", *[QUITTER] * 3, "--deals", 1, "--jobs", 1)
-    tournament = link(Visitor(teacher.url), "/", r"/tournaments/\d+")
+    tournament = link(teacher, "/", r"/tournaments/\d+")
     for path in *BOARD, "/bot?name=quitter", "/replays/1":
         get(teacher, tournament + path)
     assert csv_rows(teacher.get(f"{tournament}/leaderboard.csv").content.decode(), RATINGS_COLUMNS)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -80,7 +79,7 @@ def visitor_of(
     user = getattr(request, "user", None)
     account = user if isinstance(user, models.Account) else None
     role, student = role_in(contest, account)
-    if tournament and not contest and (tournament.public or settings.LOCAL_ONLY):
+    if tournament and not contest and tournament.public:
         role = max(role, Role.SPECTATOR)
     return Visitor(request, account, role, contest, tournament, student)
 

@@ -1,6 +1,5 @@
 """The home page, signing in, and joining a contest."""
 
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpResponseBase
@@ -24,7 +23,7 @@ def welcome_path(account: models.Account) -> str:
 
 def home(visitor: Visitor) -> HttpResponseBase:
     is_teacher = visitor.role is Role.TEACHER
-    tournaments = roles.standalone_tournaments(with_private=is_teacher or settings.LOCAL_ONLY)
+    tournaments = roles.standalone_tournaments(with_private=is_teacher)
     return page(
         visitor,
         "home",
@@ -34,7 +33,6 @@ def home(visitor: Visitor) -> HttpResponseBase:
             visitor, tournaments.values("pk", "name", "game", "created", "public"), 30
         ),
         form=forms.NewContest(),
-        can_publish=is_teacher and not settings.LOCAL_ONLY,
     )
 
 

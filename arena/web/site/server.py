@@ -95,7 +95,6 @@ def _configure(address: Address) -> dict[str, Any]:
         settings.ALLOWED_HOSTS += [address.host]
         return {}
     parts = urlsplit(address.url)
-    settings.LOCAL_ONLY = False
     settings.ALLOWED_HOSTS = [parts.netloc.rpartition(":")[0] if parts.port else parts.netloc]
     settings.CSRF_TRUSTED_ORIGINS = [f"{parts.scheme}://{parts.netloc}"]
     if parts.scheme == "http":

@@ -38,8 +38,6 @@ CSRF_COOKIE_NAME = "arena_csrf"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 # Each is held open while it arrives. More go in a zip.
 DATA_UPLOAD_MAX_NUMBER_FILES = 100
-# True when only this machine can reach the site.
-LOCAL_ONLY = True
 # The sandbox that the site uses.
 SANDBOX = ""
 WEAKER_GUARANTEES: list[str] = []

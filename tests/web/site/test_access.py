@@ -265,8 +265,11 @@ def test_a_final_that_is_held_back_is_for_the_staff_alone(school, shared_arena):
         school.models.Contest.objects.filter(pk=1).update(marks_released=False, holds_final=False)
 
 
-def test_a_command_line_tournament_shows_up(school):
+def test_a_command_line_tournament_shows_up_once_it_is_published(school):
     stranger = school.people["stranger"]
+    assert "jungo-1" not in stranger.get("/").text
+    assert is_turned_away(stranger.get("/tournaments/1"))
+    school.people["teacher"].post("/tournaments/1/publish")
     home = stranger.get("/").text
     assert "jungo-1" in home and "spring" not in home
     assert "quitter" in stranger.get("/tournaments/1").text

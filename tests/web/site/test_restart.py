@@ -95,6 +95,7 @@ def test_the_projector_outlasts_a_restart_and_stays_paused(arena, browser):
     page = browser.new_page()
     page.clock.install()
     with serving(arena, worker=NO_WORKER) as site:
+        Visitor(site.url).welcomed(site.organisers_link).post("/tournaments/1/publish")
         page.goto(f"{site.url}/tournaments/1/projector")
         page.keyboard.press("Space")
         page.click("#next")
