@@ -8,6 +8,8 @@ from arena.files import make_private
 
 DEFAULT_NAME = "arena-data"
 DATABASE_NAME = "arena.sqlite3"
+# A file that is in the store once its data is in PostgreSQL.
+MOVED_MARKER = "moved-to-postgres"
 URL_VARIABLE = "ARENA_DATABASE_URL"
 RUNTIMES_VARIABLE = "ARENA_RUNTIMES"
 # They always exist.
@@ -25,7 +27,9 @@ def database_url() -> str:
 
 
 def store_exists() -> bool:
-    return bool(database_url()) or (home() / DATABASE_NAME).exists()
+    return bool(database_url()) or any(
+        (home() / name).exists() for name in (DATABASE_NAME, MOVED_MARKER)
+    )
 
 
 def folder_in_home(name: str) -> Path:

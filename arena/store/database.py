@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 
 from arena.errors import HostError, UsageError
 from arena.files import make_private
-from arena.home import URL_VARIABLE, database_url, folder_in_home, home, store_exists
+from arena.home import MOVED_MARKER, URL_VARIABLE, database_url, folder_in_home, home, store_exists
 from arena.store.engines import chosen_database, journal_mode
 
 _WAIT_SECONDS = 10
@@ -34,6 +34,11 @@ def configure_django(settings: str = "arena.store.settings") -> None:
 
 
 def open_store() -> None:
+    if not database_url() and (marker := home() / MOVED_MARKER).exists():
+        raise HostError(
+            f"This store was moved to PostgreSQL, so set {URL_VARIABLE}. To go back to the data "
+            f"from before the move, delete {marker}."
+        )
     configure_django()
     connect_as(DEFAULT_DB_ALIAS, chosen_database())
     _migrate_once(home(), database_url())

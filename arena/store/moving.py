@@ -14,7 +14,7 @@ from filelock import Timeout
 
 from arena.errors import HostError, UsageError
 from arena.files import temporary_folder
-from arena.home import DATABASE_NAME, URL_VARIABLE, database_url, folder_in_home, home
+from arena.home import DATABASE_NAME, MOVED_MARKER, URL_VARIABLE, database_url, folder_in_home, home
 from arena.store.database import connect_as, lock, migrate, open_store
 from arena.store.engines import chosen_database, sqlite
 
@@ -35,7 +35,10 @@ def move_to_postgres() -> int:
         raise UsageError(f"There is no {file}. Set ARENA_HOME to the store to move.")
     with _nothing_playing(), _snapshot(file):
         require_empty_postgres()
-        return fill_postgres(connections[_SOURCE])
+        rows = fill_postgres(connections[_SOURCE])
+        # Otherwise a command without the variable would give the old marks, and say nothing.
+        (home() / MOVED_MARKER).touch()
+    return rows
 
 
 def fill_postgres(source: BaseDatabaseWrapper) -> int:

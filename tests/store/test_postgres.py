@@ -79,6 +79,9 @@ def test_a_store_moves_whole_and_only_into_an_empty_database(arena):
 
     arena("move-to-postgres", **target)
     assert file.read_bytes() == content
+    assert "was moved to PostgreSQL" in arena("contest", "gradebook", "spring", status=1).stderr
+    delete = "contest", "delete-student", "spring", "Otter", "--yes"
+    assert "still has its earlier data" in arena(*delete, status=2, **target).stderr
     arena.environment |= target
     arena.database_url = target["ARENA_DATABASE_URL"]
     assert "not empty" in arena("move-to-postgres", status=1, **target).stderr
