@@ -45,12 +45,16 @@ def save_replay(
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
     from arena.files import replace_file
+    from arena.tournaments.lookup import find_tournament
     from arena.tournaments.replays import find_record
+    from arena.web.removed import removed_names, without_names
     from arena.web.viewer import single_file_replay
 
     flags.check_page_name(file)
     record = find_record(replay_id)
     if move > len(record.moves):
         raise UsageError(f"There is no move {move}. {record.id} ends at move {len(record.moves)}.")
+    if not logs:
+        record = without_names(record, removed_names(find_tournament(replay_id.rpartition(":")[0])))
     replace_file(file, single_file_replay(record, logs, start=f"move={move}"), private=logs)
     show(f"Open {file.resolve().as_uri()}")

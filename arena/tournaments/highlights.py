@@ -1,6 +1,6 @@
 """Choose games to show: one for each bot, and one among the best."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -13,25 +13,30 @@ MOST_MOVES = 1000
 _PLAYED, _OWN_FAULT, _WIN, _CLEAN_WIN = range(1, 5)
 
 
-def highlights(name: str) -> list[int]:
-    """Games' numbers. For each bot a win with no fault at the table, or else the next best."""
+def highlights(name: str, ranked: Collection[str]) -> list[int]:
+    """Games' numbers. For each ranked bot a win with no fault at the table, or the next best."""
     tournament = find_tournament(name)
+    unranked = {one.number for one in tournament.entrants.all() if one.name not in ranked}
     schedule = schedule_of(tournament)
     scores: dict[int, int] = {}
     chosen: dict[int, int] = {}
     for key in range(open_matches(tournament)):
         scheduled = schedule.match(key)
-        if all(scores.get(bot) == _CLEAN_WIN for bot in scheduled.bots):
+        if all(scores.get(bot) == _CLEAN_WIN for bot in set(scheduled.bots) - unranked):
             continue
         match = tournament.matches.get(key=key)
         results = packing.unpack_results(match.results, schedule.seats)
         lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
         clean = ~results["faulted"].any(axis=1)
+        is_unranked = np.isin(scheduled.bots, list(unranked))[results["position"]]
+        unfit = (lengths > MOST_MOVES) | (is_unranked & (results["place"] == 1)).any(axis=1)
         for position, bot in enumerate(scheduled.bots):
+            if bot in unranked:
+                continue
             own = results[results["position"] == position]
             won = own["points"] > 0
             score = np.select(
-                [lengths > MOST_MOVES, won & clean, won, own["faulted"]],
+                [unfit, won & clean, won, own["faulted"]],
                 [0, _CLEAN_WIN, _WIN, _OWN_FAULT],
                 _PLAYED,
             )

@@ -22,6 +22,7 @@ from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import is_finished, open_matches, schedule_of
 from arena.tournaments.replays import find_record
 from arena.web.folder import replace_report
+from arena.web.removed import removed_names, without_names
 from arena.web.rendering import render_single_file
 from arena.web.viewer import single_file_replay
 
@@ -39,8 +40,9 @@ def write_feedback(contest: models.Contest, folder: Path) -> int:
         team, pages, games = status.team, {}, []
         for entrant in _viewable_entrants(status):
             games.append(games_context(entrant, lambda replay: f"{_file_name(replay)}.html"))
+            removed = removed_names(entrant.tournament) - {entrant.name}
             for replay in games[-1]["replay_ids"]:
-                record = find_record(replay)
+                record = without_names(find_record(replay), removed)
                 pages[f"{_file_name(replay)}.html"] = single_file_replay(record, True, entrant.name)
         context = {
             "title": contest.name,

@@ -7,6 +7,7 @@ from arena.store import models
 from arena.tournaments.highlights import featured_game
 from arena.tournaments.leaderboard import PODIUM, Leaderboard
 from arena.tournaments.replays import find_record
+from arena.web.removed import removed_names, without_names
 from arena.web.standings import leaderboard_context
 from arena.web.viewer import viewer_context
 
@@ -21,6 +22,7 @@ def finals_day_context(tournament: models.Tournament, board: Leaderboard) -> dic
         "awards": awards_of(tournament, board),
     }
     if number := featured_game(tournament, [row.bot for row in board.standings]):
-        context |= viewer_context(find_record(f"{tournament.name}:{number}"))
+        record = find_record(f"{tournament.name}:{number}")
+        context |= viewer_context(without_names(record, removed_names(tournament)))
         context["replay"] |= {"is_embedded": True, "start": "play"}
     return context

@@ -15,6 +15,7 @@ from arena.tournaments.replays import Record, find_record
 from arena.web.finals_day import finals_day_context
 from arena.web.folder import replace_report
 from arena.web.manual import rules_html
+from arena.web.removed import removed_names, without_names
 from arena.web.rendering import asset_files, render
 from arena.web.standings import bot_context, heat_map_context, leaderboard_context
 from arena.web.standings_csv import standings_csv
@@ -40,14 +41,13 @@ def write_report(
     """`replays` are the numbers of games to show, besides one for each bot."""
     found = find_tournament(tournament)
     board, notice = leaderboard_of(found), final_notice(found)
-    numbers = sorted({*replays, *highlights(board.name)})
-    records = {number: find_record(f"{board.name}:{number}") for number in numbers}
+    numbers = sorted({*replays, *highlights(board.name, [row.bot for row in board.standings])})
     pairs = games_between([found], examples_wanted(board.standings[:_MOST_PAIRED], 1))
     games = {pair: [number for _, number in examples] for pair, examples in pairs.items()}
     navigation = {k: v for k, v in _NAVIGATION.items() if v != "Rules" or rules_html(board.game)}
     files = {f"assets/{name}": path.read_bytes() for name, path in asset_files(board.game).items()}
     files[_CSV] = standings_csv(board)
-    for name, template, context in _pages(found, board, records, games):
+    for name, template, context in _pages(found, board, numbers, games):
         root = "../" * name.count("/")
         context |= {
             "title": as_name(title or tournament),
@@ -64,10 +64,16 @@ def write_report(
 def _pages(
     tournament: models.Tournament,
     board: Leaderboard,
-    records: dict[int, Record],
+    shown: Sequence[int],
     games: dict[Pair, list[int]],
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each page's file, template and context. Files are named by number, never after a bot."""
+    removed = removed_names(tournament)
+
+    def record_of(number: int) -> Record:
+        return without_names(find_record(f"{board.name}:{number}"), removed)
+
+    records = {number: record_of(number) for number in shown}
     pages = {row.bot: f"bots/{number}.html" for number, row in enumerate(board.standings, 1)}
     standings = leaderboard_context(board, pages.__getitem__)
     yield "index.html", "report/leaderboard", standings | {"csv_url": _CSV}
@@ -84,7 +90,7 @@ def _pages(
         yield page, "report/bot", context | {"replays": _replay_links(own, "../")}
     links = {"back_url": "../index.html", "rules_url": rules and "../rules.html"}
     for number in sorted(set(records).union(*games.values())):
-        record = records.get(number) or find_record(f"{board.name}:{number}")
+        record = records.get(number) or record_of(number)
         yield f"replays/{number}.html", "replay", viewer_context(record) | links
 
 

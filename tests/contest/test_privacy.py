@@ -1,14 +1,19 @@
 """What other users of the machine can read, and what the public pages say."""
 
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
+from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.contest.settings import SettingsChange, create_contest
 from arena.store import models
-from tests.contest.classes import enrol
+from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_quitting_staff
+from tests.support import FIRST_MOVE
+from tests.web.examples import data_of
+from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
 
 
 @pytest.fixture
@@ -55,3 +60,61 @@ def test_marks_and_feedback_are_private_even_in_place_of_open_files(
         command = [sys.executable, "-m", "arena", "contest", "gradebook", contest.name]
         subprocess.run(command, stdout=file, check=True)
     assert "Amber Otter" in printed.read_text("utf-8") and open_to_others(printed) == []
+
+
+def test_a_disqualified_team_is_named_only_to_itself_and_the_staff(arena, usual_umask):
+    flags = "--seats", 3, "--marking-deals", 1, "--real-names", "--option", "max_turns=9"
+    arena("contest", "create", "spring", "--game", "jungo", *flags)
+    with arena.selected():
+        use_quitting_staff(contest := models.Contest.objects.get())
+        enrol(contest, "id,name\n101,Umber Quoll\n102,Blue Heron\n103,Grey Wren")
+        # The others quit, so it comes first in every game.
+        hand_in(contest, "101", FIRST_MOVE)
+        for who in ("102", "103"):
+            hand_in_quitter(contest, who, who)
+        arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
+        played = begin_round(contest, ladder_bots(contest)[:3]).tournament
+        models.Tournament.objects.filter(pk=played.pk).update(blocks=[1])
+        arena("resume", played.name, "--jobs", 1)
+        models.Contest.objects.update(public=True)
+        final = models.Contest.objects.get().final_id
+
+    def naming(folder):
+        return [name for name, page in files_in(arena.folder / folder).items() if b"Quoll" in page]
+
+    def featured_winners():
+        pages = {name: page.decode() for name, page in files_in(arena.folder / "report").items()}
+        games = [
+            data_of(pages[one]) for one in re.findall(r"replays/\d+.html", pages["replays.html"])
+        ]
+        return {game["bots"][game["places"].index(1)] for game in games}
+
+    arena("report", "spring", "report")
+    assert featured_winners() == {"Umber Quoll"}
+    arena("contest", "disqualify", "spring", 101, "--reason", "Copied")
+    arena("report", "spring", "report")
+    assert featured_winners() == set()
+    arena("report", "spring", "report", "--replay", 1)
+    arena("save-replay", "spring:1", saved := arena.folder / "report/saved.html")
+    assert naming("report") == [] and open_to_others(saved)
+    assert sorted(data_of(saved.read_text("utf-8"))["bots"])[:2] == ["(removed)", "Blue Heron"]
+    arena("save-replay", "spring:1", saved, "--logs")
+    assert naming("report") == [saved.name] and not open_to_others(saved)
+    arena("contest", "feedback", "spring", "feedback")
+    assert {name.partition("/")[0] for name in naming("feedback")} <= {
+        "Umber-Quoll-101",
+        ".arena-feedback",
+    }
+
+    ends = "", "/replays/1", "/bot?name=Blue+Heron", "/finals-day", "/leaderboard.csv"
+    with serving(arena, worker=NO_WORKER) as site:
+        teacher = Visitor(site.url).welcomed(site.organisers_link)
+        links = links_in(teacher.post("/contests/1/links"))
+        quoll, heron = (Visitor(site.url).welcomed(link) for link in links[:2])
+        for tournament in (f"/tournaments/{final}", f"/tournaments/{played.pk}"):
+            for visitor in (heron, Visitor(site.url)):
+                pages = [visitor.get(tournament + end) for end in ends]
+                assert all(page.ok and "Quoll" not in page.text for page in pages)
+                assert "(removed)" in pages[1].text
+            for visitor in (teacher, quoll):
+                assert "Umber Quoll" in visitor.get(f"{tournament}/replays/1").text

@@ -19,10 +19,11 @@ from arena.store import models
 from arena.tournaments.leaderboard import Leaderboard, leaderboard_of
 from arena.tournaments.lookup import is_finished
 from arena.tournaments.pairs import examples_wanted, games_between
-from arena.tournaments.replays import find_record
+from arena.tournaments.replays import Record, find_record
 from arena.tournaments.review.run import Review
 from arena.web.finals_day import finals_day_context
 from arena.web.manual import rules_html
+from arena.web.removed import removed_names, without_names
 from arena.web.report import replay_link
 from arena.web.review import remarks_on
 from arena.web.site.access import Visitor
@@ -41,6 +42,21 @@ def _url(visitor: Visitor, part: str = "") -> str:
     return reverse(name + part, args=[(visitor.tournament or visitor.contest).pk])
 
 
+def _hidden_names(visitor: Visitor, tournament: models.Tournament) -> set[str]:
+    """The staff see every team's name, and a student sees their own."""
+    if visitor.role >= roles.Role.ASSISTANT:
+        return set()
+    names = removed_names(tournament)
+    if names and visitor.student:
+        names.discard(published_names(visitor.contest)[visitor.student.team_id])
+    return names
+
+
+def _record_for(visitor: Visitor, tournament: models.Tournament, number: int) -> Record:
+    record = find_record(f"{tournament.name}:{number}")
+    return without_names(record, _hidden_names(visitor, tournament))
+
+
 def _with_leaderboard(
     view: Callable[[Visitor, Leaderboard], HttpResponseBase],
 ) -> Callable[..., Any]:
@@ -48,6 +64,14 @@ def _with_leaderboard(
         tournament, contest = visitor.tournament, visitor.named_contest
         if contest and contest.archived and contest.final_id and not tournament:
             return redirect("tournament", contest.final_id)
+        # The standings of a round are as it was played, unlike the ladder's and the final's.
+        if (
+            tournament
+            and contest
+            and not tournament.is_final
+            and _hidden_names(visitor, tournament)
+        ):
+            return visitor.redirect("ladder")
         # A contest's own games are rated once, at their end, and not for each visitor.
         if tournament and contest and not is_finished(tournament):
             return page(visitor, "waiting", tournament=tournament, **_notice(visitor))
@@ -134,7 +158,7 @@ def bot(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
     if tournament := visitor.tournament or last_round_of(visitor.contest, name):
         for number in example_games(tournament, name):
             url = reverse("replay", args=[tournament.pk, number])
-            replays.append(replay_link(find_record(f"{tournament.name}:{number}"), url))
+            replays.append(replay_link(_record_for(visitor, tournament, number), url))
     # A game is looked for only when its link is followed, which keeps this page quick.
     start = _url(visitor, "-game")
     games = {
@@ -167,7 +191,7 @@ def game_between(visitor: Visitor, board: Leaderboard) -> HttpResponseBase:
 def replay(visitor: Visitor, number: int) -> HttpResponseBase:
     tournament = visitor.tournament
     assert tournament
-    record = find_record(f"{tournament.name}:{number}")
+    record = _record_for(visitor, tournament, number)
     # A traceback quotes source, so it and the log are for the bot's own team and the staff alone.
     own = visitor.student and tournament.entrants.filter(team=visitor.student.team_id).first()
     private = bool(own) or visitor.role >= roles.Role.ASSISTANT
