@@ -90,7 +90,7 @@ def test_the_rulings(trusting):
     )
     trusting("contest", "disqualify", "winter", "River", "--reason", "A sample")
     trusting("contest", "delete-student", "winter", 103, status=2)
-    trusting("contest", "delete-student", "winter", 103, "--yes")
+    trusting("contest", "delete-student", "winter", 103, "--yes", "--answer", "here")
     released = [
         {"id": "101", "mark": "0", "status": "disqualified", "reason": "A sample"},
         {"id": "102", "mark": "40.5", "status": "overridden", "reason": "Shown in class"},

@@ -214,7 +214,7 @@ def test_rulings(teacher, contest, team):
 
     delete = link(teacher, team, rf"{contest}/students/\d+/delete")
     has_form(teacher, team, "sure", delete)
-    post(teacher, delete, sure="on")
+    post(teacher, delete, sure="on", answer="here")
     assert marks(teacher, contest) == []
 
 

@@ -64,7 +64,7 @@ def test_marks_and_feedback_are_private_even_in_place_of_open_files(
 
 def test_a_disqualified_team_is_named_only_to_itself_and_the_staff(arena, usual_umask):
     flags = "--seats", 3, "--marking-deals", 1, "--real-names", "--option", "max_turns=9"
-    arena("contest", "create", "spring", "--game", "jungo", *flags)
+    arena("contest", "create", "spring", "--game", "jungo", "--thresholds", "0%=50", *flags)
     with arena.selected():
         use_quitting_staff(contest := models.Contest.objects.get())
         enrol(contest, "id,name\n101,Umber Quoll\n102,Blue Heron\n103,Grey Wren")
