@@ -1,8 +1,10 @@
 """Choose games to show: one for each bot, and one among the best."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.store import models, packing
 from arena.tournaments.lookup import find_tournament, open_matches, schedule_of
@@ -28,8 +30,7 @@ def highlights(name: str, ranked: Collection[str]) -> list[int]:
         results = packing.unpack_results(match.results, schedule.seats)
         lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
         clean = ~results["faulted"].any(axis=1)
-        is_unranked = np.isin(scheduled.bots, list(unranked))[results["position"]]
-        unfit = (lengths > MOST_MOVES) | (is_unranked & (results["place"] == 1)).any(axis=1)
+        unfit = (lengths > MOST_MOVES) | _won_by(results, [b in unranked for b in scheduled.bots])
         for position, bot in enumerate(scheduled.bots):
             if bot in unranked:
                 continue
@@ -47,6 +48,12 @@ def highlights(name: str, ranked: Collection[str]) -> list[int]:
     return sorted(set(chosen.values()))
 
 
+def _won_by(results: NDArray[Any], positions: Sequence[bool]) -> NDArray[np.bool_]:
+    """For each game, whether a bot at one of the marked positions came first."""
+    is_marked = np.array(positions)[results["position"]]
+    return np.asarray((is_marked & (results["place"] == 1)).any(axis=1))
+
+
 def featured_game(tournament: models.Tournament, ranking: Sequence[str]) -> int | None:
     """At the strongest table, and if possible a win with no faults for its best bot."""
     schedule, ranks = schedule_of(tournament), {name: rank for rank, name in enumerate(ranking)}
@@ -61,4 +68,7 @@ def featured_game(tournament: models.Tournament, ranking: Sequence[str]) -> int 
     lost = results[results["position"] == leader]["points"] < 1
     # A room watches it, so it is on the short side.
     unusual = abs(lengths - np.quantile(lengths, 0.3))
-    return best.games[int(np.lexsort((unusual, lost, results["faulted"].any(axis=1)))[0])]
+    unfit = _won_by(results, [rank_of[bot] == len(ranks) for bot in best.bots])
+    game = int(np.lexsort((unusual, lost, results["faulted"].any(axis=1), unfit))[0])
+    # A room is never shown a win by a bot that is out of the standings.
+    return None if unfit[game] else best.games[game]

@@ -94,6 +94,7 @@ def test_a_disqualified_team_is_named_only_to_itself_and_the_staff(arena, usual_
     arena("contest", "disqualify", "spring", 101, "--reason", "Copied")
     arena("report", "spring", "report")
     assert featured_winners() == set()
+    assert b"(removed)" not in files_in(arena.folder / "report")["finals-day.html"]
     arena("report", "spring", "report", "--replay", 1)
     arena("save-replay", "spring:1", saved := arena.folder / "report/saved.html")
     assert naming("report") == [] and open_to_others(saved)
