@@ -13,6 +13,7 @@ from arena.kit.local import Act, play_deal, sample_bot
 from arena.kit.view import View
 from arena.plugins import find_plugin
 from arena.rating.results import Results
+from arena.referee.live import penalise
 
 SEATS = 4
 _ARRAYS = ("tables", "deal_sets", "bots", "places", "points", "faulted")
@@ -46,11 +47,8 @@ def play(
             rng = derive(deal.seed, "bots", rotation, *bots)
             result, _ = play_deal(rules, options, deal, [acts[bot] for bot in bots], rng)
             faulted = np.array([field[bot] == CRASHER for bot in bots])
-            order = np.where(faulted, SEATS + 1, result.places)
-            places = (1 + (order < order[:, None]).sum(axis=1)).astype(np.uint8)
-            rows.append(
-                (table, deal_set, bots, places, np.where(faulted, 0, result.points), faulted)
-            )
+            result = penalise(result, np.flatnonzero(faulted).tolist())
+            rows.append((table, deal_set, bots, np.uint8(result.places), result.points, faulted))
     return Results(len(field), *map(np.array, zip(*rows, strict=True)))
 
 

@@ -7,7 +7,7 @@ import argparse
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, count, pairwise
 from statistics import fmean
@@ -19,14 +19,15 @@ from numpy.typing import NDArray
 
 from arena.rating import sequential
 from arena.rating.podium import is_settled
-from arena.rating.resampling import MANY_LOOKS
 from arena.rating.results import Results
 from arena.rating.standings import Standing, Standings, rate
 from arena.scheduler.design import choose_tables
 from arena.tournaments.policies import FixedDeals
 from arena.tournaments.settle import settle_policy
+from benchmarks import error_rates
+from benchmarks.figures import Figure
 from benchmarks.planted import CRASHER, SEATS, Planted, places_by_column, play, pool
-from tests.tournaments.simulated import follow
+from tests.tournaments.simulated import follow, run_comparison
 
 GAMES = ("jungo", "kongkang")
 # In every field, a bot's number is its planted rank less one.
@@ -36,26 +37,6 @@ WIDEST_RANGE = {"jungo": 3.5, "kongkang": 5.5}
 # Error rates need more runs than can be played, so these are drawn from deal sets that were.
 DRAWN_RUNS = 2000
 SETTLE_GAMES = 8000
-
-
-@dataclass(frozen=True)
-class Figure:
-    """A measurement, and its target if it has one."""
-
-    name: str
-    value: float
-    at_most: float | None = None
-    at_least: float | None = None
-
-    @property
-    def missed(self) -> bool:
-        too_high = self.at_most is not None and self.value > self.at_most
-        return bool(too_high or (self.at_least is not None and self.value < self.at_least))
-
-    def __str__(self) -> str:
-        target = "" if self.at_most is None else f"at most {self.at_most:.3g}"
-        target += "" if self.at_least is None else f"at least {self.at_least:.3g}"
-        return f"  {self.name:<58}{self.value:>9.3f}  {target}{'  MISSED' * self.missed}".rstrip()
 
 
 @cache
@@ -124,7 +105,7 @@ def order(game: str, runs: int) -> Iterator[Figure]:
         rows = [row for run in graded(game, runs, games) for row in rate(run).rows]
         held = float(np.mean([row.rank_low <= row.bot + 1 <= row.rank_high for row in rows]))
         width = float(np.mean([row.rank_high - row.rank_low + 1 for row in rows]))
-        yield Figure(f"{games} games: ranges that hold the true rank", held, at_least=0.9)
+        yield Figure(f"{games} games: ranges that hold the true rank", held, at_least=0.95)
         yield Figure(f"{games} games: ranks in a range", width, widest)
 
 
@@ -186,10 +167,7 @@ def compare(game: str, runs: int) -> Iterator[Figure]:
         outcomes, deal_sets = [], []
         for _ in range(DRAWN_RUNS):
             signs = np.where(random.random_sample(sequential.MAX_DEALS) < kept, 1, -1)
-            drawn = signs * random.choice(differences, len(signs))
-            count, outcome = 0, sequential.judge(drawn[:0])
-            while outcome.verdict == "undecided" and (look := sequential.next_look(count)):
-                count, outcome = look, sequential.judge(drawn[:look])
+            outcome, count = run_comparison(signs * random.choice(differences, len(signs)))
             outcomes.append(outcome)
             deal_sets.append(count)
         verdicts = np.array([outcome.verdict for outcome in outcomes])
@@ -227,12 +205,12 @@ def settle(game: str, runs: int) -> Iterator[Figure]:
 
     usual = podium_is_right([ranks(even, run) for run in range(runs)])
     yield Figure(f"even, {3 * SETTLE_GAMES} games: podium in the right order", usual)
-    found = [ranks(policy, run, threshold=MANY_LOOKS) for run in range(runs)]
+    found = [ranks(policy, run, steered=True) for run in range(runs)]
     yield Figure("settle: podium in the right order", podium_is_right(found), at_least=usual)
     yield Figure("settle: mean games", fmean(games for *_, games in found), SETTLE_GAMES)
     yield Figure("settle: called settled", fmean(is_settled(one, 3) for one, *_ in found))
     held = [r.rank_low <= true[r.bot] <= r.rank_high for one, true, _ in found for r in one.rows]
-    yield Figure("settle: ranges that hold the true rank", fmean(held), at_least=0.9)
+    yield Figure("settle: ranges that hold the true rank", fmean(held), at_least=0.95)
 
 
 def equals(game: str, runs: int) -> Iterator[Figure]:
@@ -250,7 +228,7 @@ def equals(game: str, runs: int) -> Iterator[Figure]:
         return np.take_along_axis(chosen, columns, axis=2).reshape(-1, SEATS)
 
     policy, tries = settle_policy(design, 1, SETTLE_GAMES, None, 0), DRAWN_RUNS // 4
-    found = (rate(follow(policy, design.tables, drawn), threshold=MANY_LOOKS) for _ in range(tries))
+    found = (rate(follow(policy, design.tables, drawn), steered=True) for _ in range(tries))
     yield Figure("two equal bots called settled", fmean(is_settled(one, 1) for one in found), 0.05)
 
 
@@ -276,6 +254,10 @@ def speed() -> Iterator[Figure]:
 SECTIONS: dict[str, Callable[[str, int], Iterator[Figure]]] = {
     section.__name__: section for section in (order, styles, crash, copies, compare, settle, equals)
 }
+DRAWN_SECTIONS: dict[str, Callable[[int, int], Iterator[Figure]]] = {
+    section.__name__: section
+    for section in (error_rates.ranges, error_rates.steered, error_rates.power)
+}
 
 
 def report(title: str, figures: Iterator[Figure]) -> int:
@@ -291,12 +273,16 @@ def report(title: str, figures: Iterator[Figure]) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=20, help="at least 4; targets are set for 20")
-    parser.add_argument("--section", choices=[*SECTIONS, "speed"], help="only this one")
+    sections = [*SECTIONS, *DRAWN_SECTIONS, "speed"]
+    parser.add_argument("--section", choices=sections, help="only this one")
     parser.add_argument("--game", choices=GAMES, help="only this one")
     args = parser.parse_args()
     if args.runs < 4:
         parser.error("The usual method needs the 4,000 deals of at least 4 runs.")
     missed = report("speed", speed()) if args.section in (None, "speed") else 0
+    for name, drawn in DRAWN_SECTIONS.items():
+        for seats in error_rates.SEAT_COUNTS if args.section in (None, name) else ():
+            missed += report(f"{name}, {seats} seats", drawn(seats, args.runs))
     for game in [args.game] if args.game else GAMES:
         for name, section in SECTIONS.items():
             # Only in Jungo is the worst of the planners known to beat the best greedy bot.

@@ -68,6 +68,7 @@ def configure(
     move_ms: flags.MoveMs = None,
     memory_mb: flags.MemoryMb = None,
     option: flags.GameOptions = None,
+    sandbox: flags.Sandbox = "auto",
     seed: flags.RefusedSeed = None,
     reason: Why = "",
     yes: Yes = False,
@@ -75,9 +76,11 @@ def configure(
     from arena.bots.finding import find_competitor
     from arena.contest.changes import change_settings, start_contest, what_was_not_copied
     from arena.contest.next_term import FINALIST, finalist
-    from arena.contest.settings import SettingsChange, parse_penalty
+    from arena.contest.settings import SettingsChange, match_settings, parse_penalty
+    from arena.contest.staff import check_staff
     from arena.files import temporary_folder
     from arena.plugins import installed_games
+    from arena.referee.settings import make_settings
 
     contest = None if context.info_name == "create" else flags.find_contest(name)
     if contest and game:
@@ -113,6 +116,9 @@ def configure(
                 for bot in staff or []
             ],
         )
+        model = contest or old
+        before = match_settings(model) if model and model.game == game else make_settings(game)
+        check_staff(change.staff, change.applied_to(before), flags.run_options(sandbox, 1, None))
         if contest:
             for note in asking(partial(change_settings, contest, change), reason, yes):
                 notice(note)

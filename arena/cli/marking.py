@@ -32,18 +32,15 @@ def preview(
 ) -> None:
     """Show what the starter and sample bots would score. This helps you to set thresholds."""
     from arena.contest.marks.marking import score_samples
-    from arena.contest.marks.scores import STAFF_FAULTED
     from arena.contest.thresholds import describe_thresholds
 
     contest = flags.find_contest(name)
     notice("Playing the starter and the sample bots against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
     scores = score_samples(contest, flags.run_options(sandbox, jobs, cluster).runner(), also or ())
-    if any(score.staff_faults for score in scores.values()):
-        notice(STAFF_FAULTED)
     for bot, score in scores.items():
-        interval = f"{100 * score.row.share_low:.1f}-{100 * score.row.share_high:.1f}"
-        rows.append([bot, f"{score.row.share:.1%}", interval, f"{score.mark:g}"])
+        interval = f"{100 * score.share.low:.1f}-{100 * score.share.high:.1f}"
+        rows.append([bot, f"{score.share.mean:.1%}", interval, f"{score.mark:g}"])
     show_table(rows, "<>>>", folding=0)
     show("\nThese marks use the thresholds below. To change them, edit and run:")
     show(f'  arena contest set {quoted(name)} --thresholds "{describe_thresholds(contest)}"')

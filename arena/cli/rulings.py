@@ -196,7 +196,7 @@ def show_status(team: "Team") -> None:
     elif status.mark is None:
         say(f"{status.label} has no mark yet. Run `arena contest final` or `regrade`.")
     else:
-        share = f", {status.score.row.share:.1%} of the points" if status.score else ""
+        share = f", {status.score.share.mean:.1%} of the points" if status.score else ""
         close = ", close to a threshold" * status.is_close
         say(f"{status.label}: {status.mark:g} ({status.kind}{share}{close}).")
     if status.upload and not team.disqualified:

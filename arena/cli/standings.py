@@ -106,7 +106,7 @@ def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:
         say(f"`arena ratings {quoted(board.name)} --head-to-head` shows how each pair did.")
         return
     show()
-    say("Head to head: % of games in which the row's bot beat the column's, without ties.")
+    say("Head to head: % of games in which the row's bot beat the column's. A draw is half.")
     for start in range(0, len(rows), _MOST_IN_A_GRID):
         columns = rows[start : start + _MOST_IN_A_GRID]
         grid = [["", "", *(str(start + number) for number in range(1, len(columns) + 1))]]
@@ -117,5 +117,5 @@ def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:
 
 
 def _percent(row: "Row", other: "Row") -> str:
-    won, lost = row.placed_above.get(other.bot, 0), other.placed_above.get(row.bot, 0)
-    return f"{100 * won / (won + lost):.0f}" if won + lost else "-"
+    percent = row.record_against(other).percent
+    return "-" if percent is None else str(percent)

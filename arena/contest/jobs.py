@@ -93,7 +93,7 @@ def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
         return asdict(import_work(contest, *_import_of(given), author, runner, checked))
     if job.kind == "preview":
         scores = score_samples(contest, runner, given.get("also", ()))
-        return [(name, f"{one.row.share:.1%}", one.mark) for name, one in scores.items()]
+        return [(name, f"{one.share.mean:.1%}", one.mark) for name, one in scores.items()]
     if job.kind == "regrade":
         team = contest.teams.get(pk=given["team"])
         fix = inbox_path(given["fix"]) if given.get("fix") else None

@@ -64,6 +64,15 @@ class SettingsChange:
     thresholds: str | None = None
     staff: Sequence[Competitor] = ()
 
+    def applied_to(self, settings: MatchSettings) -> MatchSettings:
+        return make_settings(
+            settings.game,
+            self.seats or settings.seats,
+            {**({} if self.reset_options else settings.options), **self.options},
+            self.move_ms or settings.limits.move_ms,
+            self.memory_mb or settings.limits.memory_mb,
+        )
+
 
 def find_contest(name: str) -> models.Contest:
     open_store()
@@ -156,13 +165,7 @@ def _copy_settings(old: models.Contest, new: models.Contest) -> None:
 def change_contest(contest: models.Contest, change: SettingsChange) -> None:
     """`changes.change_settings` also asks about the marks, and writes the log."""
     contest.refresh_from_db()
-    settings = make_settings(
-        contest.game,
-        change.seats or contest.seats,
-        {**({} if change.reset_options else contest.options), **change.options},
-        change.move_ms or contest.limits["move_ms"],
-        change.memory_mb or contest.limits["memory_mb"],
-    )
+    settings = change.applied_to(match_settings(contest))
     contest.seats, contest.options, contest.limits = (
         settings.seats,
         settings.options,

@@ -27,8 +27,11 @@ class Fit:
     stiffness: Floats
 
 
-def converge(wins: NDArray[np.int64]) -> Fit:
-    """Expectation propagation, given how often each row's bot was placed above each column's.
+def converge(wins: Floats, by_points: bool = False) -> Fit:
+    """Expectation propagation, given each row's wins against each column. A draw is half a win.
+
+    TrueSkill weighs an upset more than another win. With `by_points`, all points weigh the same,
+    so bots that met the same opponents end in the order of their points.
 
     All games of an ordered pair send the same message. Passing messages alone would take about
     as many rounds as there are games to settle the level of a group of bots, so each round
@@ -57,7 +60,7 @@ def converge(wins: NDArray[np.int64]) -> Fit:
         lead = mu[winner] - mu[loser] - both * push
 
         spread = np.sqrt(2 * trueskill.BETA**2 + both)
-        v, w = _v_and_w(lead / spread)
+        v, w = _v_and_w(lead / spread, by_points)
         shrink = w / spread**2
         stiffness = shrink / (1 - shrink * both)
         push += (v / spread - push) / (1 - shrink * both)
@@ -89,15 +92,20 @@ def joint_precision(ties: Floats) -> Floats:
     return precision
 
 
-def _v_and_w(leads: Floats) -> tuple[Floats, Floats]:
-    log_v, log_w = _tabulated()
+def _v_and_w(leads: Floats, by_points: bool) -> tuple[Floats, Floats]:
+    log_v, log_w = _tabulated(by_points)
     return np.exp(np.interp(leads, _LEADS, log_v)), np.exp(np.interp(leads, _LEADS, log_w))
 
 
 @cache
-def _tabulated() -> Floats:
+def _tabulated(by_points: bool) -> Floats:
     """The package's functions take one number at a time, and 500 bots make 250,000 pairs."""
     rules = trueskill.TrueSkill()
-    leads = _LEADS.tolist()
-    table: Floats = np.log([[f(lead, 0) for lead in leads] for f in (rules.v_win, rules.w_win)])
+    if by_points:
+        # In proportion to the points that were not expected, and TrueSkill's own for equal bots.
+        scale = rules.v_win(0, 0) / rules.cdf(0)
+        rows = [(scale * rules.cdf(-lead), scale * rules.pdf(lead)) for lead in _LEADS.tolist()]
+    else:
+        rows = [(rules.v_win(lead, 0), rules.w_win(lead, 0)) for lead in _LEADS.tolist()]
+    table: Floats = np.log(rows).T.copy()
     return table

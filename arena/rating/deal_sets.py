@@ -54,14 +54,19 @@ class DealSets:
         np.add.at(totals, self.bots, np.broadcast_to(by_deal_set, self.bots.shape))
         return totals
 
-    def duels(self) -> Iterator[tuple[int, int, Floats]]:
-        """Each ordered pair of columns, and how often the first beat the second, by deal set."""
-        for upper, lower in permutations(range(self.bots.shape[1]), 2):
-            won = self.places[:, upper] < self.places[:, lower]
-            yield upper, lower, self.by_deal_set(won.astype(np.float64))
+    def duels(self, draw: float = 0.5) -> Iterator[tuple[int, int, Floats]]:
+        """Each ordered pair of columns, and the first's wins against the second, by deal set.
 
-    def head_to_head(self) -> Ints:
+        Two bots that share the points have drawn. Two that lost alike say nothing about each other.
+        """
+        for upper, lower in permutations(range(self.bots.shape[1]), 2):
+            first, second = self.places[:, upper], self.places[:, lower]
+            drawn = (first == second) & (self.points[:, upper] > 0)
+            yield upper, lower, self.by_deal_set((first < second) + draw * drawn)
+
+    def head_to_head(self, draw: float = 0.5) -> Floats:
+        """The wins of each row's bot against each column's. A `draw` is worth part of a win."""
         wins = np.zeros((self.bot_count, self.bot_count))
-        for upper, lower, won in self.duels():
+        for upper, lower, won in self.duels(draw):
             np.add.at(wins, (self.bots[:, upper], self.bots[:, lower]), won)
-        return wins.astype(np.int64)
+        return wins

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from arena.rating.resampling import MANY_LOOKS
 from arena.rating.standings import Standing, Standings
 
 # Many pairs are tested, and a false alarm would spoil a sound result.
@@ -17,7 +16,8 @@ def ties(standings: Standings, places: int) -> Iterator[tuple[Standing, list[int
     """Each place that is in doubt, with its bot and those below that it does not clearly beat."""
     rows, named = standings.rows, set[int]()
     for number, row in enumerate(rows[:places]):
-        tied = [one.bot for one in rows[number:] if standings.leads[row.bot, one.bot] <= MANY_LOOKS]
+        leads, clear = standings.leads[row.bot], standings.clear_leads[row.bot]
+        tied = [one.bot for one in rows[number:] if leads[one.bot] <= clear]
         if len(tied) > 1 and not named.issuperset(tied):
             named.update(tied)
             yield row, tied
@@ -28,9 +28,10 @@ def by_claim(standings: Standings, places: int) -> tuple[list[int], int]:
     order: Sequence[int] = [row.bot for row in standings.rows]
     top, others = order[:places], order[places:]
     # A bot with few games has a claim although it is far behind, so a dropped bot can come back.
-    behind = {bot: float(standings.leads[top, bot].min()) for bot in others}
+    clear = standings.clear_leads[top]
+    behind = {bot: float((standings.leads[top, bot] / clear).min()) for bot in others}
     claims = sorted(others, key=behind.__getitem__)
-    return [*top, *claims], len(top) + sum(lead <= MANY_LOOKS for lead in behind.values())
+    return [*top, *claims], len(top) + sum(lead <= 1 for lead in behind.values())
 
 
 def contradiction(standings: Standings, first: Standings, places: int) -> tuple[int, int] | None:

@@ -1,32 +1,23 @@
 """Which differences of skill would survive if the deal sets were drawn again."""
 
 from itertools import product
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.rating.converged import Fit, Floats, joint_precision
-from arena.rating.deal_sets import DealSets, Ints
+from arena.rating.deal_sets import DealSets
 
-# How often two equal bots may be told apart. It also bounds how often a range misses when the
-# whole field is nearly equal, and leaves a margin below the 5% that is promised for both.
-FALSE_SPLIT_RATE = 0.03
-# In standard deviations.
-ONE_LOOK = NormalDist().inv_cdf(1 - FALSE_SPLIT_RATE / 2)
-# Where the results so far choose the next games. Over ten looks it gives about the same rate.
-MANY_LOOKS = 2.75
 _FEW_DEALS_CAUTION = 2
 
 
-def leads(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
-    """How far the results put each row's bot above each column's, in standard deviations."""
+def leads_and_errors(deal_sets: DealSets, wins: Floats, fit: Fit) -> tuple[Floats, Floats]:
+    """Each row's lead over each column in standard deviations, and that standard deviation."""
     errors = np.maximum(lead_errors(deal_sets, wins, fit), 1e-9)
-    found: Floats = (fit.mu[:, None] - fit.mu) / errors * _linked(wins)
-    return found
+    return (fit.mu[:, None] - fit.mu) / errors * _linked(wins), errors
 
 
-def lead_errors(deal_sets: DealSets, wins: Ints, fit: Fit) -> Floats:
+def lead_errors(deal_sets: DealSets, wins: Floats, fit: Fit) -> Floats:
     """The standard deviation of each difference of two means, over resamplings of the deal sets.
 
     Drawing a deal set once more moves the means by `response` times that deal set's pushes. So the
@@ -60,8 +51,8 @@ def _variance_of_differences(covariance: Floats) -> Floats:
     return np.maximum(own[:, None] + own - 2 * covariance, 0)
 
 
-def _linked(wins: Ints) -> NDArray[np.bool_]:
-    """Whether any chain of decided games joins two bots."""
+def _linked(wins: Floats) -> NDArray[np.bool_]:
+    """Whether any chain of wins or draws joins two bots."""
     reach = np.sign(wins + wins.T + np.eye(len(wins)))
     for _ in range(len(wins).bit_length()):
         reach = np.sign(reach @ reach)

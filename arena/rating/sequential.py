@@ -17,9 +17,10 @@ SMALLEST_GAIN = 0.02
 
 FIRST_LOOK = 256
 _PLANNED_LOOKS = 6
-MAX_DEALS = FIRST_LOOK << (_PLANNED_LOOKS - 1)
+# Enough for the noisiest game, in which each deal set is won or lost whole. Others end far sooner.
+MAX_DEALS = FIRST_LOOK << 8
 # A fifth is kept back, since the normal curve is only nearly right. The rest is split evenly
-# between the planned looks, and one more part is for all those that a higher cap would add.
+# between the planned looks, and one more part is for all the later ones.
 _RATE_PER_LOOK = 0.8 * FALSE_VERDICT_RATE / (_PLANNED_LOOKS + 1)
 
 

@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from arena.rating.converged import Floats, converge
+from arena.rating.converged import Fit, Floats, converge
 from arena.rating.deal_sets import DealSets
 from arena.rating.online import rate_in_order
+from arena.rating.ranges import MANY_LOOKS, ONE_LOOK, allowing_for_selection, clear_leads
 from arena.rating.repeats import without_repeats
-from arena.rating.resampling import ONE_LOOK, leads
+from arena.rating.resampling import leads_and_errors
 from arena.rating.results import Results
 from arena.rating.shares import luck_removed, share_intervals
 
@@ -48,29 +49,33 @@ class Standings:
     rows: tuple[Standing, ...]
     # By bot number: the games in which the row's bot was placed above the column's.
     head_to_head: tuple[tuple[int, ...], ...]
+    # Likewise: the games in which the two shared the points.
+    draws: tuple[tuple[int, ...], ...]
     # The share of the variance of a bot's points that whole deal sets removed, against as many
     # fresh deals. `None` when there is too little to go on, or no luck to remove.
     luck_removed: float | None
     # By bot number: how far the row's bot is above the column's, in standard deviations.
     leads: Floats = field(compare=False, repr=False)
+    # By bot number: the lead that it takes to be clearly above a rival.
+    clear_leads: Floats = field(compare=False, repr=False)
 
 
 def rate(
     results: Results,
     method: Method = "converged",
     unranked: Collection[int] = (),
-    threshold: float = ONE_LOOK,
+    steered: bool = False,
 ) -> Standings:
     """Rank bots by mu, so that playing fewer games costs a bot no places.
 
     Bots with no games come after those with a clean one, and bots that always faulted come last.
     The `unranked` get no row, but their games still say how good their opponents are.
+    In a tournament that was `steered`, the results so far chose the next games.
     """
     count = results.bot_count
     deal_sets = DealSets.of(results)
     wins = deal_sets.head_to_head()
-    fit = converge(wins)
-    lead = leads(deal_sets, wins, fit)
+    fit, lead, errors = _fit(deal_sets, wins)
     skills = rate_in_order(results) if method == "online" else (fit.mu, fit.sigma)
     mu, sigma = np.round(skills, _DECIMALS)
 
@@ -82,15 +87,20 @@ def rate(
     # Only the certainty is reduced. Leaving repeats out of mu would favour a bot's rare lines.
     if distinct := without_repeats(results):
         once = DealSets.of(distinct)
-        cautious = converge(wins_once := once.head_to_head())
-        lead = np.sign(lead) * np.clip(
-            np.sign(lead) * leads(once, wins_once, cautious), 0, abs(lead)
-        )
+        cautious, lead_once, errors = _fit(once, once.head_to_head())
+        lead = np.sign(lead) * np.clip(np.sign(lead) * lead_once, 0, abs(lead))
         sigma = np.maximum(sigma, cautious.sigma.round(_DECIMALS))
         low, high = share_intervals(once, shares)
         share_low, share_high = np.minimum(share_low, low), np.maximum(share_high, high)
 
-    above = lead > threshold
+    miss_rate = ONE_LOOK
+    if steered:
+        lead, miss_rate = allowing_for_selection(lead, fit.sigma), MANY_LOOKS
+    ranked = ~np.isin(range(count), list(unranked))
+    clear = clear_leads(lead, errors, ranked, miss_rate)
+    # Each row is judged by its own bot's limits.
+    is_above = lead > clear[:, None]
+    is_below = -lead > clear_leads(-lead, errors, ranked, miss_rate)[:, None]
     keys = [(not clean[bot], not clean[bot] and games[bot] > 0, -mu[bot]) for bot in range(count)]
     order = sorted((bot for bot in range(count) if bot not in unranked), key=keys.__getitem__)
     ordered_keys = [keys[bot] for bot in order]
@@ -100,8 +110,8 @@ def rate(
         return Standing(
             bot=bot,
             rank=rank,
-            rank_low=min(rank, 1 + int(above[order, bot].sum())),
-            rank_high=max(rank, len(order) - int(above[bot, order].sum())),
+            rank_low=min(rank, 1 + int(is_below[bot, order].sum())),
+            rank_high=max(rank, len(order) - int(is_above[bot, order].sum())),
             rating=_plain(mu[bot] - 3 * sigma[bot]),
             mu=_plain(mu[bot]),
             sigma=_plain(sigma[bot]),
@@ -110,12 +120,23 @@ def rate(
             share=_plain(shares[bot]),
             share_low=_plain(share_low[bot]),
             share_high=_plain(share_high[bot]),
-            tied_with_next=next_bot is not None and not above[bot, next_bot],
+            tied_with_next=next_bot is not None and not is_above[bot, next_bot],
         )
 
     rows = tuple(map(standing, order, [*order[1:], None]))
     luck = luck_removed(deal_sets) if results.fingerprints is None else None
-    return Standings(rows, tuple(map(tuple, wins.tolist())), luck, lead)
+    outright = deal_sets.head_to_head(draw=0)
+    return Standings(rows, _counts(outright), _counts(2 * (wins - outright)), luck, lead, clear)
+
+
+def _fit(deal_sets: DealSets, wins: Floats) -> tuple[Fit, Floats, Floats]:
+    # With two seats, everybody can add up the points, and the order must agree with them.
+    fit = converge(wins, by_points=deal_sets.bots.shape[1] == 2)
+    return fit, *leads_and_errors(deal_sets, wins, fit)
+
+
+def _counts(games: Floats) -> tuple[tuple[int, ...], ...]:
+    return tuple(map(tuple, games.astype(np.int64).tolist()))
 
 
 def _plain(value: float) -> float:

@@ -30,23 +30,18 @@ def _event_encoder(codec: Codec, seats: int) -> Callable[[Event], tuple[bytes, .
 
 
 def penalise(result: Result, faulted: Collection[int]) -> Result:
-    """Place faulted seats below every clean one, and give their points to nobody.
-
-    With two seats, the other wins: or else a bot that is losing could fault to deny it the point.
-    """
+    """Place faulted seats below every clean one, and give their points to the best clean seats."""
     if not faulted:
         return result
-    clean = [place for seat, place in enumerate(result.places) if seat not in faulted]
-    if len(result.places) == 2 and clean:
-        return Result.from_scores([seat not in faulted for seat in range(2)], result.reason)
-    return Result(
-        tuple(
-            1 + (len(clean) if seat in faulted else sum(other < place for other in clean))
-            for seat, place in enumerate(result.places)
-        ),
-        tuple(0.0 if seat in faulted else points for seat, points in enumerate(result.points)),
-        result.reason,
-    )
+    clean = {seat: place for seat, place in enumerate(result.places) if seat not in faulted}
+    best = [seat for seat, place in clean.items() if place == min(clean.values())]
+    places, points = [1 + len(clean)] * len(result.places), [0.0] * len(result.points)
+    for seat, place in clean.items():
+        places[seat] = 1 + sum(other < place for other in clean.values())
+        points[seat] = result.points[seat]
+    for seat in best:
+        points[seat] += sum(result.points[lost] for lost in faulted) / len(best)
+    return Result(tuple(places), tuple(points), result.reason)
 
 
 class LiveGame:

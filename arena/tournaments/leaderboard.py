@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import DatabaseError
@@ -21,7 +21,7 @@ Method = Literal["converged", "online"]
 # The places that the ladder works to settle, and that finals day ends on.
 PODIUM = 3
 # Increase this when a change to the ratings or to these classes makes the cache wrong.
-_REVISION = 2
+_REVISION = 3
 # A few repeats are expected of random openings.
 _MANY_REPEATS = 0.1
 
@@ -48,6 +48,30 @@ class Row:
     digest: str
     # By opponent: the games in which this bot was placed above it. Those with none are left out.
     placed_above: dict[str, int]
+    # Likewise: the games in which the two shared the points.
+    drawn_with: dict[str, int] = field(default_factory=dict)
+
+    def record_against(self, other: "Row") -> "HeadToHead":
+        above, below = self.placed_above.get(other.bot, 0), other.placed_above.get(self.bot, 0)
+        return HeadToHead(above, self.drawn_with.get(other.bot, 0), below)
+
+
+@dataclass(frozen=True, slots=True)
+class HeadToHead:
+    """The games in which a bot finished above an opponent, drew with it, and finished below it."""
+
+    above: int
+    drawn: int
+    below: int
+
+    @property
+    def games(self) -> int:
+        return self.above + self.drawn + self.below
+
+    @property
+    def percent(self) -> int | None:
+        """A draw counts as half a win."""
+        return round(100 * (self.above + self.drawn / 2) / self.games) if self.games else None
 
 
 @dataclass(frozen=True)
@@ -153,10 +177,10 @@ def build_leaderboard(
     """Rate one tournament, or the ladder's many. They have the same settings."""
     # Not at the top: a cached leaderboard does not need numpy.
     from arena.rating.repeats import repeated_games
-    from arena.rating.resampling import MANY_LOOKS, ONE_LOOK
     from arena.rating.standings import rate
+    from arena.tournaments.policies import AddedByHand
     from arena.tournaments.results import load_results
-    from arena.tournaments.stored_policies import stored_settle
+    from arena.tournaments.stored_policies import policy_from_json, stored_settle
 
     by_key = {tournament.pk: numbers for tournament, numbers in numbering.items()}
     matches = models.Match.objects.filter(tournament__in=by_key)
@@ -166,23 +190,24 @@ def build_leaderboard(
     results = load_results(numbering, matches)
     first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
     settle = stored_settle(first.policy)
-    # More deals may have been added to a tournament since its policy chose who played.
-    was_steered = is_ladder or settle or schedules[0].parts
-    standings = rate(results, method, unranked, MANY_LOOKS if was_steered else ONE_LOOK)
+    by_hand = isinstance(policy_from_json(first.policy), AddedByHand)
+    was_steered = is_ladder or by_hand or settle or schedules[0].parts
+    standings = rate(results, method, unranked, bool(was_steered))
     faults: list[Counter[str]] = [Counter() for _ in bots]
     lost = models.Fault.objects.filter(part__match__in=matches).order_by("kind")
     columns = lost.values_list("part__match__tournament", "part__entrant__number", "kind")
     for pk, entrant, kind, games in columns.annotate(Sum("count")):
         faults[by_key[pk][entrant]][kind] += games
+
+    def by_opponent(games: Sequence[int]) -> dict[str, int]:
+        return {bots[n].bot: count for n, count in enumerate(games) if count and n not in unranked}
+
     rows = [
         Row(
             **{**vars(row), **vars(bots[row.bot])},
             faults=dict(faults[row.bot]),
-            placed_above={
-                bots[other].bot: games
-                for other, games in enumerate(standings.head_to_head[row.bot])
-                if games and other not in unranked
-            },
+            placed_above=by_opponent(standings.head_to_head[row.bot]),
+            drawn_with=by_opponent(standings.draws[row.bot]),
         )
         for row in standings.rows
     ]

@@ -24,10 +24,10 @@ from arena.store.matches import copy_match, save_match
 from arena.tournaments.create import add_variants
 from arena.tournaments.forecast import Forecast
 from arena.tournaments.lookup import is_finished, load_bench, schedule_of, settings_of, stored_keys
-from arena.tournaments.policies import Policy, SoFar, Stage
+from arena.tournaments.policies import AddedByHand, Policy, SoFar, Stage
 from arena.tournaments.results import results_of
 from arena.tournaments.settle import Settle
-from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.stored_policies import policy_as_json, policy_from_json
 from arena.tournaments.tuning.policy import Tuning
 from arena.tournaments.unread import UnreadParams
 
@@ -132,7 +132,7 @@ def add_deals(tournament: models.Tournament, deals: int) -> None:
         if isinstance(policy, Tuning):
             raise UsageError("A search has a fixed size. Start a new one with more --max-games.")
         if not isinstance(policy, Settle):
-            tournament.policy = None
+            tournament.policy = policy_as_json(AddedByHand())
         elif is_finished(tournament):
             stage = Stage(deals, tables=policy.tables_in_contention(so_far(tournament)))
         else:

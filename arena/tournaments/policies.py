@@ -64,6 +64,14 @@ class FixedDeals:
 
 
 @dataclass(frozen=True)
+class AddedByHand:
+    """A person saw the results, and chose to add deals. Only they can add more."""
+
+    def next_stage(self, so_far: SoFar) -> Stage | None:
+        return None
+
+
+@dataclass(frozen=True)
 class UntilVerdict:
     """Play until it is clear whether bot 0 is better than bot 1."""
 

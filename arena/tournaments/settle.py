@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from arena.errors import UsageError
 from arena.rating import podium
-from arena.rating.resampling import MANY_LOOKS
 from arena.rating.results import Results
 from arena.rating.standings import Standings, rate
 from arena.scheduler.design import Design, choose_tables
@@ -36,7 +35,7 @@ class Settle:
         results = so_far.results()
         if results.faulted.all():
             return None
-        standings = rate(results, threshold=MANY_LOOKS)
+        standings = rate(results, steered=True)
         if podium.is_settled(standings, self.places) or self.contradiction(results, standings):
             return None
         order, count = podium.by_claim(standings, self.places)
@@ -57,7 +56,7 @@ class Settle:
 
     def tables_in_contention(self, so_far: SoFar) -> list[tuple[int, ...]]:
         seats = so_far.schedule.seats
-        order, count = podium.by_claim(rate(so_far.results(), threshold=MANY_LOOKS), self.places)
+        order, count = podium.by_claim(rate(so_far.results(), steered=True), self.places)
         return self._tables_of(self._with_enough_to_sit(order, count, seats), seats)
 
     def verdict(self, results: Results, standings: Standings, names: list[str]) -> tuple[bool, str]:

@@ -5,11 +5,11 @@ The others end with their command, or are rebuilt from a contest's current setti
 
 from typing import Any
 
-from arena.tournaments.policies import FixedDeals, Policy, UntilVerdict
+from arena.tournaments.policies import AddedByHand, FixedDeals, Policy, UntilVerdict
 from arena.tournaments.settle import Settle
 from arena.tournaments.tuning.policy import Tuning
 
-_BY_NAME = {"compare": UntilVerdict, "tune": Tuning, "settle": Settle}
+_BY_NAME = {"compare": UntilVerdict, "tune": Tuning, "settle": Settle, "by hand": AddedByHand}
 
 
 def policy_as_json(policy: Any) -> dict[str, Any] | None:

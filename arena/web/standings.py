@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from arena.text import counted
-from arena.tournaments.leaderboard import Leaderboard, Row
+from arena.tournaments.leaderboard import HeadToHead, Leaderboard, Row
 from arena.web.names import name_parts
 
 # From a bot's name to the URL of its page.
@@ -43,25 +43,16 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class HeadToHead:
-    """The games in which a bot was placed above an opponent, and below it."""
+class Meeting:
+    """A bot's games against one opponent, ready to draw."""
 
     opponent: Line
-    above: int
-    below: int
-
-    @property
-    def percent(self) -> int | None:
-        return round(100 * self.above / (self.above + self.below)) if self.met else None
-
-    @property
-    def met(self) -> bool:
-        return bool(self.above or self.below)
+    record: HeadToHead
 
     @property
     def heat(self) -> int:
         """0 to 8, with 4 for an even record. Each shade spans ten points."""
-        lead = round(((self.percent or 0) - 50) / 10)
+        lead = round(((self.record.percent or 0) - 50) / 10)
         return 4 + max(-4, min(lead, 4))
 
 
@@ -108,15 +99,11 @@ def bot_context(
         "meetings": [
             (each, games.get((bot, other), []), games.get((other, bot), []))
             for each in _head_to_head(line, context["lines"])
-            if each.met and (other := each.opponent.row.bot)
+            if each.record.games and (other := each.opponent.row.bot)
         ],
         "faults": [(kind, games, _FAULT_MEANINGS[kind]) for kind, games in line.row.faults.items()],
     }
 
 
-def _head_to_head(line: Line, lines: list[Line]) -> list[HeadToHead]:
-    bot, above = line.row.bot, line.row.placed_above
-    return [
-        HeadToHead(other, above.get(other.row.bot, 0), other.row.placed_above.get(bot, 0))
-        for other in lines
-    ]
+def _head_to_head(line: Line, lines: list[Line]) -> list[Meeting]:
+    return [Meeting(other, line.row.record_against(other.row)) for other in lines]

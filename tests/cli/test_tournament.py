@@ -14,6 +14,8 @@ from arena.errors import UsageError
 from arena.tournaments.create import check_name
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
+from arena.tournaments.policies import AddedByHand
+from arena.tournaments.stored_policies import policy_from_json
 from arena.tournaments.tables import design_tables
 from tests.support import BOTS, FIRST_MOVE, finish
 
@@ -236,9 +238,11 @@ def test_help_imports_neither_django_nor_grpc(arena):
 
 def test_a_replay_says_that_a_stand_in_won(shared_arena, spring):
     games = map(json.loads, shared_arena("export", "spring").stdout.splitlines())
-    game = next(game for game in games if not any(game["points"]))
-    told = shared_arena("replay", game["id"]).stdout
-    assert "raises's stand-in wins." in told and "raises wins" not in told
+    replays = ((game, shared_arena("replay", game["id"]).stdout) for game in games)
+    game, told = next(one for one in replays if "raises's stand-in wins." in one[1])
+    assert "raises wins" not in told
+    assert game["points"][game["bots"].index("raises")] == 0
+    assert sum(game["points"]) == pytest.approx(1)
     assert "raises had a fault, so it is placed last" in told
 
 
@@ -309,3 +313,17 @@ def test_errors_that_a_page_can_show_keep_commands_and_flags_in_their_hints(shar
         with shared_arena.selected(), pytest.raises(UsageError) as raised:
             action()
         assert "--" in raised.value.hint and not re.search("--|`", str(raised.value))
+
+
+def test_three_equal_bots_beside_one_that_crashes_get_a_third_each(arena):
+    bots = *["sample:greedy"] * 3, BOTS / "raises.py"
+    rows = arena.json("tournament", "jungo", *bots, "--deals", 40, "--seed", 1)["standings"]
+    assert sum(row["points"] for row in rows) == pytest.approx(160)
+    assert [row["share"] for row in rows] == pytest.approx([1 / 3] * 3 + [0], abs=0.08)
+
+
+def test_deals_that_are_added_by_hand_are_stored_as_another_look(arena):
+    arena("tournament", "jungo", *["sample:greedy"] * 3, "--deals", 1, "--name", "spring")
+    arena("resume", "spring", "--add-deals", 1)
+    with arena.selected():
+        assert policy_from_json(find_tournament("spring").policy) == AddedByHand()

@@ -9,7 +9,6 @@ from tests.compatibility.holding import (
     FIRST_MOVE,
     GRADEBOOK_COLUMNS,
     LEADERBOARD,
-    QUITTER,
     Each,
     csv_rows,
     files_in,
@@ -21,7 +20,7 @@ SETTINGS = (
     *("--game", "jungo", "--seats", 3, "--option", "max_turns=1"),
     *("--move-ms", 250, "--memory-mb", 400, "--marking-deals", 1, "--thresholds", "0%=60"),
     *("--deadline", "2026-03-01 17:00", "--timezone", "Asia/Bangkok", "--real-names"),
-    *("--staff", QUITTER),
+    *("--staff", "sample:random"),
 )
 ROSTER = """\
 ID,Name,Email,Team,Points

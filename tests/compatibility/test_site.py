@@ -242,7 +242,7 @@ def test_jobs(teacher, contest, team, tmp_path):
 
 @pytest.mark.soak
 def test_from_an_upload_to_the_final(teacher, contest, team, tmp_path):
-    staff = write_zip(tmp_path / "a.zip", {"bot.toml": (QUITTER / "bot.toml").read_bytes()})
+    staff = write_zip(tmp_path / "a.zip", {"bot.py": FIRST_MOVE})
     post(teacher, f"{contest}/settings", **SETTINGS, staff_file=("quitter.zip", staff.read_bytes()))
     otter = Visitor(teacher.url).welcomed(welcome_link(post(teacher, f"{contest}/links", 200)))
     # The ladder does not play for a team while it is disqualified.

@@ -20,6 +20,7 @@ from tests.support import FIRST_MOVE, write
 
 # The bot.toml of a bot that exits at once. It costs far less than starting Python.
 QUITTER = 'command = ["true"]'
+NEVER_WINS = "def act(view):\n    return min(view.legal, key=lambda move: move.kind == 'play')\n"
 NOTEBOOK = '{"cells": []}'
 
 
@@ -57,10 +58,10 @@ def hand_in_quitter(contest, who, version, **fields):
         return record_verdict(upload, Verdict(unpack_bot(quitter(scratch, version), scratch)))
 
 
-def use_quitting_staff(contest):
+def use_staff(contest, source=NEVER_WINS):
+    """With no trial."""
     with temporary_folder() as scratch:
-        folder = write(scratch / "quitter" / "bot.toml", QUITTER).parent
-        staff = [Competitor("quitter", unpack_bot(folder, scratch))]
+        staff = [Competitor("loser", unpack_bot(write(scratch / "bot.py", source), scratch))]
         change_contest(contest, SettingsChange(staff=staff))
 
 

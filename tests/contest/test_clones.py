@@ -11,7 +11,7 @@ from arena.contest.lms.downloads import open_download, unpack_submission
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, ImportReport, _matched
 from arena.errors import Refused
-from tests.contest.classes import enrol, gradebook, use_quitting_staff
+from tests.contest.classes import enrol, gradebook, use_staff
 from tests.support import FIRST_MOVE, write
 
 ROSTER = """
@@ -46,7 +46,7 @@ def test_clones_with_good_broken_late_and_missing_work_reach_the_gradebook(
 ):
     arena, name = shared_arena, contest.name
     enrol(contest, ROSTER)
-    use_quitting_staff(contest)
+    use_staff(contest)
     arena("contest", "set", name, "--deadline", "2020-03-01 17:00", "--late-penalty", 10)
     good = commit(tmp_path / "bot-hw-otter", {"bot.py": FIRST_MOVE})
     write(tmp_path / "bot-hw-otter" / "bot.py", "Not committed, and not Python.")

@@ -23,7 +23,7 @@ from arena.kit.local import sample_folder
 from arena.plugins import find_plugin
 from arena.scheduler.runner import RunOptions
 from arena.store.database import exclusively
-from tests.contest.classes import enrol, hand_in, hand_in_quitter, teacher, use_quitting_staff
+from tests.contest.classes import enrol, hand_in, hand_in_quitter, teacher, use_staff
 from tests.support import finish, unique_word
 
 ROSTER = "id,name\n7001,Amber Otter\n7002,Blue Heron\n7003,Copper Lynx\n7004,Dusty Gecko"
@@ -37,7 +37,7 @@ def played(shared_arena, quick_sandbox):
             seats=3, time_zone="UTC", deadline="2020-01-01", marking_deals=1, thresholds="0%=50"
         )
         contest = create_contest(unique_word(), "jungo", settings)
-        use_quitting_staff(contest)
+        use_staff(contest)
         enrol(contest, ROSTER)
         hand_in(contest, "7001", (sample_folder("jungo", "greedy") / "bot.py").read_text())
         for who in ("7002", "7003"):

@@ -8,7 +8,7 @@ from arena.contest.people.teams import find_team
 from arena.contest.settings import SettingsChange, change_contest
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, use_quitting_staff
+from tests.contest.classes import enrol, files_in, hand_in, use_staff
 from tests.databases import files_of
 from tests.support import Arena
 
@@ -23,7 +23,7 @@ def shared_arena(tmp_path_factory, quick_sandbox):
 
 
 def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
-    use_quitting_staff(contest)
+    use_staff(contest)
     change_contest(contest, SettingsChange(real_names=True))
     enrol(contest, ROSTER.format("", ""))
     hand_in(contest, "Umber Quoll", TELLING)

@@ -6,21 +6,29 @@ from arena.contest.deadlines import counting_upload
 from arena.contest.marks import final, rulings
 from arena.contest.marks.gradebook import new_gradebook
 from arena.contest.marks.marking import mark_teams, score_samples
-from arena.contest.marks.scores import MOST_DEALS_FACTOR
+from arena.contest.marks.scores import MOST_DEALS_FACTOR, STAFF_FAULTED
 from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
 from arena.contest.settings import SettingsChange, change_contest, match_settings
-from arena.errors import UsageError
+from arena.errors import Refused, UsageError
 from arena.kit.local import sample_folder
 from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import schedule_of
-from tests.contest.classes import enrol, hand_in, teacher, use_quitting_staff
+from tests.contest.classes import enrol, hand_in, teacher, use_staff
 from tests.support import write
 
 ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
 GREEDY = (sample_folder("jungo", "greedy") / "bot.py").read_text()
+SOMETIMES_RAISES = """
+def act(view):
+    if "raises" not in view.memory:
+        view.memory["raises"] = view.random.random() < {chance}
+    if view.memory["raises"]:
+        raise ValueError("A rare bug")
+    return min(view.legal, key=lambda move: move.kind == "play")
+"""
 
 
 @pytest.fixture
@@ -63,7 +71,7 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
 
 
 def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
-    use_quitting_staff(contest)
+    use_staff(contest)
     change_contest(contest, SettingsChange(deadline="2020-01-01"))
     final.regrade(
         find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly
@@ -124,12 +132,12 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
     contest, runner, source, threshold
 ):
     if source != GREEDY:
-        use_quitting_staff(contest)
+        use_staff(contest)
     change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold}%=100"))
     hand_in(contest, "Heron", source)
     mark_teams(contest, [team := find_team(contest, "Heron")], runner)
     mark = team_status(team)
-    assert (mark.score.row.games, mark.is_close) == (3 * MOST_DEALS_FACTOR, True)
+    assert (mark.score.share.games, mark.is_close) == (3 * MOST_DEALS_FACTOR, True)
     assert (
         "So close to a threshold that luck may have decided the mark: Heron."
         in new_gradebook(contest).notes
@@ -137,12 +145,40 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
 
 
 @pytest.mark.soak
-def test_the_preview_scores_each_sample_and_reveals_a_broken_staff_bot(contest, runner):
-    use_quitting_staff(contest)
+def test_the_preview_scores_each_sample_and_refuses_a_broken_staff_bot(contest, runner):
     scores = score_samples(contest, runner, ["sample:search:playouts=2"])
     samples = ["random", "greedy", "planner", "search:playouts=2"]
     assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]
-    assert all(score.staff_faults and score.mark == 50 for score in scores.values())
+    assert all(score.mark == 50 for score in scores.values())
+    use_staff(contest, SOMETIMES_RAISES.format(chance=1))
+    with pytest.raises(Refused, match="staff bot had faults"):
+        score_samples(contest, runner)
+
+
+def test_a_staff_bot_that_has_faults_is_refused(arena):
+    flaky = arena.write("flaky.py", SOMETIMES_RAISES.format(chance=0.2))
+    refused = arena("contest", "create", "spring", "--game", "jungo", "--staff", flaky, status=1)
+    assert "flaky cannot be a staff bot" in refused.stderr and "A rare bug" in refused.stderr
+    assert "no contest" in arena("contest", "show", "spring", status=2).stderr
+
+
+def test_a_staff_bots_faults_are_left_out_and_never_decide_a_mark(contest, runner):
+    use_staff(contest, SOMETIMES_RAISES.format(chance=0.03))
+    contest.marking_secret = b"the same faults in every run"
+    contest.save()
+    change_contest(contest, SettingsChange(marking_deals=40, thresholds="0%=50, 10%=70"))
+    hand_in(contest, "Heron", GREEDY)
+    mark_teams(contest, [team := find_team(contest, "Heron")], runner)
+    status = team_status(team)
+    assert status.mark == 70
+    assert 0 < status.score.share.games_left_out == 120 - status.score.share.games
+
+    # The games that count reach this threshold, but those that were left out could have gone wrong.
+    share = status.score.share
+    threshold = 100 * (share.if_lost + share.mean) / 2
+    change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold:.2f}%=100"))
+    status = team_status(find_team(contest, "Heron"))
+    assert (status.mark, status.reason) == (None, STAFF_FAULTED)
 
 
 @pytest.mark.soak

@@ -6,7 +6,7 @@ from arena.contest.marks import rulings
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, ImportReport, _matched
 from arena.errors import Refused
-from tests.contest.classes import enrol, gradebook, teacher, use_quitting_staff
+from tests.contest.classes import enrol, gradebook, teacher, use_staff
 from tests.support import FIRST_MOVE, write_zip
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko", "Early Tapir", "Grey Wren"]
@@ -38,7 +38,7 @@ def test_an_export_with_good_broken_late_and_missing_work_reaches_the_gradebook(
 ):
     arena, name = shared_arena, contest.name
     enrol(contest, ROSTER)
-    use_quitting_staff(contest)
+    use_staff(contest)
     arena("contest", "set", name, "--deadline", "2020-03-01 17:00", "--late-penalty", 10)
     metadata = "---\n" + entry(11, 0, 1) + entry(12, 2) + entry(13, 3, time="2020-03-02 17:00:01 Z")
     bots = {11: FIRST_MOVE, 12: "def act(view)", 13: f"{FIRST_MOVE}# Late."}

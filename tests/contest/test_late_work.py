@@ -19,7 +19,7 @@ from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import enrol, hand_in, teacher, use_quitting_staff
+from tests.contest.classes import enrol, hand_in, teacher, use_staff
 from tests.support import write
 
 DEADLINE = datetime(2020, 3, 1, 17, tzinfo=UTC)
@@ -97,7 +97,7 @@ def test_unknown_lateness_gives_no_mark_and_a_fix_keeps_the_penalty(
         found = next(csv.DictReader(io.StringIO(book.content.decode())))
         return [found[key] for key in ("mark", "raw_mark", "days_late", "late_penalty", "status")]
 
-    use_quitting_staff(contest)
+    use_staff(contest)
     upload, fix = hand_in(contest, "Otter", marked_late=True), write(tmp_path / "fix.py")
     with RunOptions(quick_sandbox, print, 1).runner().started(match_settings(contest)) as runner:
         mark_teams(contest, [team := find_team(contest, "Otter")], runner)
@@ -123,7 +123,7 @@ def test_unknown_lateness_gives_no_mark_and_a_fix_keeps_the_penalty(
 
 
 def test_a_fix_for_a_late_bot_that_was_refused_is_late_too(contest, team, quick_sandbox, tmp_path):
-    use_quitting_staff(contest)
+    use_staff(contest)
     refused = models.Upload(team=team, handed_in=DEADLINE + timedelta(days=3))
     record_verdict(refused, Verdict(refusal="SyntaxError"))
     runner = RunOptions(quick_sandbox, print, 1).runner()

@@ -1,6 +1,6 @@
 """One class, from Moodle's files to a filled-in worksheet, feedback and a report."""
 
-from tests.contest.classes import NOTEBOOK, QUITTER, files_in
+from tests.contest.classes import NEVER_WINS, NOTEBOOK, files_in
 from tests.support import FIRST_MOVE, write_zip
 
 PARTICIPANTS = """\
@@ -36,7 +36,7 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     write_zip(arena.folder / "all.zip", download)
     deadline = ["--deadline", "2025-03-03 17:00", "--time-zone", "Asia/Bangkok"]
     small = ["--seats", 3, "--marking-deals", 1, "--option", "max_turns=20"]
-    small += ["--staff", arena.write("quitter/bot.toml", QUITTER).parent]
+    small += ["--staff", arena.write("loser.py", NEVER_WINS)]
     contest("create", "--game", "jungo", "--thresholds", "0%=50", "--real-names", *deadline, *small)
     contest("roster", "participants.csv")
 

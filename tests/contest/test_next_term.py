@@ -2,7 +2,7 @@ from arena.contest.people.accounts import account_of, add_assistant
 from arena.contest.people.roles import may_reset
 from arena.contest.settings import describe_settings, find_contest
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_quitting_staff
+from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
 from tests.support import FIRST_MOVE
 
 ROSTER = """
@@ -19,7 +19,7 @@ def test_one_contest_leads_to_the_next_and_is_then_archived(arena):
     flags = "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50", "--real-names"
     arena("contest", "create", "spring", "--game", "jungo", *flags, "--late-penalty", "5%")
     with arena.selected():
-        use_quitting_staff(spring := find_contest("spring"))
+        use_staff(spring := find_contest("spring"))
         enrol(spring, ROSTER)
         best = hand_in(spring, "880011", FIRST_MOVE)
         for who in ("880013", "880014"):

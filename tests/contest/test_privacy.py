@@ -10,7 +10,7 @@ import pytest
 from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.contest.settings import SettingsChange, create_contest
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_quitting_staff
+from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
 from tests.support import FIRST_MOVE
 from tests.web.examples import data_of
 from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
@@ -66,7 +66,7 @@ def test_a_disqualified_team_is_named_only_to_itself_and_the_staff(arena, usual_
     flags = "--seats", 3, "--marking-deals", 1, "--real-names", "--option", "max_turns=9"
     arena("contest", "create", "spring", "--game", "jungo", "--thresholds", "0%=50", *flags)
     with arena.selected():
-        use_quitting_staff(contest := models.Contest.objects.get())
+        use_staff(contest := models.Contest.objects.get())
         enrol(contest, "id,name\n101,Umber Quoll\n102,Blue Heron\n103,Grey Wren")
         # The others quit, so it comes first in every game.
         hand_in(contest, "101", FIRST_MOVE)

@@ -5,9 +5,13 @@ import pytest
 
 from arena.rating.converged import converge
 from arena.rating.deal_sets import DealSets
+from arena.rating.ranges import ONE_LOOK, _dunnett, clear_leads
 from arena.rating.resampling import lead_errors
 from arena.rating.standings import rate
+from arena.scheduler.design import choose_tables
+from arena.tournaments.policies import FixedDeals
 from tests.rating.tournaments import simulate, take
+from tests.tournaments.simulated import by_skill, follow
 
 
 def ranges(results):
@@ -48,6 +52,32 @@ def test_ranges_hold_the_true_rank_in_a_close_field():
     runs = [ranges(simulate(np.linspace(0.2, 0, 6), deals=2, seed=seed)) for seed in range(60)]
     held = [low <= bot + 1 <= high for run in runs for bot, (low, high) in run.items()]
     assert np.mean(held) >= 0.95
+
+
+@pytest.mark.parametrize(("bots", "seats", "draws"), [(12, 2, 0.6), (30, 4, 0), (60, 6, 0)])
+def test_any_of_many_equal_bots_could_be_first_or_last(bots, seats, draws):
+    tables = choose_tables(bots, seats).tables
+    play = by_skill([0] * bots, np.random.default_rng(0), draws)
+    runs = (follow(FixedDeals(8), tables, play) for _ in range(1200 // bots))
+    low, high = np.array([found for run in runs for found in ranges(run).values()]).T
+    assert (low == 1).mean() >= 0.95 and (high == bots).mean() >= 0.95
+
+
+@pytest.mark.parametrize(
+    ("rivals", "tabulated"), [(2, 1.92), (5, 2.23), (9, 2.42), (20, 2.64)], ids=str
+)
+def test_the_limits_are_those_of_dunnetts_table(rivals, tabulated):
+    limit = _dunnett(np.array([rivals]), np.array([0.5]), 0.05)
+    assert limit == pytest.approx(tabulated, abs=0.01)
+
+
+def test_rivals_that_are_far_behind_do_not_widen_a_range():
+    leads = np.zeros((60, 60))
+    leads[0, 1:] = [2.3, *[10] * 58]
+    errors, ranked = 1 - np.eye(60) + 1e-9, np.ones(60, bool)
+    assert clear_leads(leads, errors, ranked, ONE_LOOK)[0] < 2.3
+    leads[0, 1:] = 2.3
+    assert clear_leads(leads, errors, ranked, ONE_LOOK)[0] > 3
 
 
 @pytest.mark.parametrize("seats", range(2, 7))

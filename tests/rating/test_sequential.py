@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -10,23 +12,19 @@ from arena.rating.sequential import (
     judge,
     next_look,
 )
+from tests.tournaments.simulated import run_comparison
 
 
 def run(differences):
-    deal_sets = 0
-    while look := next_look(deal_sets, len(differences)):
-        deal_sets, comparison = look, judge(differences[:look])
-        if comparison.verdict != "undecided":
-            break
-    return comparison
+    return run_comparison(differences)[0]
 
 
-def noisy_runs(gain):
-    """Each bot wins each of a board's four games by chance alone: the noisiest usual case."""
-    random = np.random.RandomState(0)
+def noisy_runs(gain, seats=4, games=4):
+    """Each bot wins each of a deal set's games by chance alone."""
+    random = np.random.default_rng(0)
     for _ in range(400):
-        new, old = (random.binomial(4, share, MAX_DEALS) for share in (0.25 + gain, 0.25))
-        yield run((new - old) / 4)
+        new, old = (random.binomial(games, 1 / seats + more, MAX_DEALS) for more in (gain, 0))
+        yield run((new - old) / games)
 
 
 def test_looks_double_and_end_at_the_cap():
@@ -50,6 +48,12 @@ def test_the_smallest_gain_is_found_and_its_interval_survives_stopping_early(gai
     assert np.mean([each.gain_low <= gain <= each.gain_high for each in runs]) >= 0.95
 
 
+@pytest.mark.parametrize(("seats", "games"), [(2, 2), (2, 1)], ids=["by game", "by deal set"])
+def test_the_smallest_gain_is_found_with_two_seats(seats, games):
+    runs = islice(noisy_runs(SMALLEST_GAIN, seats, games), 100)
+    assert np.mean([each.verdict != "better" for each in runs]) <= MISSED_GAIN_RATE
+
+
 def test_identical_bots_are_done_at_the_first_look():
     comparison = judge(np.zeros(FIRST_LOOK))
     assert comparison.verdict == "no_difference"
@@ -62,7 +66,7 @@ def test_a_finer_question_needs_more_deal_sets():
 
 def test_rare_big_losses_that_cancel_small_wins_give_no_false_verdict():
     random = np.random.RandomState(0)
-    draws = random.choice([0, 0.05, -1], size=(300, MAX_DEALS), p=[0.895, 0.1, 0.005])
+    draws = random.choice([0, 0.05, -1], size=(300, 8192), p=[0.895, 0.1, 0.005])
     false = [run(differences).verdict in ("better", "worse") for differences in draws]
     assert np.mean(false) <= FALSE_VERDICT_RATE
 
@@ -72,9 +76,9 @@ def test_a_handful_of_deal_sets_decides_nothing(deal_sets):
     assert judge(np.ones(deal_sets)).verdict == "undecided"
 
 
-def test_looks_past_the_default_cap_ask_for_more_evidence():
+def test_looks_past_the_planned_ones_ask_for_more_evidence():
     def width(deal_sets):
         comparison = judge(np.resize([-1.0, 1.0], deal_sets))
         return (comparison.gain_high - comparison.gain_low) * deal_sets**0.5
 
-    assert width(4 * MAX_DEALS) > 1.1 * width(MAX_DEALS)
+    assert width(32_768) > 1.1 * width(8192)

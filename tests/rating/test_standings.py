@@ -1,5 +1,6 @@
 import json
 from dataclasses import asdict, replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -51,6 +52,40 @@ def test_head_to_head_counts_games_placed_above_and_leaves_out_ties():
     assert rate(results).head_to_head == ((0, 1, 2), (1, 0, 1), (0, 0, 0))
 
 
+def round_robin(records):
+    """`records` are a pair's wins, draws and losses."""
+    scores = [[1, 0], [0, 0], [0, 1]]
+    bots = np.repeat(list(records), [sum(record) for record in records.values()], axis=0)
+    games = np.concatenate([np.repeat(scores, record, axis=0) for record in records.values()])
+    return from_scores(1 + bots.max(), bots, games)
+
+
+def test_a_bot_that_mostly_draws_is_below_one_with_more_points():
+    cautious, bold = {(0, 1): (8, 92, 0), (0, 2): (8, 92, 0)}, {(1, 2): (92, 0, 8)}
+    standings = rate(round_robin(cautious | bold))
+    assert [(row.bot, row.share) for row in standings.rows] == [(1, 0.69), (0, 0.54), (2, 0.27)]
+    assert [(row.rank_low, row.rank_high) for row in standings.rows] == [(1, 1), (2, 2), (3, 3)]
+    assert standings.draws == ((0, 92, 92), (92, 0, 0), (92, 0, 0))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_with_two_seats_a_full_round_robin_is_in_the_order_of_the_points(seed):
+    """However lopsided and circular the pairs' records are."""
+    random = np.random.default_rng(seed)
+    skills = np.linspace(3, 0, 8)
+    records = {
+        (one, other): random.multinomial(400, random.dirichlet([0.1 + skills[one], 0.5, 0.1]))
+        for one, other in combinations(range(8), 2)
+    }
+    shares = [row.share for row in rate(round_robin(records)).rows]
+    assert (np.diff(shares) < 0.001).all()
+
+
+def test_a_shared_win_is_a_draw_and_a_shared_loss_is_not():
+    standings = rate(from_scores(4, [[0, 1, 2, 3]], [[1, 1, 0, 0]]))
+    assert standings.draws == ((0, 1, 0, 0), (1, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0))
+
+
 def test_fewer_games_cost_a_better_bot_no_places():
     tables = [(1, 2)] * 2000 + [(0, 1)] * 10
     best, second, _ = rate(simulate([0.6, 0.1, 0], deals=1, seats=2, tables=tables)).rows
@@ -83,7 +118,7 @@ def test_a_crasher_is_last_even_if_it_met_only_the_best_bot():
 def test_an_interrupted_run_gives_sound_plain_values(method, games):
     results = take(simulate([0.3, 0.2, 0.1, 0, 0], deals=10), np.arange(games) * 4 // 3)
     standings = rate(results, method)
-    json.dumps(asdict(standings) | {"leads": standings.leads.tolist()}, allow_nan=False)
+    json.dumps(asdict(standings), allow_nan=False, default=np.ndarray.tolist)
     assert sum(row.games for row in standings.rows) == 4 * games
     assert sum(row.points for row in standings.rows) == pytest.approx(games)
     for row in standings.rows:
@@ -117,7 +152,7 @@ def test_five_hundred_bots():
     tables = [random.choice(500, 4, replace=False) for _ in range(4000)]
     rows = rate(simulate(np.linspace(3, 0, 500), deals=2, tables=tables)).rows
     assert np.mean([row.rank_low <= row.bot + 1 <= row.rank_high for row in rows]) >= 0.95
-    assert np.mean([row.rank_high - row.rank_low for row in rows]) < 120
+    assert np.mean([row.rank_high - row.rank_low for row in rows]) < 125
 
 
 def test_unranked_bots_leave_and_the_ranks_and_ranges_close_up():

@@ -152,12 +152,13 @@ def test_where_every_bot_fails_nobody_gains(quick_sandbox):
     ("places", "faulted", "new_places", "new_points"),
     [
         ((1, 2), {0, 1}, (1, 1), (0, 0)),
-        ((1, 2, 2, 2), {0}, (4, 1, 1, 1), (0, 0, 0, 0)),
-        ((1, 1, 3, 4), {1}, (1, 4, 2, 3), (0.5, 0, 0, 0)),
+        ((1, 2, 2, 2), {0}, (4, 1, 1, 1), (0, 1 / 3, 1 / 3, 1 / 3)),
+        ((1, 1, 3, 4), {1}, (1, 4, 2, 3), (1, 0, 0, 0)),
+        ((1, 3, 2, 4), {0}, (4, 2, 1, 3), (0, 0, 1, 0)),
         ((2, 1, 3, 4), {0, 3}, (3, 1, 2, 3), (0, 1, 0, 0)),
     ],
 )
-def test_a_faulted_seat_is_last_and_its_points_go_to_nobody(
+def test_a_faulted_seat_is_last_and_its_points_go_to_the_best_clean_seats(
     places, faulted, new_places, new_points
 ):
     played = Result.from_scores([-place for place in places], "reason")

@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import sqlite3
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,13 @@ def kept(request, tmp_path, quick_sandbox):
 def assert_holds(now, then):
     """A later release may add keys."""
     if isinstance(then, dict):
+        if "standings" in then and "drawn_with" not in then["standings"][0]:
+            # These are computed, not stored. Before 0.4, ranges were too narrow and draws left out.
+            has_draws = any(row["drawn_with"] for row in now["standings"])
+            computed = ["rank_low", "rank_high", "tied_with_next"]
+            computed += ["rating", "mu", "sigma"] if has_draws else []
+            for row, key in product(then["standings"], computed):
+                del row[key]
         for key, value in then.items():
             assert_holds(now[key], value)
     elif isinstance(then, list):

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from arena.errors import UsageError
-from arena.rating.resampling import MANY_LOOKS
 from arena.rating.standings import rate
 from arena.scheduler.design import choose_tables
 from arena.store import models
@@ -21,7 +20,7 @@ def settle(bots, play, places, games, owners=None):
     design = choose_tables(bots, 4, None, owners)
     policy = settle_policy(design, places, games, None, 0, owners)
     results = follow(policy, design.tables, play)
-    standings = rate(results, threshold=MANY_LOOKS)
+    standings = rate(results, steered=True)
     return results, standings, *policy.verdict(results, standings, NAMES)
 
 
@@ -47,9 +46,16 @@ def test_equal_bots_use_the_budget_and_are_called_a_tie():
     assert note.endswith(("Tied for place 1: bot0, bot1.", "Tied for place 1: bot1, bot0."))
 
 
+def test_a_bot_that_was_dropped_by_bad_luck_could_still_be_first():
+    design, play = choose_tables(40, 4), by_skill([0] * 40, np.random.default_rng(0))
+    policy = settle_policy(design, 3, 20_000, None, 0)
+    runs = (rate(follow(policy, design.tables, play), steered=True) for _ in range(5))
+    assert np.mean([row.rank_low == 1 for run in runs for row in run.rows]) >= 0.95
+
+
 def test_a_strong_table_does_not_cost_a_bot_its_rank():
     """The fourth bot plays on against the best three, and so wins less often than the fifth."""
-    play = by_skill([2, 2, 2, 1.7, 1, *[-1] * 11], np.random.default_rng(1))
+    play = by_skill([2, 2, 2, 1.7, 0.5, *[-1] * 11], np.random.default_rng(1))
     rows = settle(16, play, 3, 20_000)[1].rows
     assert [row.bot for row in rows[3:5]] == [3, 4]
     assert rows[3].share < rows[4].share

@@ -8,7 +8,7 @@ from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.gradebook_export import as_number, decimal_mark, find_column, points_possible
 from arena.contest.lms.identity import pair_up
 from arena.contest.marks.freshness import what_is_out_of_date
-from arena.contest.marks.scores import STAFF_FAULTED, all_had_same_deals
+from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
 from arena.contest.settings import check_not_archived
@@ -40,9 +40,9 @@ def new_gradebook(contest: models.Contest) -> Gradebook:
         row: list[object] = [student.student_id, student.name, student.email, team.name, team.alias]
         row += [_number(status.mark), status.kind, "yes" * status.is_close, status.reason]
         if score:
-            shares = [score.row.share, score.row.share_low, score.row.share_high]
-            row += [*(round(share, 4) for share in shares), score.row.games]
-        row += [sum(score.row.faults.values())] if score else [""] * 5
+            shares = [score.share.mean, score.share.low, score.share.high]
+            row += [*(round(share, 4) for share in shares), score.share.games]
+        row += [sum(score.faults.values())] if score else [""] * 5
         row += [upload.number, upload.source_id] if upload else ["", ""]
         row.append(status.rank or "")
         late = score.mark if score else None, status.days_late, status.late_penalty
@@ -134,8 +134,6 @@ def gradebook_warnings(contest: models.Contest, statuses: Sequence[TeamStatus]) 
         ),
     }
     notes += _lists(groups)
-    if any(status.score and status.score.staff_faults for status in statuses):
-        notes.append(STAFF_FAULTED)
     if not all_had_same_deals(contest):
         notes.append("Some teams were marked on different deals, after the games were unsealed.")
     if not contest.thresholds:

@@ -10,13 +10,20 @@ from arena.bots.competitors import Competitor
 from arena.bots.finding import find_competitor
 from arena.bots.samples import sample_competitor, sample_names
 from arena.contest.competitors import against_staff, team_competitor
-from arena.contest.marks.scores import MOST_DEALS_FACTOR, Score, current_markings, read_score
+from arena.contest.marks.scores import (
+    MOST_DEALS_FACTOR,
+    STAFF_FAULTED,
+    Score,
+    current_markings,
+    read_score,
+)
 from arena.contest.marks.status import class_status
 from arena.contest.people.teams import published_names
 from arena.contest.settings import contest_starter, match_settings, rules_version, settings_hash
 from arena.contest.thresholds import Thresholds, spans_marks, thresholds_of
+from arena.errors import Refused
 from arena.files import temporary_folder, write_files
-from arena.rating.standings import rate
+from arena.rating.marking import marking_share
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard_of
@@ -32,12 +39,11 @@ class UntilMarkIsClear:
     most_deals: int
 
     def next_stage(self, so_far: SoFar) -> Stage | None:
-        row = next(row for row in rate(so_far.results()).rows if row.bot == 0)
-        close, played = (
-            spans_marks(row.share_low, row.share_high, self.thresholds),
-            so_far.schedule.deals,
-        )
-        return Stage(played) if close and played < self.most_deals else None
+        share, played = marking_share(so_far.results()), so_far.schedule.deals
+        is_close = spans_marks(share.low, share.high, self.thresholds)
+        # More games do not reduce the doubt that a staff bot's faults leave.
+        would_help = share.if_won - share.if_lost < share.high - share.low
+        return Stage(played) if is_close and would_help and played < self.most_deals else None
 
 
 def mark_teams(
@@ -78,7 +84,10 @@ def score_samples(
         played = {name: _tournament(contest, replace(bot, name=name)) for name, bot in bots.items()}
     with runner.started(match_settings(contest)) as runner:
         list(play_tournaments(dict.fromkeys(played.values(), FixedDeals(0)), runner))
-    return {name: score for name, one in played.items() if (score := read_score(contest, one))}
+    scores = {name: score for name, one in played.items() if (score := read_score(contest, one))}
+    if any(score.mark is None for score in scores.values()):
+        raise Refused(STAFF_FAULTED)
+    return scores
 
 
 @transaction.atomic

@@ -6,15 +6,17 @@ from django.db.models import QuerySet
 
 from arena.contest.settings import settings_hash
 from arena.contest.thresholds import mark_for, spans_marks, thresholds_of
+from arena.rating.marking import MarkingShare, marking_share
 from arena.store import models
-from arena.tournaments.leaderboard import Row, leaderboard_of
+from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import is_finished
+from arena.tournaments.results import results_of
 
 # A close call has its deals doubled, up to this many times the contest's number.
 MOST_DEALS_FACTOR = 8
 STAFF_FAULTED = (
-    "A staff bot lost games to faults, which makes marks too high. Test it with `arena check`, "
-    "and replace it in the contest's settings."
+    "A staff bot had faults in so many games that they could decide the mark. The teacher has to "
+    "replace that bot in the contest's settings."
 )
 
 
@@ -22,13 +24,14 @@ STAFF_FAULTED = (
 class Score:
     """How one bot did against the staff bots, and what that earns."""
 
-    row: Row
+    share: MarkingShare
+    # The games that it lost to its own faults, by their kind.
+    faults: dict[str, int]
     tournament: models.Tournament
-    mark: float
+    # `None` if the games that were left out for a staff bot's faults could have changed it.
+    mark: float | None
     # The share's 95% interval contains a threshold, so luck may have decided the mark.
     close: bool
-    # Games that the staff bots lost to faults, which gives their points away.
-    staff_faults: int = 0
 
 
 def read_score(contest: models.Contest, tournament: models.Tournament) -> Score | None:
@@ -37,9 +40,16 @@ def read_score(contest: models.Contest, tournament: models.Tournament) -> Score 
         return None
     rows, name = leaderboard_of(tournament).standings, tournament.entrants.get(number=0).name
     row, thresholds = next(row for row in rows if row.bot == name), thresholds_of(contest)
-    close = spans_marks(row.share_low, row.share_high, thresholds)
-    staff_faults = sum(sum(other.faults.values()) for other in rows if other is not row)
-    return Score(row, tournament, mark_for(row.share, thresholds), close, staff_faults)
+    if any(other.faults for other in rows if other is not row):
+        share = marking_share(results_of(tournament))
+    else:
+        share = MarkingShare(
+            row.games, row.share, row.share_low, row.share_high, 0, row.share, row.share
+        )
+    is_sound = share.games and not spans_marks(share.if_lost, share.if_won, thresholds)
+    mark = mark_for(share.mean, thresholds) if is_sound else None
+    close = spans_marks(share.low, share.high, thresholds)
+    return Score(share, row.faults, tournament, mark, close)
 
 
 def current_markings(contest: models.Contest) -> QuerySet[models.Marking]:

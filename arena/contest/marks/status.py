@@ -6,7 +6,13 @@ from datetime import datetime
 from enum import StrEnum
 
 from arena.contest.deadlines import counting_upload, days_late, describe_lateness, due, penalty_for
-from arena.contest.marks.scores import MOST_DEALS_FACTOR, Score, current_markings, read_score
+from arena.contest.marks.scores import (
+    MOST_DEALS_FACTOR,
+    STAFF_FAULTED,
+    Score,
+    current_markings,
+    read_score,
+)
 from arena.contest.people.teams import active_teams, members, team_label
 from arena.contest.settings import rules_version
 from arena.store import models
@@ -58,7 +64,12 @@ class TeamStatus:
     @property
     def late_penalty(self) -> float | None:
         """The marks that were taken from the score's."""
-        if self.kind != Kind.MARKED or not self.score or self.mark is None:
+        if (
+            self.kind != Kind.MARKED
+            or not self.score
+            or self.score.mark is None
+            or self.mark is None
+        ):
             return None
         return round(self.score.mark - self.mark, 6)
 
@@ -144,7 +155,10 @@ class _Reader:
             kind, mark, reason = Kind.DISQUALIFIED, 0, team.disqualified
         elif days is None:
             kind, mark, reason = Kind.DAYS_LATE_UNKNOWN, None, lateness
-        elif score:
+        elif score and score.mark is None:
+            kind, mark, reason, score = Kind.NOT_MARKED_YET, None, STAFF_FAULTED, None
+            out_of_date = reason
+        elif score and score.mark is not None:
             mark = round(score.mark * (1 - penalty_for(days, self._contest) / 100), 6)
             kind, reason = Kind.MARKED, lateness
             out_of_date = self._why_it_may_change(score)

@@ -1,8 +1,10 @@
 """Create a contest, change its settings, and read its log."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings as site_settings
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase
@@ -14,12 +16,14 @@ from arena.bots.unpack import unpack_bot
 from arena.contest.changes import change_settings, start_contest, what_was_not_copied
 from arena.contest.log import read_log
 from arena.contest.next_term import FINALIST, finalist
-from arena.contest.settings import SettingsChange, parse_penalty
+from arena.contest.settings import SettingsChange, match_settings, parse_penalty
+from arena.contest.staff import check_staff
 from arena.contest.thresholds import describe_thresholds
 from arena.contest.times import editable_time, zone_name
 from arena.contest.uploads import inbox
 from arena.errors import ArenaError, Refused
 from arena.files import temporary_folder
+from arena.scheduler.runner import RunOptions
 from arena.text import as_name
 from arena.web.site import forms
 from arena.web.site.access import Visitor
@@ -62,6 +66,8 @@ def settings(visitor: Visitor) -> HttpResponseBase:
     if form.is_valid():
         with form.showing(ArenaError), temporary_folder() as scratch:
             wanted = _edited_settings(form, contest.game, scratch)
+            where = RunOptions(site_settings.SANDBOX, partial(messages.info, request))
+            check_staff(wanted.staff, wanted.applied_to(match_settings(contest)), where)
             notes = change_settings(contest, wanted, visitor.author)
             notes += [note for bot in wanted.staff for note in bot.unpacked.notes]
             return visitor.redirect("settings", note=" ".join(["The settings are saved.", *notes]))

@@ -103,7 +103,7 @@ def school(shared_arena):
     arena("tournament", "jungo", *[quitter] * 3, "--deals", 1, "--jobs", 1)
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
     for name, students in (("spring", [HOSTILE, "Heron", "Wren", "Newt"]), ("autumn", ["Lynx"])):
-        arena("contest", "create", name, *flags, "--staff", quitter)
+        arena("contest", "create", name, *flags)
         rows = "".join(f"{name[0]}{n}\t{who}\n" for n, who in enumerate(students, 100))
         arena("contest", "roster", name, arena.write("class.csv", f"ID\tName\n{rows}"))
     arena.write("work/s100.py", FAILS_LATER)

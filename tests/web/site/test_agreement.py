@@ -23,7 +23,7 @@ from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
-from tests.contest.classes import class_list, hand_in, hand_in_quitter, teacher, use_quitting_staff
+from tests.contest.classes import class_list, hand_in, hand_in_quitter, teacher, use_staff
 from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko", "Early Tapir"]
@@ -51,7 +51,7 @@ class Course:
         )
         self.contest = create_contest(f"course{seed}", "jungo", settings)
         self.url = f"/contests/{self.contest.pk}"
-        use_quitting_staff(self.contest)
+        use_staff(self.contest)
         self.import_list(range(5), [""] * 5, teacher())
         link = links_in(site.teacher.post(f"{self.url}/links"))[0]
         self.otter = Visitor(site.url).welcomed(link)

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.contest.classes import QUITTER
+from tests.contest.classes import NEVER_WINS
 from tests.support import FIRST_MOVE, write_zip
 from tests.web.site.proxy import serving_behind_nginx
 from tests.web.site.serving import NO_LADDER, PASSWORD, SHORT_LADDER, serving
@@ -68,7 +68,7 @@ def set_up_class(arena, teacher):
     """Returns the students' sign-in links."""
     teacher.get_by_label("Name").fill("spring")
     press(teacher, "Create")
-    staff = write_zip(arena.folder / "quitter.zip", {"bot.toml": QUITTER})
+    staff = write_zip(arena.folder / "loser.zip", {"bot.py": NEVER_WINS})
     change_settings(teacher, seats="3", marking_deals="1", thresholds="0%=60", staff_file=staff)
 
     follow(teacher, "Class")
@@ -123,7 +123,7 @@ def upload_from_a_terminal(arena, page):
 
 
 def watch_a_loss(page):
-    """The staff bots lose every game to the one bot that does not quit."""
+    """The staff bots lose every game to any bot that plays its cards."""
     follow(page, "Head to head")
     page.locator("tbody tr").nth(1).locator("td a").first.click()
     loser = page.locator("h1 bdi").last.inner_text()

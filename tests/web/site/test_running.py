@@ -17,7 +17,7 @@ from arena.contest.deadlines import counting_upload
 from arena.contest.settings import find_contest
 from arena.store import models
 from tests.conftest import working_sandbox
-from tests.contest.classes import QUITTER, files_in
+from tests.contest.classes import NEVER_WINS, files_in
 from tests.support import FIRST_MOVE, Arena, wait_until
 from tests.web.site.serving import NO_LADDER, Visitor, links_in, serving
 
@@ -34,7 +34,7 @@ def token_of(visitor, team):
 @pytest.fixture(scope="module")
 def school(shared_arena):
     arena, names = shared_arena, [f"student{n}" for n in range(6)]
-    staff = arena.write("quitter/bot.toml", QUITTER).parent
+    staff = arena.write("loser.py", NEVER_WINS)
     arena("contest", "create", "spring", "--game", "jungo", "--seats", 3, "--staff", staff)
     arena("contest", "roster", "spring", arena.write("class.csv", "\n".join(["Name", *names])))
     with serving(arena, worker=NO_LADDER) as site, arena.selected():

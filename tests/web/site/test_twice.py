@@ -9,7 +9,7 @@ import pytest
 from django.apps import apps
 
 from arena.store import models
-from tests.contest.classes import QUITTER, hand_in_quitter
+from tests.contest.classes import hand_in_quitter
 from tests.support import FIRST_MOVE, write_zip
 from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, routes, serving
 
@@ -20,9 +20,9 @@ UNDO = {"undo": ""}
 
 @pytest.fixture(scope="module")
 def school(shared_arena):
-    arena, quitter = shared_arena, shared_arena.write("quitter/bot.toml", QUITTER).parent
+    arena = shared_arena
     flags = "--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"
-    arena("contest", "create", "spring", *flags, "--staff", quitter, "--option", "max_turns=9")
+    arena("contest", "create", "spring", *flags, "--option", "max_turns=9")
     arena("contest", "roster", "spring", arena.write("class.csv", ROSTER))
     with serving(arena, worker=NO_WORKER) as site, arena.selected():
         contest = models.Contest.objects.get()
