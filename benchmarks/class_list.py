@@ -6,11 +6,11 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from arena.contest.changes import import_class_list
+from arena.contest.admin.class_lists import import_class_list
+from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.audit.questions import Author
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.marks.gradebook import fill_gradebook
-from arena.contest.questions import Author
-from arena.contest.settings import SettingsChange, create_contest
 
 
 def seconds(action: Callable[[], object]) -> float:

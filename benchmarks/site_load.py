@@ -23,12 +23,12 @@ from django.db import transaction
 
 from arena.bots.samples import sample_competitor
 from arena.bots.versions import store_source
-from arena.contest.changes import import_class_list
+from arena.contest.admin.class_lists import import_class_list
+from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.audit.questions import Author
 from arena.contest.ladder.pairing import LadderBot
 from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.questions import Author
-from arena.contest.settings import SettingsChange, create_contest
 from arena.files import temporary_folder
 from arena.kit.local import sample_folder
 from arena.scheduler.runner import RunOptions

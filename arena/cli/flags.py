@@ -141,11 +141,11 @@ def check_page_name(file: Path) -> None:
 
 
 def find_contest(name: str) -> "Contest":
-    from arena.contest import settings
+    from arena.contest.settings import contests
     from arena.store.database import open_existing_store
 
     open_existing_store(f"contest {name!r}", "Create one with `arena contest create`.")
-    return settings.find_contest(name)
+    return contests.find_contest(name)
 
 
 def working_games() -> list[str]:

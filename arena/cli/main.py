@@ -13,21 +13,18 @@ import typer
 
 from arena.cli import (
     bots,
-    contest,
     doctor,
     extending,
-    importing,
     improving,
-    marking,
     practice,
     report,
     results,
-    rulings,
     serve,
     store,
     tournaments,
     upload,
 )
+from arena.cli.contest import configure, importing, marking, students, teams
 from arena.cli.terminal import keep_output_private, notice
 from arena.errors import ArenaError, UsageError
 
@@ -50,7 +47,7 @@ contests = typer.Typer(
     # They print students' names and marks.
     callback=keep_output_private,
 )
-for group in (contest, importing, marking, rulings):
+for group in (configure, students, importing, marking, teams):
     contests.add_typer(group.app)
 app.add_typer(contests, name="contest")
 

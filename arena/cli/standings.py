@@ -57,8 +57,8 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False, details: bool 
 
 
 def show_out_of_date(contest: "Contest") -> None:
-    from arena.contest.marks.effects import has_marks
-    from arena.contest.marks.freshness import what_is_out_of_date
+    from arena.contest.marks.confirming import has_marks
+    from arena.contest.marks.out_of_date import what_is_out_of_date
     from arena.contest.marks.status import class_status
 
     statuses = class_status(contest, with_ranks=False) if has_marks(contest) else []
@@ -72,7 +72,7 @@ def show_final_notice(name: str) -> None:
 
     tournament = find_tournament(name)
     if contest := tournament.contest:
-        from arena.contest.marks.freshness import final_notice
+        from arena.contest.marks.out_of_date import final_notice
 
         if text := final_notice(tournament):
             update = f" To update it, run: arena contest final {quoted(contest.name)}"

@@ -7,14 +7,14 @@ from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
-from arena.contest.competitors import staff_competitors
 from arena.contest.deadlines import days_late, describe_lateness
-from arena.contest.marks.freshness import final_notice
+from arena.contest.marks.out_of_date import final_notice
 from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import TeamStatus, class_status
 from arena.contest.people.teams import as_person, members
-from arena.contest.settings import check_not_archived
-from arena.contest.thresholds import thresholds_of
+from arena.contest.settings.contests import check_not_archived
+from arena.contest.settings.thresholds import thresholds_of
+from arena.contest.uploads.competitors import staff_competitors
 from arena.files import safe_file_name
 from arena.store import models, packing
 from arena.tournaments.faults import faults_of, logs_of

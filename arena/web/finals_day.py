@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arena.contest.marks.awards import awards_of
+from arena.contest.final.awards import awards_of
 from arena.store import models
 from arena.tournaments.highlights import featured_game
 from arena.tournaments.leaderboard import PODIUM, Leaderboard

@@ -12,7 +12,7 @@ from django.http import Http404, HttpResponse
 from django.template import Context, Engine, Library
 
 from arena.contest.people.teams import team_label
-from arena.contest.times import show_time
+from arena.contest.settings.times import show_time
 from arena.plugins import find_plugin, working_games
 from arena.store.database import configure_django
 from arena.text import printable

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from arena.contest.marks.freshness import final_notice
+from arena.contest.marks.out_of_date import final_notice
 from arena.store import models
 from arena.text import as_name
 from arena.tournaments.highlights import highlights

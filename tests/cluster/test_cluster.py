@@ -133,7 +133,7 @@ def contest(arena):
     flags = ["--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"]
     arena("contest", "create", "spring", *flags)
     with arena.selected():
-        from arena.contest.settings import find_contest
+        from arena.contest.settings.contests import find_contest
         from tests.contest.classes import enrol, hand_in
 
         contest = find_contest("spring")
@@ -164,7 +164,7 @@ def test_a_preview_is_played_there_with_the_same_figures(
     arena, cluster, worker, contest, samples, monkeypatch
 ):
     if not samples:
-        monkeypatch.setattr("arena.contest.marks.marking.sample_names", lambda game: [])
+        monkeypatch.setattr("arena.contest.marks.marking_games.sample_names", lambda game: [])
     with only_on(worker, contest):
         far = arena("contest", "preview", "spring", "--cluster", cluster.address).stdout
     games = stored_games()

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from arena.bots.competitors import Competitor
 from arena.bots.unpack import unpack_bot
-from arena.contest.changes import import_class_list
+from arena.contest.admin.class_lists import import_class_list
+from arena.contest.admin.configure import SettingsChange, change_contest
+from arena.contest.audit.questions import Author
 from arena.contest.lms.class_list import read_class_list
+from arena.contest.people.joining import allow_joining, join_with_code
 from arena.contest.people.teams import find_students
-from arena.contest.questions import Author
-from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.state import record_verdict
 from arena.files import temporary_folder
@@ -35,6 +36,13 @@ def teacher(reason="", *answers):
 
 def enrol(contest, text, *answers, **how):
     return import_class_list(contest, class_list(text), teacher("", *answers), **how)[0]
+
+
+def join(contest, name, identifier):
+    """Returns the new account."""
+    allow_joining(contest, True)
+    contest.refresh_from_db()
+    return join_with_code(contest.join_code, name, identifier, "a long password")[0]
 
 
 def hand_in(contest, who, source=None, name="bot.py", **fields):

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.contest.settings import SettingsChange, create_contest
+from arena.contest.admin.configure import SettingsChange, create_contest
 from tests.support import Arena, unique_word
 
 

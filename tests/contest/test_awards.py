@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from arena.bots.competitors import Competitor
-from arena.contest.competitors import create_contest_tournament, team_competitor
-from arena.contest.marks.awards import awards_of
+from arena.contest.final.awards import awards_of
 from arena.contest.people.teams import find_team
+from arena.contest.uploads.competitors import create_contest_tournament, team_competitor
 from arena.scheduler.schedule import Schedule
 from tests.contest.classes import enrol, hand_in
 from tests.web.examples import leaderboard_of

@@ -10,14 +10,16 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 
+from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.audit.questions import Author, Unanswered
+from arena.contest.final import round_robin
 from arena.contest.ladder.rounds import begin_round, current_rounds, ladder_bots
-from arena.contest.marks import final, rulings
-from arena.contest.marks.freshness import marking_lock
+from arena.contest.marks import teacher_decisions
+from arena.contest.marks.out_of_date import marking_lock
 from arena.contest.marks.status import team_status
 from arena.contest.people.accounts import account_of, activate
 from arena.contest.people.teams import find_team
-from arena.contest.questions import Author, Unanswered
-from arena.contest.settings import SettingsChange, create_contest, match_settings
+from arena.contest.settings.contests import match_settings
 from arena.errors import UsageError
 from arena.kit.local import sample_folder
 from arena.plugins import find_plugin
@@ -45,7 +47,7 @@ def played(shared_arena, quick_sandbox):
         hand_in_quitter(contest, "7004", "late", marked_late=True)
         runner = RunOptions(quick_sandbox, print, 1).runner()
         with runner.started(match_settings(contest)) as runner:
-            final.play_final(contest, final.Size(deals=1), runner, quietly)
+            round_robin.play_final(contest, round_robin.Size(deals=1), runner, quietly)
             yield contest, runner
 
 
@@ -66,7 +68,7 @@ def course(played, shared_arena):
         return [row[heading] for row in rows]
 
     def play():
-        final.play_final(contest, final.Size(), runner, quietly)
+        round_robin.play_final(contest, round_robin.Size(), runner, quietly)
 
     def feedback(student):
         run("feedback", "feedback")
@@ -166,7 +168,7 @@ def test_merging_asks_which_of_two_bots_counts(course):
     ],
 )
 def test_a_change_after_release_warns_first_and_students_are_told(course, command, student, effect):
-    rulings.release_marks(course.contest, True, teacher())
+    teacher_decisions.release_marks(course.contest, True, teacher())
     assert effect in course.run(*command, status=2).stderr
     assert course.column("mark") == ["50", "50", "50", "0"]
     assert "To update, run: arena contest final" in course.run(*command, "--yes").stderr
@@ -194,7 +196,7 @@ def test_a_known_id_with_a_new_name_and_email_is_asked_about(course):
 
 
 def test_an_import_names_the_marks_that_it_would_remove(course, shared_arena):
-    rulings.release_marks(course.contest, True, teacher())
+    teacher_decisions.release_marks(course.contest, True, teacher())
     work = shared_arena.write("work/7002.ipynb", "{}").parent
     asked = course.run("import", work, status=2).stderr
     assert "Blue Heron: if the new submission is accepted, the mark of 50" in asked
@@ -205,10 +207,10 @@ def test_an_import_names_the_marks_that_it_would_remove(course, shared_arena):
 def test_a_yes_is_only_for_the_effect_that_was_shown(course):
     team, author = find_team(course.contest, "7001"), Author("teacher", "Late", is_present=True)
     with pytest.raises(Unanswered) as asked:
-        rulings.override(team, 30, author)
-    rulings.override(team, 90, teacher("Agreed"))
+        teacher_decisions.override(team, 30, author)
+    teacher_decisions.override(team, 90, teacher("Agreed"))
     with pytest.raises(Unanswered, match="mark of 90 changes to 30"):
-        rulings.override(team, 30, replace(author, answers=asked.value.question.answers))
+        teacher_decisions.override(team, 30, replace(author, answers=asked.value.question.answers))
 
 
 def test_a_terminal_is_asked(played, shared_arena):
@@ -224,7 +226,7 @@ def test_a_terminal_is_asked(played, shared_arena):
 
 def test_marks_are_not_released_during_a_final(course):
     with exclusively(marking_lock(course.contest), ""), pytest.raises(UsageError, match="changing"):
-        rulings.release_marks(course.contest, True, teacher())
+        teacher_decisions.release_marks(course.contest, True, teacher())
 
 
 def test_the_log_says_who_changed_what_and_why(course, shared_arena):
@@ -270,9 +272,9 @@ def test_a_regrade_that_is_stopped_and_run_again_adds_one_version(course, shared
 
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
-            final.regrade(team, fix, teacher(), course.runner, stop)
+            round_robin.regrade(team, fix, teacher(), course.runner, stop)
         assert (course.column("version")[1], course.column("final_rank")[1]) == ("2", "")
-    final.regrade(team, fix, teacher(), course.runner, quietly)
+    round_robin.regrade(team, fix, teacher(), course.runner, quietly)
     assert team.uploads.count() == 2
     hand_in_quitter(course.contest, "7002", "imported later")
     assert course.column("version")[1] == "2"

@@ -2,10 +2,10 @@ import zlib
 
 import pytest
 
+from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.deadlines import counting_upload
-from arena.contest.marks.final import Size, play_final
+from arena.contest.final.round_robin import Size, play_final
 from arena.contest.people.teams import find_team
-from arena.contest.settings import SettingsChange, change_contest
 from arena.scheduler.runner import RunOptions
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in, use_staff

@@ -2,14 +2,16 @@ from datetime import UTC, datetime
 
 import pytest
 
+from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.deadlines import counting_upload
-from arena.contest.marks import final, rulings
+from arena.contest.final import round_robin
+from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import new_gradebook
-from arena.contest.marks.marking import mark_teams, score_samples
+from arena.contest.marks.marking_games import mark_teams, score_samples
 from arena.contest.marks.scores import MOST_DEALS_FACTOR, STAFF_FAULTED
 from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
-from arena.contest.settings import SettingsChange, change_contest, match_settings
+from arena.contest.settings.contests import match_settings
 from arena.errors import Refused, UsageError
 from arena.kit.local import sample_folder
 from arena.scheduler.runner import RunOptions
@@ -43,7 +45,7 @@ def quietly(*progress):
 
 
 def play(contest, runner, **size):
-    final.play_final(contest, final.Size(**size), runner, quietly)
+    round_robin.play_final(contest, round_robin.Size(**size), runner, quietly)
 
 
 def matches(contest):
@@ -64,16 +66,16 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
         hand_in(contest, "Heron", handed_in=datetime(2027, 3, day, 12, tzinfo=UTC))
     team = find_team(contest, "Heron")
     assert counting_upload(team).number == 2
-    rulings.extend(team, "2027-03-04", teacher())
+    teacher_decisions.extend(team, "2027-03-04", teacher())
     assert counting_upload(team).number == 3
     with pytest.raises(UsageError, match="after the deadline"):
-        rulings.extend(team, "2027-03-01", teacher())
+        teacher_decisions.extend(team, "2027-03-01", teacher())
 
 
 def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
     use_staff(contest)
     change_contest(contest, SettingsChange(deadline="2020-01-01"))
-    final.regrade(
+    round_robin.regrade(
         find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly
     )
     assert team_status(find_team(contest, "Gecko")).mark == 50
@@ -84,7 +86,7 @@ def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tm
 def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     for who in ("Otter", "Stoat", "Heron", "Lynx", "Yak"):
         hand_in(contest, who)
-    rulings.disqualify(yak := find_team(contest, "Yak"), teacher("Copied"))
+    teacher_decisions.disqualify(yak := find_team(contest, "Yak"), teacher("Copied"))
     play(contest, runner, deals=1, tables=9)
     played = matches(contest)
     play(contest, runner, deals=1, tables=9)
@@ -92,7 +94,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     assert (team_status(yak).mark, yak.entrants.count()) == (0, 0)
 
     # The same bot plays again too, as it must after trouble with the machine.
-    final.regrade(find_team(contest, "Heron"), None, teacher(), runner, quietly)
+    round_robin.regrade(find_team(contest, "Heron"), None, teacher(), runner, quietly)
     first, markings = matches(contest), list(contest.markings.all())
     assert first.keys() == played.keys()
     assert first != played
@@ -104,7 +106,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     score = team_status(red).score
 
     # Gecko had no bot in the final, and now has a better one than the rest.
-    final.regrade(gecko, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
+    round_robin.regrade(gecko, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
     second = matches(contest)
     assert {table: second[table] for table in second if gecko not in table} == first
     assert len(second) == 4
@@ -114,9 +116,9 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
 
 
 def test_a_fix_for_a_disqualified_team_is_not_stored(contest, runner, tmp_path):
-    rulings.disqualify(team := find_team(contest, "Lynx"), teacher("Copied"))
+    teacher_decisions.disqualify(team := find_team(contest, "Lynx"), teacher("Copied"))
     with pytest.raises(UsageError, match="disqualified"):
-        final.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, quietly)
+        round_robin.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, quietly)
     assert not team.uploads.exists()
 
 
@@ -196,7 +198,7 @@ def test_a_settled_final_changes_no_mark_and_is_settled_again_after_a_fix(
     assert (list(contest.markings.all()), team_status(heron).score) == (markings, score)
 
     lynx = find_team(contest, "Lynx")
-    final.regrade(lynx, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
+    round_robin.regrade(lynx, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
     revised = leaderboard(contest.name)
     assert revised.name != board.name and revised.settle_note and revised.games <= 60
     assert {row.bot: row.version for row in revised.standings}[lynx.alias] == 2

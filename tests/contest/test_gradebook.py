@@ -4,7 +4,7 @@ import io
 import pytest
 
 from arena.contest.lms.class_list import read_class_list
-from arena.contest.marks import rulings
+from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
 from arena.contest.people.teams import find_team
 from arena.errors import Refused, UsageError
@@ -24,7 +24,7 @@ CANVAS = (
 def marked(contest):
     """With 72.5, nothing handed in, and no mark yet."""
     enrol(contest, "id,name\n101,Amber Otter\n102,Blue Héron\n103,Copper Lynx")
-    rulings.override(find_team(contest, "101"), 72.5, teacher("=1+1"))
+    teacher_decisions.override(find_team(contest, "101"), 72.5, teacher("=1+1"))
     hand_in(contest, "103")
     return contest
 
@@ -87,4 +87,4 @@ def test_a_new_gradebook_says_why_and_holds_no_formula(marked):
 
 def test_an_override_cannot_silently_outlast_a_disqualification(marked):
     with pytest.raises(UsageError, match="overridden"):
-        rulings.disqualify(find_team(marked, "101"), teacher("Copied"))
+        teacher_decisions.disqualify(find_team(marked, "101"), teacher("Copied"))

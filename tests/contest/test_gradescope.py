@@ -1,8 +1,8 @@
 import pytest
 
-from arena.contest.changes import confirm_import
+from arena.contest.admin.submissions import confirm_import
 from arena.contest.lms.downloads import open_download
-from arena.contest.marks import rulings
+from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, ImportReport, _matched
 from arena.errors import Refused
@@ -83,7 +83,7 @@ def test_a_group_that_contradicts_the_class_list_is_not_matched(
 
 def test_one_members_extension_holds_up_only_that_group(contest, tmp_path):
     enrol(contest, ROSTER)
-    rulings.extend(find_team(contest, "001"), "2020-03-05", teacher())
+    teacher_decisions.extend(find_team(contest, "001"), "2020-03-05", teacher())
     download = export(tmp_path, entry(1, 0, 1) + entry(2, 2, 3), {1: "# First", 2: "# Second"})
     with _matched(contest, download, ImportOptions(), found := ImportReport()) as uploads:
         assert [one.who for one, _ in uploads.values()] == ["submission_2"]

@@ -1,10 +1,10 @@
-from arena.contest.people.accounts import join
+from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.people.teams import published_names
-from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads import inbox
 from arena.contest.uploads.receive import receive_upload
 from arena.contest.uploads.waiting import check_waiting
 from arena.sandbox.choose import SandboxChoice
+from tests.contest.classes import join
 
 
 def test_an_upload_that_the_server_lost_is_answered_as_such(contest):

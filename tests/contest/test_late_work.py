@@ -4,15 +4,21 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.contest.changes import change_settings
+from arena.contest.admin.configure import (
+    SettingsChange,
+    change_contest,
+    change_settings,
+    parse_penalty,
+)
 from arena.contest.deadlines import counting_upload, days_after_deadline
+from arena.contest.final import round_robin
 from arena.contest.ladder.rounds import ladder_bots
-from arena.contest.marks import final, rulings
+from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import new_gradebook
-from arena.contest.marks.marking import mark_teams
+from arena.contest.marks.marking_games import mark_teams
 from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
-from arena.contest.settings import SettingsChange, change_contest, match_settings, parse_penalty
+from arena.contest.settings.contests import match_settings
 from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.receive import choose_version
 from arena.contest.uploads.state import record_verdict
@@ -74,10 +80,10 @@ def test_after_the_deadline_a_team_chooses_only_late_work_and_not_once_it_knows_
     first, _, late = (hand_in_after(team, days=days) for days in (-2, -1, 2))
     with pytest.raises(Refused, match="deadline has passed"):
         choose_version(team, first)
-    rulings.release_marks(team.contest, True, teacher())
+    teacher_decisions.release_marks(team.contest, True, teacher())
     with pytest.raises(Refused, match="deadline has passed"):
         choose_version(team, late)
-    rulings.choose(team, late, teacher("", "yes"))
+    teacher_decisions.choose(team, late, teacher("", "yes"))
     assert counting(team) == 3
 
 
@@ -103,22 +109,22 @@ def test_unknown_lateness_gives_no_mark_and_a_fix_keeps_the_penalty(
         mark_teams(contest, [team := find_team(contest, "Otter")], runner)
         assert row() == ["", "50", "", "", "days late unknown"]
         assert "how many days late they are: Otter." in " ".join(new_gradebook(contest).notes)
-        rulings.state_days_late(upload, 3, teacher())
+        teacher_decisions.state_days_late(upload, 3, teacher())
         assert row() == ["25", "50", "3", "25", "marked"]
 
-        final.regrade(team, fix, teacher(), runner, print)
+        round_robin.regrade(team, fix, teacher(), runner, print)
     assert (counting(team), row()) == (2, ["25", "50", "3", "25", "marked"])
 
     # The days were counted from the old deadline.
     for move_it in (
         lambda: change_settings(contest, SettingsChange(deadline="2020-03-01 18:00"), teacher()),
-        lambda: rulings.extend(team, "2020-03-02 17:00", teacher()),
+        lambda: teacher_decisions.extend(team, "2020-03-02 17:00", teacher()),
     ):
         move_it()
         assert row()[-1] == "days late unknown"
-        rulings.state_days_late(team.uploads.last(), 2, teacher())
+        teacher_decisions.state_days_late(team.uploads.last(), 2, teacher())
     assert row() == ["37.5", "50", "2", "12.5", "marked"]
-    rulings.override(team, 45, teacher("Agreed"))
+    teacher_decisions.override(team, 45, teacher("Agreed"))
     assert row() == ["45", "50", "2", "", "overridden"]
 
 
@@ -127,13 +133,13 @@ def test_a_fix_for_a_late_bot_that_was_refused_is_late_too(contest, team, quick_
     refused = models.Upload(team=team, handed_in=DEADLINE + timedelta(days=3))
     record_verdict(refused, Verdict(refusal="SyntaxError"))
     runner = RunOptions(quick_sandbox, print, 1).runner()
-    final.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, print)
+    round_robin.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, print)
     assert team_status(team).mark == 25
 
 
 def test_work_that_is_here_before_an_extension_ends_is_on_time(contest, team):
     hand_in(contest, "Otter", marked_late=True)
-    rulings.extend(team, "2999-01-01", teacher())
+    teacher_decisions.extend(team, "2999-01-01", teacher())
     assert team_status(team).days_late == 0
 
 

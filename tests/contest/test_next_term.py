@@ -1,6 +1,7 @@
+from arena.contest.admin.configure import describe_settings
 from arena.contest.people.accounts import account_of, add_assistant
 from arena.contest.people.roles import may_reset
-from arena.contest.settings import describe_settings, find_contest
+from arena.contest.settings.contests import find_contest
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
 from tests.support import FIRST_MOVE

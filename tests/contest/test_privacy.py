@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.ladder.rounds import begin_round, ladder_bots
-from arena.contest.settings import SettingsChange, create_contest
 from arena.store import models
 from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
 from tests.support import FIRST_MOVE

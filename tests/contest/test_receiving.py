@@ -4,14 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.deadlines import counting_upload
-from arena.contest.marks import rulings
-from arena.contest.people.accounts import join
+from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_student
-from arena.contest.settings import SettingsChange, change_contest
 from arena.contest.uploads.receive import choose_version, receive_upload
 from arena.errors import Refused
-from tests.contest.classes import enrol, hand_in_quitter, teacher
+from tests.contest.classes import enrol, hand_in_quitter, join, teacher
 
 NEXT_WEEK = f"{datetime.now(UTC) + timedelta(days=7):%Y-%m-%d}"
 
@@ -37,7 +36,7 @@ def test_a_practice_upload_counts_after_an_extension_only_if_chosen(contest, ott
     on_time, practice = hand_in_quitter(contest, "101", "first"), upload(otter, b"# An experiment")
     team = contest.teams.get()
     if more_time == "extension":
-        rulings.extend(team, NEXT_WEEK, teacher())
+        teacher_decisions.extend(team, NEXT_WEEK, teacher())
     else:
         change_contest(contest, SettingsChange(deadline=NEXT_WEEK))
     assert counting_upload(team) == on_time
@@ -73,9 +72,9 @@ def test_the_same_files_twice_in_a_row_are_one_version(contest, otter):
 def test_a_classmates_id_with_another_name_is_refused(contest, otter, name):
     with pytest.raises(Refused, match="that name"):
         join(contest, name, "101")
-    assert not contest.students.get().account
+    assert not contest.students.get().claims.exists()
 
 
 @pytest.mark.parametrize("name", ["amber otter", "Otter, Amber J", "Ms Amber J. Otter"])
 def test_a_student_may_spell_their_own_name_in_another_way(contest, otter, name):
-    assert join(contest, name, "101").enrolments.get() == otter
+    assert join(contest, name, "101").claims.get().student == otter

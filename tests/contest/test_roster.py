@@ -1,9 +1,9 @@
 import pytest
 
+from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.deadlines import counting_upload
-from arena.contest.marks import rulings
+from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_team, published_names
-from arena.contest.settings import SettingsChange, change_contest
 from arena.errors import Refused, UsageError
 from tests.contest.classes import enrol, hand_in, teacher
 
@@ -107,8 +107,8 @@ def test_the_teacher_is_told_who_loses_a_bot(contest):
 
 def test_rulings_follow_swapped_and_split_teams(contest):
     in_teams(contest, "Red", "Red", "Green", "Green")
-    rulings.override(find_team(contest, "Red"), 80, teacher("Agreed"))
-    rulings.extend(find_team(contest, "Green"), "2099-01-01", teacher())
+    teacher_decisions.override(find_team(contest, "Red"), 80, teacher("Agreed"))
+    teacher_decisions.extend(find_team(contest, "Green"), "2099-01-01", teacher())
     in_teams(contest, "Green", "Green", "Red", "Other")
     ruled = [(one.team.override, bool(one.team.extension)) for one in contest.students.all()]
     assert ruled == [(80, False), (80, False), (None, True), (None, True)]
@@ -116,7 +116,7 @@ def test_rulings_follow_swapped_and_split_teams(contest):
 
 def test_a_move_that_would_lose_or_spread_a_ruling_is_refused(contest):
     in_teams(contest, "Red", "Green")
-    rulings.override(find_team(contest, "Red"), 80, teacher("Agreed"))
+    teacher_decisions.override(find_team(contest, "Red"), 80, teacher("Agreed"))
     for merged in ("Red", "Green"):
         with pytest.raises(Refused, match="gain or lose"):
             in_teams(contest, merged, merged)

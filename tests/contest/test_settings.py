@@ -3,9 +3,9 @@ import time
 import pytest
 
 from arena.bots.contest_file import find_contest_file
-from arena.contest.settings import SettingsChange, change_contest
-from arena.contest.thresholds import mark_for, parse_thresholds
-from arena.contest.times import editable_time, find_zone, parse_time, show_time, zone_name
+from arena.contest.admin.configure import SettingsChange, change_contest
+from arena.contest.settings.thresholds import mark_for, parse_thresholds
+from arena.contest.settings.times import editable_time, find_zone, parse_time, show_time, zone_name
 from arena.errors import Refused, UsageError
 from tests.support import write
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from arena.contest.uploads.similarity import find_similar
+from arena.contest.similarity.search import find_similar
 from arena.kit.local import sample_folder
 from arena.scaffold.starter import starter_files
 from tests.contest.classes import enrol, hand_in

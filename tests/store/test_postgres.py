@@ -14,8 +14,9 @@ from django.db import connection, transaction
 
 from arena.bots.unpack import unpack_bot
 from arena.bots.versions import accept
+from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.people.accounts import new_account
-from arena.contest.settings import SettingsChange, create_contest, find_contest
+from arena.contest.settings.contests import find_contest
 from arena.contest.uploads.state import record_waiting
 from arena.store import models
 from arena.store.database import lock, open_store

@@ -31,6 +31,7 @@ def assert_holds(now, then):
             has_draws = any(row["drawn_with"] for row in now["standings"])
             computed = ["rank_low", "rank_high", "tied_with_next"]
             computed += ["rating", "mu", "sigma"] if has_draws else []
+            then.pop("settle_note", None)
             for row, key in product(then["standings"], computed):
                 del row[key]
         for key, value in then.items():

@@ -1,4 +1,4 @@
-from arena.contest.settings import SettingsChange, create_contest
+from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.web.feedback import write_feedback
 from tests.contest.classes import enrol
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q, Sum
 
 from arena.contest.ladder.rounds import current_rounds, ladder_bots
-from arena.contest.marks.freshness import has_current_settings
+from arena.contest.marks.out_of_date import has_current_settings
 from arena.contest.marks.scores import Score, read_score
 from arena.store import models
 from arena.tournaments.lookup import open_matches, schedule_of

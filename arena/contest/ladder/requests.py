@@ -9,14 +9,14 @@ from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.samples import default_coach, sample_competitor, sample_names
 from arena.bots.versions import stored_bot
-from arena.contest.competitors import (
+from arena.contest.ladder.pairing import LadderBot, deals_within
+from arena.contest.ladder.rounds import PRACTICE_SECONDS, ladder_bots, practice_deals
+from arena.contest.people.teams import published_names
+from arena.contest.uploads.competitors import (
     create_contest_tournament,
     staff_for_seats,
     team_competitor,
 )
-from arena.contest.ladder.pairing import LadderBot, deals_within
-from arena.contest.ladder.rounds import PRACTICE_SECONDS, ladder_bots, practice_deals
-from arena.contest.people.teams import published_names
 from arena.errors import Refused
 from arena.files import temporary_folder
 from arena.rating.costs import REVIEW_GAMES

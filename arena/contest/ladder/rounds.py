@@ -7,16 +7,16 @@ from typing import Any
 from django.db import transaction
 
 from arena.bots.competitors import with_distinct_names
-from arena.contest.competitors import (
+from arena.contest.deadlines import counting_among, is_late, latest_among, upload_rows
+from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
+from arena.contest.people.teams import published_names
+from arena.contest.settings.contests import rules_version
+from arena.contest.uploads.competitors import (
     against_staff,
     create_contest_tournament,
     staff_for_seats,
     team_competitor,
 )
-from arena.contest.deadlines import counting_among, is_late, latest_among, upload_rows
-from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
-from arena.contest.people.teams import published_names
-from arena.contest.settings import rules_version
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.tournaments.create import make_secret

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.identity import match_key
-from arena.contest.times import parse_time
+from arena.contest.settings.times import parse_time
 from arena.errors import Refused, UsageError
 
 

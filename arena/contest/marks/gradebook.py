@@ -7,11 +7,11 @@ from arena.contest.deadlines import is_late, may_count, takes_late_work
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.gradebook_export import as_number, decimal_mark, find_column, points_possible
 from arena.contest.lms.identity import pair_up
-from arena.contest.marks.freshness import what_is_out_of_date
+from arena.contest.marks.out_of_date import what_is_out_of_date
 from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
-from arena.contest.settings import check_not_archived
+from arena.contest.settings.contests import check_not_archived
 from arena.errors import Refused
 from arena.store import models
 from arena.text import counted, listed, spreadsheet

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from arena.contest.settings import settings_hash
-from arena.contest.thresholds import mark_for, spans_marks, thresholds_of
+from arena.contest.settings.contests import settings_hash
+from arena.contest.settings.thresholds import mark_for, spans_marks, thresholds_of
 from arena.rating.marking import MarkingShare, marking_share
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard_of

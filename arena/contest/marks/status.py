@@ -14,7 +14,7 @@ from arena.contest.marks.scores import (
     read_score,
 )
 from arena.contest.people.teams import active_teams, members, team_label
-from arena.contest.settings import rules_version
+from arena.contest.settings.contests import rules_version
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import is_finished

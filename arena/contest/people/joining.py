@@ -9,11 +9,11 @@ import secrets
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author
 from arena.contest.lms.identity import id_key, match_key, spellings, words
-from arena.contest.log import record
 from arena.contest.people.accounts import delete_if_unused, dismiss_claims, new_account
 from arena.contest.people.teams import as_person, new_team
-from arena.contest.questions import Author
 from arena.errors import Refused
 from arena.store import models
 from arena.text import as_name

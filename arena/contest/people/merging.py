@@ -1,11 +1,11 @@
 """Make one student out of two records of the same person."""
 
+from arena.contest.audit.questions import Author, Question
 from arena.contest.deadlines import counting_upload
 from arena.contest.people.accounts import delete_if_unused
 from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_unused_teams, rulings_of
 from arena.contest.people.roster import fill_in
 from arena.contest.people.teams import as_person, republish_names, team_label
-from arena.contest.questions import Author, Question
 from arena.errors import UsageError
 from arena.store import models
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 
+from arena.contest.audit.questions import Author, Question
 from arena.contest.lms.class_list import ClassList, distinct_people
 from arena.contest.lms.identity import Person, id_key, pair_up, spellings
 from arena.contest.people.joining import require_approval
 from arena.contest.people.regrouping import regroup
 from arena.contest.people.teams import as_person, new_teams, republish_names
-from arena.contest.questions import Author, Question
 from arena.errors import Refused
 from arena.store import models
 from arena.text import listed

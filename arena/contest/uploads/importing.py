@@ -26,11 +26,11 @@ from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.downloads import Submission, open_download, unpack_submission
 from arena.contest.lms.worksheet import submission_times
 from arena.contest.people.teams import active_teams, as_person, find_students, members, team_label
-from arena.contest.settings import match_settings
+from arena.contest.settings.contests import match_settings
+from arena.contest.similarity.search import Similarity, find_similar
 from arena.contest.uploads.check import Verdict, check_upload
 from arena.contest.uploads.groups import form_groups
 from arena.contest.uploads.matching import Matcher
-from arena.contest.uploads.similarity import Similarity, find_similar
 from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.files import temporary_folder

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Exists
 from django.utils import timezone
 
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author
 from arena.contest.deadlines import days_late, is_closed, is_late, may_count, takes_late_work
-from arena.contest.log import record
-from arena.contest.questions import Author
-from arena.contest.times import show_time, zone_name
+from arena.contest.settings.times import show_time, zone_name
 from arena.contest.uploads.inbox import Incoming, discard, fingerprint, put_in_inbox
 from arena.contest.uploads.state import record_waiting
 from arena.errors import Refused

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models import QuerySet
 
 from arena.bots.unpack import unpack_bot
-from arena.contest.settings import match_settings
+from arena.contest.settings.contests import match_settings
 from arena.contest.uploads.check import Verdict, check_upload
 from arena.contest.uploads.inbox import discard, inbox_path
 from arena.contest.uploads.state import record_verdict

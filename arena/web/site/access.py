@@ -11,8 +11,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
+from arena.contest.audit.questions import Author
 from arena.contest.people.roles import Role, may_watch, role_in
-from arena.contest.questions import Author
 from arena.errors import ArenaError
 from arena.store import models
 from arena.web.site.questions import restore_files

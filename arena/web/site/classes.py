@@ -5,18 +5,18 @@ import base64
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from arena.contest import changes
+from arena.contest.admin import class_lists
+from arena.contest.admin.erasure import archive_contest, erase_student
 from arena.contest.deadlines import counting_upload
-from arena.contest.erasure import archive_contest, erase_student
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
-from arena.contest.marks.effects import effects_question
+from arena.contest.marks.confirming import effects_question
 from arena.contest.people import accounts, joining
 from arena.contest.people.roles import may_reset
 from arena.contest.people.teams import active_teams, as_person, find_student, team_label
-from arena.contest.settings import check_not_archived
+from arena.contest.settings.contests import check_not_archived
+from arena.contest.similarity.search import find_similar
 from arena.contest.uploads.overview import class_overview
-from arena.contest.uploads.similarity import find_similar
 from arena.errors import Refused
 from arena.files import safe_file_name
 from arena.store import models
@@ -59,7 +59,7 @@ def import_class_list(visitor: Visitor) -> HttpResponseBase:
     add, encoding = bool(request.POST.get("add")), request.POST.get("encoding", "").strip()
     class_list = read_class_list(content, encoding or None)
     contest, author = visitor.contest, visitor.author
-    change, effects = changes.import_class_list(
+    change, effects = class_lists.import_class_list(
         contest, class_list, author, add=add, preview=not confirmed
     )
     if confirmed:
@@ -80,7 +80,7 @@ def import_class_list(visitor: Visitor) -> HttpResponseBase:
 def merge_students(visitor: Visitor) -> HttpResponseBase:
     given, contest = forms.Merge(visitor.request.POST).values(), visitor.contest
     keep, other = (find_student(contest, given[name]).pk for name in ("keep", "other"))
-    kept = changes.merge_students(contest, keep, other, visitor.author)
+    kept = class_lists.merge_students(contest, keep, other, visitor.author)
     return visitor.redirect("team", kept.team_id, note="The two records are now one student.")
 
 

@@ -13,13 +13,19 @@ from django.shortcuts import redirect
 from arena.bots.competitors import Competitor
 from arena.bots.samples import sample_competitor
 from arena.bots.unpack import unpack_bot
-from arena.contest.changes import change_settings, start_contest, what_was_not_copied
-from arena.contest.log import read_log
-from arena.contest.next_term import FINALIST, finalist
-from arena.contest.settings import SettingsChange, match_settings, parse_penalty
-from arena.contest.staff import check_staff
-from arena.contest.thresholds import describe_thresholds
-from arena.contest.times import editable_time, zone_name
+from arena.contest.admin.configure import (
+    SettingsChange,
+    change_settings,
+    parse_penalty,
+    start_contest,
+    what_was_not_copied,
+)
+from arena.contest.admin.next_term import FINALIST, finalist
+from arena.contest.audit.log import read_log
+from arena.contest.settings.contests import match_settings
+from arena.contest.settings.staff_bots import check_staff
+from arena.contest.settings.thresholds import describe_thresholds
+from arena.contest.settings.times import editable_time, zone_name
 from arena.contest.uploads import inbox
 from arena.errors import ArenaError, Refused
 from arena.files import temporary_folder

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from arena.contest.questions import Unanswered
+from arena.contest.audit.questions import Unanswered
 from arena.errors import ArenaError, Refused
 from arena.plugins import working_games
 from arena.store import models

@@ -3,8 +3,8 @@
 from django.http import Http404, HttpResponseBase
 
 from arena.contest.deadlines import describe_late_policy, due, takes_late_work
-from arena.contest.settings import contest_starter
-from arena.contest.thresholds import thresholds_of
+from arena.contest.settings.contests import contest_starter
+from arena.contest.settings.thresholds import thresholds_of
 from arena.home import bundled
 from arena.plugins import find_plugin, installed_games
 from arena.runtime.languages import JAVASCRIPT, PYTHON, language_named

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from arena.contest.ladder.history import example_games, last_round_of, rounds_of
 from arena.contest.ladder.standings import ladder_leaderboard
-from arena.contest.marks.freshness import final_notice
+from arena.contest.marks.out_of_date import final_notice
 from arena.contest.people import roles
 from arena.contest.people.teams import published_names
 from arena.errors import Refused

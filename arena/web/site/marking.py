@@ -3,17 +3,17 @@
 from django.conf import settings
 from django.http import HttpResponseBase
 
-from arena.contest.jobs import queue_import, queue_job
+from arena.contest.audit.questions import confirmation
+from arena.contest.final.round_robin import confirm_regrade
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
-from arena.contest.marks import rulings
-from arena.contest.marks.final import confirm_regrade
-from arena.contest.marks.freshness import what_is_out_of_date
+from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
+from arena.contest.marks.out_of_date import what_is_out_of_date
 from arena.contest.marks.status import class_status
-from arena.contest.questions import confirmation
-from arena.contest.thresholds import describe_thresholds
+from arena.contest.settings.thresholds import describe_thresholds
 from arena.contest.uploads import inbox
+from arena.contest.worker.jobs import queue_import, queue_job
 from arena.errors import Refused
 from arena.files import temporary_folder
 from arena.web.feedback import write_feedback
@@ -87,19 +87,19 @@ def regrade(visitor: Visitor, team: int) -> HttpResponseBase:
 
 def extend(visitor: Visitor, team: int) -> HttpResponseBase:
     until = "" if visitor.wants_undo else visitor.request.POST.get("until", "").strip()
-    rulings.extend(visitor.team(team), until or "none", visitor.author)
+    teacher_decisions.extend(visitor.team(team), until or "none", visitor.author)
     note = "The extension is saved." if until else "The extension is removed."
     return visitor.redirect("team", team, note=note)
 
 
 def days_late(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     days = None if visitor.wants_undo else forms.DaysLate(visitor.request.POST).values()["days"]
-    rulings.state_days_late(accepted_upload(visitor, team, upload), days, visitor.author)
+    teacher_decisions.state_days_late(accepted_upload(visitor, team, upload), days, visitor.author)
     return visitor.redirect("team", team, note="Your decision is saved.")
 
 
 def disqualify(visitor: Visitor, team: int) -> HttpResponseBase:
-    rulings.disqualify(visitor.team(team), visitor.author, visitor.wants_undo)
+    teacher_decisions.disqualify(visitor.team(team), visitor.author, visitor.wants_undo)
     return visitor.redirect("team", team, note="Your decision is saved.")
 
 
@@ -109,18 +109,18 @@ def override(visitor: Visitor, team: int) -> HttpResponseBase:
         mark = None if visitor.wants_undo else float(given.get("mark", "").replace(",", "."))
     except ValueError:
         raise Refused("The mark must be a number, such as 72.5.") from None
-    rulings.override(visitor.team(team), mark, visitor.author)
+    teacher_decisions.override(visitor.team(team), mark, visitor.author)
     return visitor.redirect("team", team, note="Your decision is saved.")
 
 
 def release(visitor: Visitor) -> HttpResponseBase:
-    rulings.release_marks(visitor.contest, not visitor.wants_undo, visitor.author)
+    teacher_decisions.release_marks(visitor.contest, not visitor.wants_undo, visitor.author)
     note = "The marks are hidden." if visitor.wants_undo else "The marks are released."
     return visitor.redirect("marks", note=note)
 
 
 def unseal(visitor: Visitor) -> HttpResponseBase:
-    rulings.unseal(visitor.contest, visitor.author)
+    teacher_decisions.unseal(visitor.contest, visitor.author)
     return visitor.redirect(
         "marks", note="Marking games are unsealed. Regrades will use new deals."
     )

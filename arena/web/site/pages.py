@@ -14,8 +14,8 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.urls import reverse
 
+from arena.contest.audit.questions import Unanswered
 from arena.contest.people.roles import Role
-from arena.contest.questions import Unanswered
 from arena.errors import ArenaError, HostError
 from arena.files import files_in, safe_file_name
 from arena.web.rendering import render

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from arena.bots.human_game import game_against_samples
 from arena.contest.ladder import requests
-from arena.contest.settings import match_settings
+from arena.contest.settings.contests import match_settings
 from arena.store import models
 from arena.tournaments.review.findings import Position
 from arena.tournaments.review.run import Review

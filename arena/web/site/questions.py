@@ -6,7 +6,7 @@ from typing import Any
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import HttpRequest
 
-from arena.contest.questions import Question
+from arena.contest.audit.questions import Question
 from arena.errors import Refused
 
 # A page cannot fill in a file field, so small files travel in a hidden one.

@@ -24,7 +24,7 @@ from arena.protocol.limits import MEGABYTE
 from arena.sandbox import NO_CTRL_C
 from arena.store.database import configure_django, lock, open_store
 
-_WORKER = "import sys; from arena.contest.worker import main; main(*sys.argv[1:])"
+_WORKER = "import sys; from arena.contest.worker.loop import main; main(*sys.argv[1:])"
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ def serve(
         url = (address.url or f"http://{host}:{port}").rstrip("/")
 
         # Only now can these be imported: they need the site's settings.
-        from arena.contest.health import forget_worker
         from arena.contest.people.accounts import organiser_to_welcome
+        from arena.contest.worker.health import forget_worker
         from arena.web.site.accounts import welcome_path
 
         forget_worker()
@@ -131,7 +131,7 @@ def _listen(address: Address, proxy: dict[str, Any]) -> Any:
 
 def _keep_worker_running(*arguments: str) -> None:
     """In a process of its own, so that no page waits for a referee. It ends when we do."""
-    from arena.contest.health import forget_worker
+    from arena.contest.worker.health import forget_worker
 
     while True:
         command = [sys.executable, "-P", "-c", _WORKER, *arguments]

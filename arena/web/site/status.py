@@ -6,8 +6,8 @@ from django.conf import settings
 from django.http import HttpResponseBase, JsonResponse
 from django.utils.timesince import timesince
 
-from arena.contest.health import find_problems
 from arena.contest.uploads.waiting import waiting_uploads
+from arena.contest.worker.health import find_problems
 from arena.home import home
 from arena.store import models
 from arena.store.backup import last_backup

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.contest.audit.log import read_log
 from arena.contest.deadlines import (
     days_after_deadline,
     describe_late_policy,
@@ -20,13 +21,12 @@ from arena.contest.deadlines import (
 )
 from arena.contest.ladder import history, requests
 from arena.contest.ladder.standings import ladder_leaderboard
-from arena.contest.log import read_log
-from arena.contest.marks import rulings
+from arena.contest.marks import teacher_decisions
 from arena.contest.marks.status import team_status
 from arena.contest.people import upload_tokens
 from arena.contest.people.roles import Role, may_see_final, may_see_marks, may_watch
 from arena.contest.people.teams import members, published_names, team_label
-from arena.contest.times import editable_time
+from arena.contest.settings.times import editable_time
 from arena.contest.uploads import inbox, receive
 from arena.errors import Refused
 from arena.plugins import working_games
@@ -193,7 +193,7 @@ def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found = accepted_upload(visitor, team, upload)
     wanted = None if visitor.wants_undo else found
     if visitor.role is Role.TEACHER:
-        rulings.choose(found.team, wanted, visitor.author)
+        teacher_decisions.choose(found.team, wanted, visitor.author)
     elif visitor.student:
         receive.choose_version(found.team, wanted)
     else:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.contest.settings import SettingsChange, create_contest
+from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.store import models
 from tests.contest.classes import enrol, hand_in_quitter
 from tests.support import unique_word

@@ -11,11 +11,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.contest import changes
-from arena.contest.marks import final, rulings
+from arena.contest.admin import class_lists, configure
+from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.audit.questions import Unanswered
+from arena.contest.final import round_robin
+from arena.contest.marks import teacher_decisions
 from arena.contest.people.accounts import account_of
-from arena.contest.questions import Unanswered
-from arena.contest.settings import SettingsChange, create_contest
 from arena.errors import Refused, UsageError
 from arena.referee.settings import make_settings
 from arena.scheduler.runner import RunOptions
@@ -71,7 +72,7 @@ class Course:
 
     def import_list(self, listed, teams, author):
         rows = [f"{self.ids[n]},{NAMES[n]},{teams[n]}" for n in listed]
-        changes.import_class_list(
+        class_lists.import_class_list(
             self.contest, class_list("\n".join(["id,name,team", *rows])), author
         )
 
@@ -88,24 +89,26 @@ class Course:
 
     def do_merge(self):
         keep, other = self.student().pk, self.student().pk
-        return lambda author: changes.merge_students(self.contest, keep, other, author)
+        return lambda author: class_lists.merge_students(self.contest, keep, other, author)
 
     def do_disqualify(self):
         team = self.team()
-        return lambda author: rulings.disqualify(team, author, undo=bool(team.disqualified))
+        return lambda author: teacher_decisions.disqualify(
+            team, author, undo=bool(team.disqualified)
+        )
 
     def do_override(self):
         team, mark = self.team(), self.rng.choice([None, 40, 72.5])
-        return lambda author: rulings.override(team, mark, author)
+        return lambda author: teacher_decisions.override(team, mark, author)
 
     def do_extend(self):
         team, until = self.team(), self.rng.choice(["none", "2020-02-01"])
-        return lambda author: rulings.extend(team, until, author)
+        return lambda author: teacher_decisions.extend(team, until, author)
 
     def do_choose(self):
         team = self.team()
         upload = self.rng.choice([None, *team.uploads.all()])
-        return lambda author: rulings.choose(team, upload, author)
+        return lambda author: teacher_decisions.choose(team, upload, author)
 
     def do_settings(self):
         wanted = self.rng.choice(
@@ -115,13 +118,15 @@ class Course:
                 SettingsChange(real_names=not self.contest.real_names),
             ]
         )
-        return lambda author: changes.change_settings(self.contest, wanted, author)
+        return lambda author: configure.change_settings(self.contest, wanted, author)
 
     def do_release(self):
-        rulings.release_marks(self.contest, not self.contest.marks_released, teacher())
+        teacher_decisions.release_marks(self.contest, not self.contest.marks_released, teacher())
 
     def do_final(self):
-        final.play_final(self.contest, final.Size(1, 2), self.site.runner, lambda *progress: None)
+        round_robin.play_final(
+            self.contest, round_robin.Size(1, 2), self.site.runner, lambda *progress: None
+        )
         self.contest.refresh_from_db()
         assert all(row["mark"] for row in self.gradebook())
         assert "out of date" not in self.site.teacher.get(f"{self.url}/marks").text

@@ -11,7 +11,7 @@ from tests.web.site.serving import NO_WORKER, SHORT_LADDER, Visitor, links_in, s
 
 NEVER_MARKS = f"""{SHORT_LADDER}
 import threading
-patch("arena.contest.marks.final.mark_teams", lambda *_: threading.Event().wait()).start()
+patch("arena.contest.final.round_robin.mark_teams", lambda *_: threading.Event().wait()).start()
 """
 
 

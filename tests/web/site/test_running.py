@@ -14,7 +14,7 @@ import pytest
 from django.utils import timezone
 
 from arena.contest.deadlines import counting_upload
-from arena.contest.settings import find_contest
+from arena.contest.settings.contests import find_contest
 from arena.store import models
 from tests.conftest import working_sandbox
 from tests.contest.classes import NEVER_WINS, files_in
@@ -23,7 +23,7 @@ from tests.web.site.serving import NO_LADDER, Visitor, links_in, serving
 
 C = "/contests/1"
 QUICK = f"""{NO_LADDER}
-patch("arena.contest.health.REPORT_SECONDS", 1).start()
+patch("arena.contest.worker.health.REPORT_SECONDS", 1).start()
 """
 
 

@@ -7,16 +7,16 @@ import math
 
 from django.db import transaction
 
+from arena.contest.audit.log import record, stated_reason
+from arena.contest.audit.questions import Author, Question, confirmation
 from arena.contest.deadlines import forget_stated_days, is_closed
-from arena.contest.log import record, stated_reason
-from arena.contest.marks.effects import changing
-from arena.contest.marks.freshness import is_being_marked
+from arena.contest.marks.confirming import changing
 from arena.contest.marks.gradebook import gradebook_warnings
+from arena.contest.marks.out_of_date import is_being_marked
 from arena.contest.marks.status import class_status
-from arena.contest.questions import Author, Question, confirmation
-from arena.contest.settings import optional_time
-from arena.contest.thresholds import thresholds_of
-from arena.contest.times import show_time
+from arena.contest.settings.contests import optional_time
+from arena.contest.settings.thresholds import thresholds_of
+from arena.contest.settings.times import show_time
 from arena.contest.uploads.receive import set_choice
 from arena.errors import UsageError
 from arena.store import models

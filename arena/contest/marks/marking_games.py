@@ -9,7 +9,6 @@ from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import Competitor
 from arena.bots.finding import find_competitor
 from arena.bots.samples import sample_competitor, sample_names
-from arena.contest.competitors import against_staff, team_competitor
 from arena.contest.marks.scores import (
     MOST_DEALS_FACTOR,
     STAFF_FAULTED,
@@ -19,8 +18,14 @@ from arena.contest.marks.scores import (
 )
 from arena.contest.marks.status import class_status
 from arena.contest.people.teams import published_names
-from arena.contest.settings import contest_starter, match_settings, rules_version, settings_hash
-from arena.contest.thresholds import Thresholds, spans_marks, thresholds_of
+from arena.contest.settings.contests import (
+    contest_starter,
+    match_settings,
+    rules_version,
+    settings_hash,
+)
+from arena.contest.settings.thresholds import Thresholds, spans_marks, thresholds_of
+from arena.contest.uploads.competitors import against_staff, team_competitor
 from arena.errors import Refused
 from arena.files import temporary_folder, write_files
 from arena.rating.marking import marking_share

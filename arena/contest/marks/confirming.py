@@ -8,11 +8,11 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from arena.contest.log import record
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author, Question, confirmation
 from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
-from arena.contest.questions import Author, Question, confirmation
-from arena.contest.settings import check_not_archived
+from arena.contest.settings.contests import check_not_archived
 from arena.store import models
 
 _LIKELY_YEARS = 2

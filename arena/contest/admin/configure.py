@@ -1,35 +1,35 @@
 """Create a contest, and change its settings."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import datetime
 
 from django.db import transaction
 
 from arena.bots.competitors import Competitor, with_distinct_names
-from arena.bots.contest_file import FILE_NAME, contest_files
 from arena.bots.samples import samples_to_fill
 from arena.bots.versions import store_source
-from arena.contest.deadlines import describe_late_policy
+from arena.contest.admin.next_term import copy_class
+from arena.contest.audit.questions import Author
+from arena.contest.deadlines import describe_late_policy, forget_stated_days
+from arena.contest.marks.confirming import changing
 from arena.contest.people.teams import republish_names
-from arena.contest.thresholds import describe_thresholds, parse_thresholds
-from arena.contest.times import find_zone, parse_time, show_time, zone_name
-from arena.errors import ArenaError, UsageError
+from arena.contest.settings.contests import match_settings, optional_time
+from arena.contest.settings.thresholds import describe_thresholds, parse_thresholds
+from arena.contest.settings.times import find_zone, show_time, zone_name
+from arena.errors import UsageError
 from arena.files import temporary_folder
-from arena.plugins import find_plugin
-from arena.protocol.limits import Limits
 from arena.referee.settings import MatchSettings, make_settings
-from arena.runtime.languages import PYTHON, language_named
-from arena.scaffold.starter import starter_files
 from arena.store import models
 from arena.store.database import open_store
-from arena.text import as_name, counted
+from arena.text import counted
 from arena.tournaments.create import check_name, make_secret
 
 _NAME_LENGTH = 50
+
+
 _MARKING_DEALS = 256
+
+
 _PLAIN_SETTINGS = [
     *("grace_days", "late_penalty", "real_names", "public"),
     *("allows_reviews", "allows_challenges", "holds_final"),
@@ -74,23 +74,6 @@ class SettingsChange:
         )
 
 
-def find_contest(name: str) -> models.Contest:
-    open_store()
-    if contest := models.Contest.objects.filter(name=as_name(name)).first():
-        return contest
-    names = ", ".join(models.Contest.objects.values_list("name", flat=True))
-    fix = f"The contests are: {names}." if names else "Create one with `arena contest create`."
-    raise UsageError(f"There is no contest {name!r}. {fix}")
-
-
-def check_not_archived(contest: models.Contest) -> None:
-    if contest.archived:
-        raise UsageError(
-            f"{contest.name} is archived, so it has no students or marks, and cannot be changed. "
-            "You can create a new contest from it."
-        )
-
-
 def parse_penalty(text: str) -> float:
     try:
         percent = float(text.strip().removesuffix("%").replace(",", "."))
@@ -101,26 +84,6 @@ def parse_penalty(text: str) -> float:
     if 0 < percent < 1 and "%" not in text:
         raise UsageError(f"Write {percent:g}% or {100 * percent:g}%, whichever you mean.")
     return percent
-
-
-def match_settings(contest: models.Contest) -> MatchSettings:
-    return MatchSettings(contest.game, contest.seats, contest.options, Limits(**contest.limits))
-
-
-def rules_version(contest: models.Contest) -> int | None:
-    """The installed one. Marks can be read even if the game is no longer installed."""
-    try:
-        return find_plugin(contest.game).game.rules_version
-    except ArenaError:
-        return None
-
-
-def contest_starter(contest: models.Contest, language: str = PYTHON.name) -> dict[str, str]:
-    settings = match_settings(contest)
-    shared = contest_files(settings)
-    if language_named(language) != PYTHON:
-        shared = {FILE_NAME: shared[FILE_NAME]}
-    return starter_files(settings.game, settings, language) | shared
 
 
 def create_contest(
@@ -222,20 +185,61 @@ def describe_settings(contest: models.Contest) -> dict[str, str]:
     }
 
 
-def optional_time(text: str, contest: models.Contest, day_starts: bool = False) -> datetime | None:
-    if text.strip().lower() == "none":
-        return None
-    return parse_time(text, contest.time_zone, day_starts=day_starts)
-
-
 def _set_staff(contest: models.Contest, competitors: Sequence[Competitor]) -> None:
     contest.staff_bots.all().delete()
     for one in with_distinct_names(competitors):
         contest.staff_bots.create(name=one.name, source=store_source(one.unpacked))
 
 
-def settings_hash(contest: models.Contest) -> str:
-    """Games that were played with another hash no longer count. Stored games depend on it."""
-    staff = list(contest.staff_bots.values_list("source", flat=True))
-    change = [contest.seats, contest.options, contest.limits, contest.marking_deals, staff]
-    return hashlib.sha256(json.dumps(change, sort_keys=True).encode()).hexdigest()
+def start_contest(
+    name: str,
+    game: str,
+    wanted: SettingsChange,
+    author: Author,
+    like: models.Contest | None = None,
+    with_class: bool = False,
+) -> models.Contest:
+    open_store()
+    with transaction.atomic():
+        contest = create_contest(name, game, wanted, like)
+        with changing(contest, author) as change:
+            change.check_year(contest.deadline)
+            change.done.append(
+                f"Created the contest from {like.name}." if like else "Created the contest."
+            )
+            if like and with_class:
+                copy_class(like, contest)
+    return contest
+
+
+def what_was_not_copied(like: models.Contest, contest: models.Contest) -> str:
+    of_game = f" {like.name} is for another game, so its seats, options and marking are not either."
+    return "Dates are not copied." + of_game * (like.game != contest.game)
+
+
+def change_settings(contest: models.Contest, wanted: SettingsChange, author: Author) -> list[str]:
+    """Returns what else the teacher has to do."""
+    with changing(contest, author) as change:
+        before, times = describe_settings(contest), {contest.opens, contest.deadline}
+        deadline = contest.deadline
+        change_contest(contest, wanted)
+        if contest.deadline != deadline:
+            uploads = models.Upload.objects.filter(team__contest=contest, team__extension=None)
+            change.done += forget_stated_days(uploads)
+        for moment in (contest.opens, contest.deadline):
+            change.check_year(None if moment in times else moment)
+        change.done += [
+            f"Changed {name} from {before[name]} to {now}."
+            for name, now in describe_settings(contest).items()
+            if now != before[name]
+        ]
+    notes = []
+    if wanted.team_size and contest.students.exists():
+        notes.append("The team size applies the next time that you import the class list.")
+    undated = models.Upload.objects.filter(team__contest=contest, handed_in=None, by_teacher=False)
+    if contest.deadline != deadline and undated.exists():
+        notes.append(
+            "Some imported versions have no submission time, so check which are late now. If they "
+            "are git clones, import them again. To correct a version, set its days late."
+        )
+    return notes

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from arena.cli import flags
-from arena.cli.asking import Answers, Why, Yes, asking, prompt_for_number
+from arena.cli.contest.asking import Answers, Why, Yes, asking, prompt_for_number
 from arena.cli.flags import valued
 from arena.cli.standings import show_out_of_date
 from arena.cli.terminal import notice, quoted, say, show, show_json
@@ -34,10 +34,10 @@ def extend(
     yes: Yes = False,
 ) -> None:
     """Give a team an extension."""
-    from arena.contest.marks import rulings
-    from arena.contest.times import show_time
+    from arena.contest.marks import teacher_decisions
+    from arena.contest.settings.times import show_time
 
-    asking(partial(rulings.extend, found := find_team(name, team), until), reason, yes)
+    asking(partial(teacher_decisions.extend, found := find_team(name, team), until), reason, yes)
     show(f"Extension: {show_time(found.extension, found.contest.time_zone)}.")
     show_status(found)
 
@@ -52,13 +52,13 @@ def choose(
     yes: Yes = False,
 ) -> None:
     """Choose which of a team's versions counts."""
-    from arena.contest.marks import rulings
+    from arena.contest.marks import teacher_decisions
 
     if undo == (version is not None):
         raise UsageError("Give the number of a VERSION, or use --undo.")
     found = find_team(name, team)
     upload = None if version is None else _find_version(found, version)
-    asking(partial(rulings.choose, found, upload), reason, yes)
+    asking(partial(teacher_decisions.choose, found, upload), reason, yes)
     show_status(found)
 
 
@@ -74,12 +74,12 @@ def days_late(
 ) -> None:
     """Say how many days after a team's own deadline a version was handed in. 0 is on time."""
     from arena.contest.deadlines import days_late, describe_lateness
-    from arena.contest.marks import rulings
+    from arena.contest.marks import teacher_decisions
 
     if undo == (days is not None):
         raise UsageError("Give a number of DAYS, or use --undo.")
     upload = _find_version(found := find_team(name, team), version)
-    asking(partial(rulings.state_days_late, upload, days), reason, yes)
+    asking(partial(teacher_decisions.state_days_late, upload, days), reason, yes)
     cost = describe_lateness(days_late(upload, found), found.contest)
     say(f"Version {upload.number}: {cost or 'It is on time.'}")
     show_status(found)
@@ -88,7 +88,7 @@ def days_late(
 def ask_days_late(contest: "Contest", prompt: bool) -> None:
     """With no terminal, or no answer, it says how to answer later."""
     from arena.contest.deadlines import takes_late_work
-    from arena.contest.marks import rulings
+    from arena.contest.marks import teacher_decisions
     from arena.contest.marks.status import Kind, class_status
 
     waiting = []
@@ -99,7 +99,7 @@ def ask_days_late(contest: "Contest", prompt: bool) -> None:
         if (days := prompt_for_number(question) if prompt else None) is None:
             waiting.append(status.label)
         else:
-            asking(partial(rulings.state_days_late, status.upload, days))
+            asking(partial(teacher_decisions.state_days_late, status.upload, days))
     if waiting:
         notice(
             f"Arena does not know how many days late these are: {listed(waiting, 30)}. They have "
@@ -126,10 +126,10 @@ def disqualify(
     answer: Answers = None,
 ) -> None:
     """Give a team 0, and take it out of the standings."""
-    from arena.contest.marks import rulings
+    from arena.contest.marks import teacher_decisions
 
     found = find_team(name, team)
-    asking(partial(rulings.disqualify, found, undo=undo), reason, yes, answer)
+    asking(partial(teacher_decisions.disqualify, found, undo=undo), reason, yes, answer)
     show_status(found)
 
 
@@ -144,11 +144,16 @@ def override(
     answer: Answers = None,
 ) -> None:
     """Set a team's mark yourself."""
-    from arena.contest.marks import rulings
+    from arena.contest.marks import teacher_decisions
 
     if undo == (mark is not None):
         raise UsageError("Give a MARK with a --reason, or use --undo.")
-    asking(partial(rulings.override, found := find_team(name, team), mark), reason, yes, answer)
+    asking(
+        partial(teacher_decisions.override, found := find_team(name, team), mark),
+        reason,
+        yes,
+        answer,
+    )
     show_status(found)
 
 
@@ -159,9 +164,9 @@ def log(
     as_json: flags.Json = False,
 ) -> None:
     """Show every ruling and change of settings: who made it, when and why."""
-    from arena.contest.log import read_log
+    from arena.contest.audit.log import read_log
     from arena.contest.people.teams import team_label
-    from arena.contest.times import show_time
+    from arena.contest.settings.times import show_time
 
     contest = flags.find_contest(name)
     entries: list[dict[str, Any]] = [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from arena.contest.deadlines import counting_among, upload_rows
 from arena.contest.marks.status import TeamStatus
-from arena.contest.settings import rules_version
+from arena.contest.settings.contests import rules_version
 from arena.errors import HostError
 from arena.store import models
 from arena.store.database import exclusively

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from arena.contest.questions import Author
+from arena.contest.audit.questions import Author
 from arena.store import models
 from arena.text import storable
 

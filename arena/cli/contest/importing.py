@@ -9,9 +9,9 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.asking import Answers, Yes, asking, author_for
+from arena.cli.contest.asking import Answers, Yes, asking, author_for
+from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
-from arena.cli.rulings import ask_days_late
 from arena.cli.standings import show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, say, show, show_json
 from arena.errors import UsageError
@@ -44,7 +44,7 @@ def import_download(
     answer: Answers = None,
 ) -> None:
     """Import submissions. Each is matched to a student, and checked in the sandbox."""
-    from arena.contest.changes import confirm_import, import_work
+    from arena.contest.admin.submissions import confirm_import, import_work
     from arena.contest.lms.class_list import open_class_list
     from arena.contest.uploads.importing import ImportOptions
 

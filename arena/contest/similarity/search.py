@@ -12,7 +12,7 @@ from arena.bots.samples import sample_names
 from arena.bots.starters import starter_source
 from arena.contest.deadlines import counting_upload
 from arena.contest.people.teams import active_teams, team_label
-from arena.contest.uploads.tokens import tokens_of
+from arena.contest.similarity.code_tokens import tokens_of
 from arena.files import files_in
 from arena.kit.local import sample_folder
 from arena.runtime.languages import CODE_SUFFIXES, LANGUAGES, Language, is_test, language_of

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from django.db import transaction
 from django.db.models import ProtectedError
 
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author, Question
 from arena.contest.lms.identity import Person, id_key, spellings, words
-from arena.contest.log import record
-from arena.contest.marks.freshness import is_being_marked
+from arena.contest.marks.out_of_date import is_being_marked
 from arena.contest.people.accounts import delete_if_unused, dismiss_claims, remove_assistant
 from arena.contest.people.teams import as_person, republish_names
-from arena.contest.questions import Author, Question
 from arena.contest.uploads.inbox import discard
 from arena.errors import UsageError
 from arena.home import DATABASE_NAME, database_url, home

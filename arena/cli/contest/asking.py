@@ -13,7 +13,7 @@ from arena.cli.terminal import notice, quoted
 from arena.errors import Refused, UsageError
 
 if TYPE_CHECKING:
-    from arena.contest.questions import Author, Question
+    from arena.contest.audit.questions import Author, Question
 
 Yes = Annotated[bool, Option("--yes", help="Do not ask before changing marks.")]
 Answers = Annotated[
@@ -26,7 +26,7 @@ _Result = TypeVar("_Result")
 
 
 def author_for(reason: str = "") -> "Author":
-    from arena.contest.questions import Author
+    from arena.contest.audit.questions import Author
 
     user = "somebody"
     # A container's user may have no name.
@@ -44,7 +44,7 @@ def asking(
     """Try the change until every question that it raises has an answer."""
     from dataclasses import replace
 
-    from arena.contest.questions import Unanswered
+    from arena.contest.audit.questions import Unanswered
 
     given, unseen = [*(answers or []), *["yes"] * yes], list[str]()
 

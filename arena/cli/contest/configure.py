@@ -1,21 +1,19 @@
-"""Commands that set up a contest, and import its class list and submissions."""
+"""Commands that set up a contest."""
 
-from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from arena.cli import flags
-from arena.cli.asking import Answers, Why, Yes, asking, author_for
+from arena.cli.contest.asking import Why, Yes, asking
+from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
-from arena.cli.rulings import ask_days_late
 from arena.cli.standings import show_out_of_date
-from arena.cli.terminal import notice, quoted, say, show, show_json, show_table
+from arena.cli.terminal import notice, quoted, show, show_table
 from arena.errors import HostError, UsageError
-from arena.text import counted, listed
+from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.store.models import Contest
@@ -74,10 +72,16 @@ def configure(
     yes: Yes = False,
 ) -> None:
     from arena.bots.finding import find_competitor
-    from arena.contest.changes import change_settings, start_contest, what_was_not_copied
-    from arena.contest.next_term import FINALIST, finalist
-    from arena.contest.settings import SettingsChange, match_settings, parse_penalty
-    from arena.contest.staff import check_staff
+    from arena.contest.admin.configure import (
+        SettingsChange,
+        change_settings,
+        parse_penalty,
+        start_contest,
+        what_was_not_copied,
+    )
+    from arena.contest.admin.next_term import FINALIST, finalist
+    from arena.contest.settings.contests import match_settings
+    from arena.contest.settings.staff_bots import check_staff
     from arena.files import temporary_folder
     from arena.plugins import installed_games
     from arena.referee.settings import make_settings
@@ -165,110 +169,13 @@ def starter(
     name: flags.ContestName, folder: flags.Folder, language: flags.Language = "python"
 ) -> None:
     """Write the starter bot for students. It has this contest's settings and package versions."""
-    from arena.contest.settings import contest_starter
+    from arena.contest.settings.contests import contest_starter
     from arena.files import write_files
 
     contest = flags.find_contest(name)
     written = write_files(folder, contest_starter(contest, language))
     show(f"Wrote {', '.join(map(str, written))}.")
     show(f"Students can test their bot with: arena check {contest.game} {quoted(folder)}")
-
-
-@app.command()
-def roster(
-    name: flags.ContestName,
-    file: Annotated[Path, Argument(metavar="FILE", help="A class list, as CSV or XLSX.")],
-    add: bool = switch("--add", "Keep students who are not in this file."),
-    dry_run: bool = switch("--dry-run", "Show what would change."),
-    encoding: flags.Encoding = None,
-    as_json: flags.Json = False,
-    reason: Why = "",
-    yes: Yes = False,
-    answer: Answers = None,
-) -> None:
-    """Import a class list, or update it."""
-    from arena.contest.changes import import_class_list
-    from arena.contest.lms.class_list import open_class_list
-
-    contest, class_list = flags.find_contest(name), open_class_list(file, encoding)
-    run = partial(import_class_list, contest, class_list, add=add, preview=dry_run)
-    change, effects = asking(run, reason, yes, answer)
-    change.notes += effects * dry_run
-    fields = ("id", "name", "email", "team")
-    students = [{key: getattr(person, key) for key in fields} for person in change.students]
-    for note in change.notes:
-        notice(note)
-    if as_json:
-        show_json({**asdict(change), "students": students})
-        return
-    rows = [[student[key] or "" for key in fields] for student in students]
-    show_table([["ID", "Name", "Email", "Team"], *rows], "<<<<", folding=1)
-    show(f"\n{counted(len(students), 'student')}, {len(change.joined)} of them new.")
-    if change.left:
-        say(f"No longer in the class (their work is kept): {listed(change.left, 50)}")
-    for line in change.changed:
-        show(f"Changed: {line}")
-    if dry_run:
-        show("Nothing was stored.")
-
-
-@app.command()
-def merge_students(
-    name: flags.ContestName,
-    keep: Annotated[str, Argument(metavar="KEEP", help="The ID or email of the record to keep.")],
-    other: Annotated[str, Argument(metavar="OTHER", help="The same student's other record.")],
-    reason: Why = "",
-    yes: Yes = False,
-    answer: Answers = None,
-) -> None:
-    """Merge two records of one student, with their uploads and their account."""
-    from arena.contest import changes
-    from arena.contest.people.teams import as_person, find_student
-
-    contest = flags.find_contest(name)
-    kept, gone = find_student(contest, keep), find_student(contest, other)
-    kept = asking(partial(changes.merge_students, contest, kept.pk, gone.pk), reason, yes, answer)
-    person = as_person(kept)
-    signs_in = f", who signs in as {kept.account.username}" if kept.account else ""
-    show(f"Merged into {person.label} ({person.id or person.email or 'no ID'}){signs_in}.")
-    show_out_of_date(contest)
-
-
-@app.command()
-def delete_student(
-    name: flags.ContestName,
-    student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
-    yes: bool = switch("--yes", "Confirm. This cannot be undone."),
-    reason: Why = "",
-    answer: Answers = None,
-) -> None:
-    """Delete a student's data. If they are its last member, their team's work is deleted too."""
-    from arena.contest.erasure import erase_student
-    from arena.contest.people.teams import as_person, find_student
-
-    found = find_student(flags.find_contest(name), student)
-    who = as_person(found).label
-    if not yes:
-        raise UsageError(f"Deleting {who} cannot be undone. Add --yes to confirm.")
-    say(" ".join(asking(partial(erase_student, found), reason, answers=answer)))
-
-
-@app.command()
-def archive(
-    name: flags.ContestName, yes: bool = switch("--yes", "Confirm. This cannot be undone.")
-) -> None:
-    """Delete every student's data, bots and marks. The final's standings stay, under aliases."""
-    from arena.contest.erasure import archive_contest
-
-    contest = flags.find_contest(name)
-    if not yes and not contest.archived:
-        raise UsageError(
-            f"Archiving deletes the {counted(contest.students.count(), 'student')} of {name}, with "
-            "their bots and marks, and cannot be undone. First save the gradebook, and take any "
-            "bots that you want as staff bots. Then add --yes."
-        )
-    archive_contest(contest, author_for())
-    show(f"{contest.name} is archived. Backups and earlier reports are not changed.")
 
 
 @app.command()
@@ -288,7 +195,7 @@ def example(
 
 
 def _show_settings(contest: "Contest") -> None:
-    from arena.contest.settings import describe_settings
+    from arena.contest.admin.configure import describe_settings
 
     show_table([("Contest", contest.name), *describe_settings(contest).items()], "<<", folding=1)
 

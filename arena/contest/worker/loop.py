@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from arena.contest import health, jobs
 from arena.contest.ladder.pairing import SLOW_GAME_SECONDS, LadderBot, choose_table
 from arena.contest.ladder.requests import play_review
 from arena.contest.ladder.rounds import (
@@ -26,6 +25,7 @@ from arena.contest.ladder.rounds import (
 )
 from arena.contest.ladder.standings import podium_contenders, rate_ladder
 from arena.contest.uploads.waiting import check_waiting, playable, waiting_uploads
+from arena.contest.worker import health, jobs
 from arena.errors import ArenaError
 from arena.home import home
 from arena.plugins import working_games

@@ -5,7 +5,7 @@ import re
 from arena.bots.competitors import Competitor
 from arena.bots.versions import stored_bot
 from arena.contest.people.teams import active_teams, members, new_teams
-from arena.contest.settings import find_contest
+from arena.contest.settings.contests import find_contest
 from arena.errors import UsageError
 from arena.store import models
 from arena.text import counted

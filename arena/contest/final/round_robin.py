@@ -12,7 +12,8 @@ from django.db import transaction
 
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.unpack import unpack_bot
-from arena.contest.competitors import create_contest_tournament, staff_for_seats, team_competitor
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author
 from arena.contest.deadlines import (
     counting_upload,
     days_late,
@@ -21,15 +22,18 @@ from arena.contest.deadlines import (
     is_late,
     takes_late_work,
 )
-from arena.contest.log import record
-from arena.contest.marks.effects import effects_question
-from arena.contest.marks.freshness import final_notice, has_current_settings, marking_lock
-from arena.contest.marks.marking import mark_teams
+from arena.contest.marks.confirming import effects_question
+from arena.contest.marks.marking_games import mark_teams
+from arena.contest.marks.out_of_date import final_notice, has_current_settings, marking_lock
 from arena.contest.marks.status import class_status, team_status
 from arena.contest.people.teams import active_teams, members, published_names, team_label
-from arena.contest.questions import Author
-from arena.contest.settings import check_not_archived, match_settings
+from arena.contest.settings.contests import check_not_archived, match_settings
 from arena.contest.uploads.check import check_upload
+from arena.contest.uploads.competitors import (
+    create_contest_tournament,
+    staff_for_seats,
+    team_competitor,
+)
 from arena.contest.uploads.state import record_verdict
 from arena.contest.uploads.waiting import waiting_uploads
 from arena.errors import Refused, UsageError

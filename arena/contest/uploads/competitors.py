@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.versions import stored_bot
-from arena.contest.settings import match_settings
+from arena.contest.settings.contests import match_settings
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.tournaments.create import create_tournament

@@ -8,9 +8,9 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.asking import Why, Yes, asking, author_for
+from arena.cli.contest.asking import Why, Yes, asking, author_for
+from arena.cli.contest.teams import TeamName, find_team, show_status
 from arena.cli.flags import valued
-from arena.cli.rulings import TeamName, find_team, show_status
 from arena.cli.standings import show_leaderboard, show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, quoted, show, show_bytes, show_table
 from arena.errors import UsageError
@@ -31,8 +31,8 @@ def preview(
     memory_mb: flags.ContestsOwn = None,
 ) -> None:
     """Show what the starter and sample bots would score. This helps you to set thresholds."""
-    from arena.contest.marks.marking import score_samples
-    from arena.contest.thresholds import describe_thresholds
+    from arena.contest.marks.marking_games import score_samples
+    from arena.contest.settings.thresholds import describe_thresholds
 
     contest = flags.find_contest(name)
     notice("Playing the starter and the sample bots against the staff bots.")
@@ -62,7 +62,7 @@ def final(
     as_json: flags.Json = False,
 ) -> None:
     """Play the round robin and each team's marking games. A second run plays only what changed."""
-    from arena.contest.marks.final import Size, play_final
+    from arena.contest.final.round_robin import Size, play_final
     from arena.tournaments.leaderboard import leaderboard
 
     flags.check_settle(settle, max_games)
@@ -95,13 +95,13 @@ def regrade(
     yes: Yes = False,
 ) -> None:
     """Play the games of one team again."""
-    from arena.contest.marks import final
+    from arena.contest.final import round_robin
 
     found = find_team(name, team)
-    asking(partial(final.confirm_regrade, found), yes=yes)
+    asking(partial(round_robin.confirm_regrade, found), yes=yes)
     runner = flags.run_options(sandbox, jobs, cluster).runner(with_trials=bool(bot))
     with ProgressBar() as progress:
-        final.regrade(found, bot, author_for(reason), runner, progress)
+        round_robin.regrade(found, bot, author_for(reason), runner, progress)
     show_status(found)
 
 
@@ -151,7 +151,7 @@ def feedback(
 @app.command()
 def unseal(name: flags.ContestName, reason: Why = "") -> None:
     """Show the marking games' replays, faults and logs. Later regrades use different deals."""
-    from arena.contest.marks.rulings import unseal
+    from arena.contest.marks.teacher_decisions import unseal
 
     unseal(flags.find_contest(name), author_for(reason))
     show("The marking games can now be seen, and feedback written from now on includes them.")

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.db import transaction
 
-from arena.contest.changes import confirm_import, import_work
+from arena.contest.admin.submissions import confirm_import, import_work
+from arena.contest.audit.questions import Author
+from arena.contest.final import round_robin
 from arena.contest.lms.class_list import open_class_list
-from arena.contest.marks import final
-from arena.contest.marks.marking import score_samples
-from arena.contest.questions import Author
+from arena.contest.marks.marking_games import score_samples
 from arena.contest.uploads.importing import ImportOptions
 from arena.contest.uploads.inbox import discard, fingerprint, inbox_path
 from arena.errors import ArenaError, UsageError
@@ -97,10 +97,10 @@ def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
     if job.kind == "regrade":
         team = contest.teams.get(pk=given["team"])
         fix = inbox_path(given["fix"]) if given.get("fix") else None
-        final.regrade(team, fix, author, runner, progress)
+        round_robin.regrade(team, fix, author, runner, progress)
     else:
-        size = final.Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
-        final.play_final(contest, size, runner, progress)
+        size = round_robin.Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
+        round_robin.play_final(contest, size, runner, progress)
     # Now, so that no page has to wait for it.
     if contest.tournaments.filter(marking=None, round=None).exists():
         leaderboard(contest.name)

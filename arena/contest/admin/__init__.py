@@ -1,0 +1,1 @@
+"""What the staff do to a whole contest."""

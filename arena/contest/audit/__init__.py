@@ -1,0 +1,1 @@
+"""Who makes a change, what they are asked first, and the log that records it."""

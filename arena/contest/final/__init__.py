@@ -1,0 +1,1 @@
+"""The final's round robin, and its awards."""

@@ -1,0 +1,1 @@
+"""A contest's settings, and how each is written."""

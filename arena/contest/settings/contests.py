@@ -1,0 +1,67 @@
+"""Find a contest, and read the settings that its games are played with."""
+
+import hashlib
+import json
+from datetime import datetime
+
+from arena.bots.contest_file import FILE_NAME, contest_files
+from arena.contest.settings.times import parse_time
+from arena.errors import ArenaError, UsageError
+from arena.plugins import find_plugin
+from arena.protocol.limits import Limits
+from arena.referee.settings import MatchSettings
+from arena.runtime.languages import PYTHON, language_named
+from arena.scaffold.starter import starter_files
+from arena.store import models
+from arena.store.database import open_store
+from arena.text import as_name
+
+
+def find_contest(name: str) -> models.Contest:
+    open_store()
+    if contest := models.Contest.objects.filter(name=as_name(name)).first():
+        return contest
+    names = ", ".join(models.Contest.objects.values_list("name", flat=True))
+    fix = f"The contests are: {names}." if names else "Create one with `arena contest create`."
+    raise UsageError(f"There is no contest {name!r}. {fix}")
+
+
+def check_not_archived(contest: models.Contest) -> None:
+    if contest.archived:
+        raise UsageError(
+            f"{contest.name} is archived, so it has no students or marks, and cannot be changed. "
+            "You can create a new contest from it."
+        )
+
+
+def match_settings(contest: models.Contest) -> MatchSettings:
+    return MatchSettings(contest.game, contest.seats, contest.options, Limits(**contest.limits))
+
+
+def rules_version(contest: models.Contest) -> int | None:
+    """The installed one. Marks can be read even if the game is no longer installed."""
+    try:
+        return find_plugin(contest.game).game.rules_version
+    except ArenaError:
+        return None
+
+
+def contest_starter(contest: models.Contest, language: str = PYTHON.name) -> dict[str, str]:
+    settings = match_settings(contest)
+    shared = contest_files(settings)
+    if language_named(language) != PYTHON:
+        shared = {FILE_NAME: shared[FILE_NAME]}
+    return starter_files(settings.game, settings, language) | shared
+
+
+def optional_time(text: str, contest: models.Contest, day_starts: bool = False) -> datetime | None:
+    if text.strip().lower() == "none":
+        return None
+    return parse_time(text, contest.time_zone, day_starts=day_starts)
+
+
+def settings_hash(contest: models.Contest) -> str:
+    """Games that were played with another hash no longer count. Stored games depend on it."""
+    staff = list(contest.staff_bots.values_list("source", flat=True))
+    change = [contest.seats, contest.options, contest.limits, contest.marking_deals, staff]
+    return hashlib.sha256(json.dumps(change, sort_keys=True).encode()).hexdigest()

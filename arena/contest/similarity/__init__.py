@@ -1,0 +1,1 @@
+"""Find bots whose code is alike."""
