@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import secrets
 import shutil
 import sqlite3
 import zipfile
@@ -21,7 +22,10 @@ from arena.store.engines import chosen_database, sqlite
 from arena.store.moving import copy_database, fill_postgres, require_empty_postgres
 
 BACKUP_LOCK = "backup"
-_COMMENT = b"Arena backup"
+# A backup's label is its zip file's comment: these words, and a random number.
+_LABEL = b"Arena backup"
+# The labels of this store's backups, one on each line. A restored store inherits them.
+_OWN_LABELS = "site/backups"
 _LAST_BACKUP = "last-backup"
 _READER, _COPY = "reader", "copy"
 
@@ -33,14 +37,14 @@ def last_backup() -> datetime | None:
 
 def write_backup(file: Path) -> Checked:
     """It replaces an earlier backup only once it has been unpacked again and checked."""
-    if file.exists() and not _is_backup(file):
-        raise UsageError(f"{file} exists, and is not a backup of Arena's. Choose another name.")
+    _check_replaceable(file)
     if not (file := file.resolve()).parent.is_dir():
         raise UsageError(f"There is no folder {file.parent}. Create it, or choose another.")
     with lock(BACKUP_LOCK), writing(file), temporary_folder(file.parent) as scratch:
+        label = _new_label()
         with temporary_folder(folder_in_home("incoming")) as snapshot:
             _take_snapshot(snapshot)
-            _write_zip(snapshot, written := scratch / "backup.zip")
+            _write_zip(snapshot, written := scratch / "backup.zip", label)
         checked = _unpack(written, scratch / "restored")
         # It may have the only copy of what the store has lost.
         if checked.problems and file.exists():
@@ -48,10 +52,35 @@ def write_backup(file: Path) -> Checked:
                 f"The store is damaged ({checked.problems[0]}), so the earlier backup in {file} "
                 "was kept. To save what is left, choose another name."
             )
+        # Another store may have been backed up to this name meanwhile.
+        _check_replaceable(file)
         written.replace(file)
     if not checked.problems:
         (home() / _LAST_BACKUP).touch()
     return checked
+
+
+def _check_replaceable(file: Path) -> None:
+    """Any backup that this store did not make or inherit may have data that it lacks."""
+    if not file.exists():
+        return
+    if not (label := _label_of(file)):
+        raise UsageError(f"{file} exists, and is not a backup of Arena's. Choose another name.")
+    own = home() / _OWN_LABELS
+    if not own.exists() or label not in own.read_bytes().splitlines():
+        raise UsageError(
+            f"{file} was not replaced, because it may have data that {home()} does not have. "
+            "It is a backup of another store, is from an earlier release of Arena, or is newer "
+            "than the backup that this store was restored from. Choose another name, or move "
+            "that file away."
+        )
+
+
+def _new_label() -> bytes:
+    label = b"%s %s" % (_LABEL, secrets.token_hex(16).encode())
+    with (home() / _OWN_LABELS).open("ab") as own:
+        own.write(label + b"\n")
+    return label
 
 
 def _take_snapshot(folder: Path) -> None:
@@ -79,6 +108,8 @@ def _frozen_database(folder: Path) -> Iterator[None]:
             cursor.execute("SELECT count(*) FROM django_migrations")
             for waiting in folder_in_home("inbox").iterdir():
                 _link_folder(f"inbox/{waiting.name}", folder)
+            # With a rollback journal, a commit would wait for the reader, which waits for us.
+            transaction.set_rollback(True)
         yield
 
 
@@ -100,23 +131,25 @@ def _link_folder(name: str, folder: Path) -> None:
         shutil.copytree(home() / name, folder / name, copy_function=link_or_copy)
 
 
-def _write_zip(folder: Path, file: Path) -> None:
+def _write_zip(folder: Path, file: Path, label: bytes) -> None:
     file.touch(0o600)
     with file.open("wb") as stream:
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.comment = _COMMENT
+            archive.comment = label
             for name, path in files_in(folder):
                 archive.write(path, name)
         stream.flush()
         os.fsync(stream.fileno())
 
 
-def _is_backup(file: Path) -> bool:
+def _label_of(file: Path) -> bytes | None:
+    """`None` if the file is not a backup."""
     if not file.is_file() or not zipfile.is_zipfile(file):
-        return False
+        return None
     with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
-        return archive.comment == _COMMENT
-    return False
+        if archive.comment.startswith(_LABEL):
+            return archive.comment
+    return None
 
 
 def _unpack(file: Path, folder: Path) -> Checked:
@@ -136,7 +169,7 @@ def _unpack(file: Path, folder: Path) -> Checked:
 
 def restore_backup(file: Path) -> Checked:
     require_path(file)
-    if not _is_backup(file):
+    if not _label_of(file):
         raise Refused(f"{file} is not a file from `arena backup`, or it was cut short.")
     taken = [home() / DATABASE_NAME, *(p for name in BACKED_UP for p in (home() / name).glob("*"))]
     if any(path.exists() for path in taken):

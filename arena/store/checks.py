@@ -1,13 +1,16 @@
 """Check that a store in a folder, on SQLite, is whole and consistent."""
 
 import contextlib
+import json
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 
 from arena.files import hash_folder
 from arena.home import DATABASE_NAME
+from arena.scheduler.schedule import Part, Schedule
 
 _COUNTED = {"contest": "contest", "upload": "upload", "tournament": "tournament", "bot": "source"}
 
@@ -31,9 +34,28 @@ def _in_database(database: sqlite3.Connection) -> Iterator[str]:
     yield from (text for (text,) in database.execute("PRAGMA integrity_check") if text != "ok")
     for table, row, *_ in database.execute("PRAGMA foreign_key_check"):
         yield f"row {row} of {table} refers to one that is missing"
-    gaps = "SELECT tournament_id FROM store_match GROUP BY 1 HAVING max(key) + 1 != count(*)"
-    for (name,) in database.execute(f"SELECT name FROM store_tournament WHERE id IN ({gaps})"):
-        yield f"a match of {name} is missing"
+    tournaments = database.execute("SELECT * FROM store_tournament")
+    columns = [column for column, *_ in tournaments.description]
+    for values in tournaments:
+        tournament = dict(zip(columns, values, strict=True))
+        keys = "SELECT key FROM store_match WHERE tournament_id = ?"
+        stored = {key for (key,) in database.execute(keys, [tournament["id"]])}
+        if _has_gap(tournament, stored):
+            yield f"a match of {tournament['name']} is missing"
+
+
+def _has_gap(tournament: dict[str, str], stored: set[int]) -> bool:
+    """Whether a match is stored without one that is played before it.
+
+    A store of an early release has no parts, and its matches were played in the order of the keys.
+    """
+    later = stored.difference(takewhile(stored.__contains__, count()))
+    if not later:
+        return False
+    parts = [Part(*part) for part in json.loads(tournament.get("parts_of_blocks", "[]"))]
+    tables, blocks = json.loads(tournament["tables"]), json.loads(tournament["blocks"])
+    order = Schedule(b"", tables, blocks, parts=tuple(parts)).playing_order()
+    return not later.issubset(takewhile(stored.__contains__, order))
 
 
 def _in_files(database: sqlite3.Connection, folder: Path) -> Iterator[str]:

@@ -1,11 +1,16 @@
+import re
 import shutil
 import zipfile
 
 import pytest
+from django.db import connection
 
-from arena.store import backup
+from arena.bots.listing import ARCHIVE_MB
+from arena.store import backup, models
+from arena.tournaments.lookup import schedule_of
 from tests.store.test_releases import RELEASES, rows_by_table
 from tests.support import Arena
+from tests.web.site.proxy import SHIPPED
 
 
 @pytest.fixture
@@ -38,7 +43,6 @@ def test_a_restored_store_says_the_same_and_its_bots_play(kept, new):
 
 def test_an_upload_that_is_checked_during_a_backup_is_in_it(kept, monkeypatch):
     from arena.contest.uploads import inbox
-    from arena.store import models
 
     def check_it_first(file, copy=backup._copy_frozen_database):
         models.Upload.objects.filter(pk=2).update(state="refused", inbox_folder="")
@@ -69,3 +73,59 @@ def test_damage_is_reported_and_costs_no_earlier_backup_or_other_file(kept, new)
     for content, why in [(good[:-100], "cut short"), (flipped, "is damaged")]:
         assert why in new("restore", new.write("bad.zip", content), status=1).stderr
         assert not [*new.home.glob("bots/*"), *new.home.glob("*.sqlite3")]
+
+
+def test_a_backup_replaces_only_one_that_this_store_has_grown_from(kept, new):
+    monday, tuesday, other = (kept.folder / f"{name}.zip" for name in ("mon", "tue", "other"))
+    for file in (monday, monday, tuesday):
+        kept("backup", file)
+    new("contest", "create", "autumn", "--game", "jungo")
+    new("backup", other, COLUMNS="80")
+    before = {file: file.read_bytes() for file in (tuesday, other)}
+    assert "another store" in kept("backup", other, status=2).stderr
+
+    shutil.rmtree(kept.home)
+    kept("restore", monday, COLUMNS="80")
+    kept("backup", monday, COLUMNS="80")
+    assert "Choose another name" in kept("backup", tuesday, status=2, COLUMNS="80").stderr
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_a_backup_of_an_earlier_release_is_kept_and_can_be_restored(kept, new):
+    kept("backup", file := kept.folder / "old.zip")
+    with zipfile.ZipFile(file, "a") as archive:
+        archive.comment = b"Arena backup"
+    assert "earlier release" in kept("backup", file, status=2).stderr
+    new("restore", file, COLUMNS="80")
+    assert new("export", "spring").stdout == kept("export", "spring").stdout
+
+
+def test_a_large_part_played_tournament_is_whole_until_it_loses_a_match(kept):
+    with kept.selected():
+        kept("list")
+        large = models.Tournament.objects.get(name="spring")
+        large.pk, large.name, large.blocks, large.streams = None, "large", [1], []
+        large.tables = [list(range(first, first + 4)) for first in range(0, 32, 4)]
+        large.save()
+        keys = schedule_of(large).playing_order()[:20]
+        assert keys[:4] == [0, 1, 4, 5]
+        for key in keys:
+            large.matches.create(key=key, decisions=0, results=b"", moves=b"")
+        assert "verified" in kept("backup", "whole.zip").stdout
+        large.matches.filter(key=13).delete()
+    assert "a match of large is missing" in kept("backup", "rest.zip", status=1).stderr
+
+
+def test_a_store_with_a_rollback_journal_is_backed_up(kept):
+    kept("list")
+    with kept.selected(), connection.cursor() as cursor:
+        assert cursor.execute("PRAGMA journal_mode=DELETE").fetchone() == ("delete",)
+        # So that a wait for a lock fails at once.
+        cursor.execute("PRAGMA busy_timeout=0")
+        assert "verified" in kept("backup", "backup.zip").stdout
+        assert cursor.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+
+
+def test_nginx_passes_on_the_largest_upload_with_its_form():
+    [megabytes] = re.findall(r"client_max_body_size (\d+)m;", SHIPPED.read_text())
+    assert int(megabytes) == ARCHIVE_MB + 1

@@ -82,7 +82,7 @@ class Entrant(models.Model):
 
 
 class Match(models.Model):
-    """Stored in schedule order, so a tournament's keys always run from 0 without a gap."""
+    """Stored in the schedule's playing order, so an unfinished tournament may skip some keys."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="matches")
     key = models.PositiveIntegerField()
