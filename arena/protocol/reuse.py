@@ -9,6 +9,9 @@ from a named pipe.
 PIPE_VARIABLE = "ARENA_NEXT_MATCH"
 # The first match's Welcome.random_seed, in hexadecimal. The bot is imported before it connects.
 SEED_VARIABLE = "ARENA_IMPORT_SEED"
+# A fork copies each page that it changes, and the runtime keeps the original for the next match.
+# The sandbox has this much room for those originals, and a larger runtime does not fork.
+FORK_ROOM_MB = 64
 
 
 def ending_of(token: str) -> bytes:

@@ -9,7 +9,7 @@ from functools import partial
 
 from arena.errors import HostError
 from arena.plugins import find_plugin
-from arena.protocol.envelope import Fault, FaultKind
+from arena.protocol.envelope import Fault
 from arena.protocol.limits import GAMES_AT_ONCE, YOUNG_OBJECTS
 from arena.referee import messages
 from arena.referee.building import with_built_bots
@@ -43,18 +43,12 @@ def play_match(
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:
         with nullcontext(sandboxes) if sandboxes else Sandboxes() as sandboxes:
-            match = with_built_bots(match, sandboxes.cancelled)
-            while not (outcome := _play(match, guest, sandboxes, report)):
-                pass
-            return outcome
+            return _play(with_built_bots(match, sandboxes.cancelled), guest, sandboxes, report)
     except OSError as error:
         raise HostError(f"A match could not be played: {error}") from error
 
 
-def _play(
-    match: Match, guest: Guest | None, sandboxes: Sandboxes, report: Report
-) -> Outcome | None:
-    """`None` if it must be played again, because a bot may have suffered from being forked."""
+def _play(match: Match, guest: Guest | None, sandboxes: Sandboxes, report: Report) -> Outcome:
     began, settings = time.monotonic(), match.settings
     plugin = find_plugin(settings.game)
     options = plugin.game.choose_options(settings.options)
@@ -76,14 +70,6 @@ def _play(
         played = referee.played()
         play_seconds = time.monotonic() - all_ready
         usage = group.finish(played)
-    # A fork copies each page that it touches, so it can need twice the memory.
-    if too_large := {
-        match_bot.reuse_key
-        for match_bot, bot in zip(match.bots, group.bots, strict=True)
-        if bot.is_forked and bot.fault and bot.fault.kind is FaultKind.MEMORY
-    }:
-        sandboxes.never_reused |= too_large
-        return None
     return Outcome(played, usage, play_seconds, time.monotonic() - began - play_seconds)
 
 

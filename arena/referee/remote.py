@@ -36,8 +36,6 @@ class RemoteBot:
         benched = match_bot.benched
         self.fault = Fault(benched, _BENCHED) if benched else match_bot.build_fault
         self.ready = False
-        # Its runtime was allowed to play this match in a fork.
-        self.is_forked = False
         self.clock = Clock(match.settings.limits)
         # Seconds since the bot was asked, while its answer is due, and those that it slept.
         self._waited = self._slept = 0.0
@@ -58,7 +56,6 @@ class RemoteBot:
             self._stream = self._sandbox.begin(self._match, self._match_bot, welcome)
             self._running = self._sandbox.running
             self._log = self._running.log
-            self.is_forked = bool(self._sandbox.reuse_key)
 
     def receive_ready(self, seconds: float) -> None:
         with self._catching_faults():

@@ -73,6 +73,7 @@ class BotSandbox:
             os.mkfifo(self._pipe)
             self._pipe.chmod(0o666)
             variables[PIPE_VARIABLE] = path_inside(sandbox, self._pipe)
+            program = replace(program, may_fork=True)
         if match.logs_whole_games:
             program = replace(program, log_bytes=READ_BYTES)
         self.running = sandbox.start(replace(program, environment=variables, socket=socket))
@@ -115,8 +116,6 @@ class Sandboxes(contextlib.ExitStack):
         super().__init__()
         # Set this to cancel every match that uses these. Each one cleans up before it ends.
         self.cancelled = threading.Event()
-        # The keys of bots that must be started afresh for every match.
-        self.never_reused: set[str | None] = {None}
         self._folder = self.enter_context(socket_folders())
         self._numbers = itertools.count()
         # These threads stay, because bubblewrap dies with the thread that started it.
@@ -133,8 +132,7 @@ class Sandboxes(contextlib.ExitStack):
 
     def take(self, match: Match, bot: MatchBot) -> BotSandbox:
         """A warm one that has not seen this match's deals, or else a new one."""
-        key = None if bot.reuse_key in self.never_reused else bot.reuse_key
-        deal = match.deals[0].seed
+        key, deal = bot.reuse_key, match.deals[0].seed
         with self._lock:
             self._in_use += 1
             for warm in self._warm:

@@ -6,17 +6,20 @@ can change this code: the referee never sends one sandbox the same deal twice.
 
 import os
 import random
+import re
 import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from arena.protocol.reuse import ending_of
+from arena.protocol.reuse import FORK_ROOM_MB, ending_of
 
 # A fork's exit status when the referee ended its match, as opposed to any exit() of the bot's.
 _MATCH_OVER = 213
 _WRITABLE = ("/tmp", "/dev/shm")
 _SYSTEM_V = ("shm", "msg", "sem")
+# For the kernel's own records of the runtime, and for what the runtime does between matches.
+_MARGIN_MB = 4
 
 
 def not_carried_by_a_fork() -> object:
@@ -36,6 +39,13 @@ def not_carried_by_a_fork() -> object:
         _names_in("/proc/self/fd"),
         [line for line in maps if b" rw-s " in line],
     )
+
+
+def has_room_to_fork() -> bool:
+    """Whether a fork could copy all of this process, and still have its whole memory limit."""
+    status = Path("/proc/self/status").read_bytes()
+    kilobytes = sum(map(int, re.findall(rb"^(?:RssAnon|VmPTE):\s+(\d+)", status, re.MULTILINE)))
+    return kilobytes <= (FORK_ROOM_MB - _MARGIN_MB) * 1024
 
 
 def play_in_forks(play: Callable[[str, str], None], address: str, token: str, pipe: str) -> int:

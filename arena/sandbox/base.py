@@ -37,6 +37,8 @@ class Program:
     interpreter: tuple[Path, ...] = ()
     # How much of the start of its output is kept.
     log_bytes: int = LOG_BYTES
+    # It may play in a fork of itself, which must not cost it any of its memory. See reuse.py.
+    may_fork: bool = False
 
 
 class Sandbox(Protocol):

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -17,6 +18,7 @@ from arena.sandbox import kernel
 from arena.sandbox.base import IS_ROOT, Program
 from arena.sandbox.cgroup import Cgroup, can_make_groups
 from arena.sandbox.layout import Layout, make_layout, system_links
+from arena.sandbox.meters import fork_cost
 from arena.sandbox.running import Running, RunningChild
 from arena.sandbox.working_copy import ORIGINAL
 
@@ -69,9 +71,11 @@ class Bubblewrap:
         # An ordinary user's bot runs as the supervisor's user, but cannot reach bwrap itself.
         process = running.process
         running.could_kill_supervisor = lambda: not IS_ROOT and (process.poll() or 0) >= 0
+        if program.may_fork:
+            running.fork_cost = partial(fork_cost, process.pid)
         try:
             if self._has_cgroups:
-                _put_in_cgroup(running, layout.limits)
+                _put_in_cgroup(running, layout.caps)
             process.stdin.write(b"\n")
             running.wait_for_start()
             if not self._has_size:

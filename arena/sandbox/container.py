@@ -5,7 +5,9 @@ import io
 import os
 import socket
 import tarfile
+import time
 from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ from arena.protocol.limits import MEGABYTE
 from arena.sandbox.base import Program
 from arena.sandbox.cgroup import DEFAULT_SHARES, Cgroup, cpu_shares
 from arena.sandbox.layout import Layout, make_layout, system_links
+from arena.sandbox.meters import fork_cost
 from arena.sandbox.running import Running
 from arena.sandbox.working_copy import ORIGINAL
 
@@ -28,6 +31,8 @@ IMAGE_VARIABLE = "ARENA_DOCKER_IMAGE"
 # Its value is the id of the process that made the container.
 LABEL = "arena-harness.referee"
 _NOBODY = 65534
+# How long the engine may take to report the end of a container.
+_EVENT_SECONDS = 10
 
 
 class NotAllowed(HostError):
@@ -91,7 +96,11 @@ class Docker:
             undo.callback(_close_input, connection, running)
             self._api.start(container)
             running.wait_for_start()
-            running.meters = self._cgroup(container).meters()
+            supervisor = self._api.inspect_container(container)["State"]["Pid"]
+            running.meters = _cgroup_of(container, supervisor).meters()
+            running.could_kill_supervisor = partial(self._ran_out_of_memory, container)
+            if program.may_fork:
+                running.fork_cost = partial(fork_cost, supervisor)
             running.cleanup.enter_context(undo.pop_all())
         return running
 
@@ -111,7 +120,7 @@ class Docker:
         return connection
 
     def _create(self, layout: Layout) -> str:
-        limits = layout.limits
+        limits = layout.caps
         host_config = self._api.create_host_config(
             auto_remove=True,
             network_mode="none",
@@ -155,16 +164,18 @@ class Docker:
         )
         return str(created["Id"])
 
-    def _cgroup(self, container: str) -> Cgroup:
-        with contextlib.suppress(FileNotFoundError, KeyError):
-            group = Cgroup.of(self._api.inspect_container(container)["State"]["Pid"])
-            its_own = all(container in str(folder) for folder in group.folders.values())
-            if its_own and group.limits_memory() and group.limits_processes():
-                return group
-        raise HostError(
-            "This Docker engine is not supported. It does not limit its containers, or it runs "
-            "on another machine or in a VM, where Arena cannot read their CPU time."
-        )
+    def _ran_out_of_memory(self, container: str) -> bool:
+        """At the memory limit, the kernel may kill the supervisor. The container's cgroup is then
+        removed, and only the engine's events show why.
+        """
+        wanted = {"container": container, "event": ["oom", "destroy"]}
+        with contextlib.suppress(DockerException, OSError):
+            until = int(time.time()) + _EVENT_SECONDS
+            events = self._api.events(since=1, until=until, filters=wanted, decode=True)
+            with contextlib.closing(events):
+                for event in events:
+                    return bool(event["Action"] == "oom")
+        return False
 
     def _empty_image(self) -> str:
         """An image that has only links. The rest is mounted from the host, so nothing is pulled."""
@@ -191,6 +202,18 @@ class Docker:
             for container in self._api.containers(all=True, filters={"label": LABEL}):
                 if not psutil.pid_exists(int(container["Labels"][LABEL])):
                     self._remove(container["Id"])
+
+
+def _cgroup_of(container: str, supervisor: int) -> Cgroup:
+    with contextlib.suppress(FileNotFoundError, KeyError):
+        group = Cgroup.of(supervisor)
+        its_own = all(container in str(folder) for folder in group.folders.values())
+        if its_own and group.limits_memory() and group.limits_processes():
+            return group
+    raise HostError(
+        "This Docker engine is not supported. It does not limit its containers, or it runs "
+        "on another machine or in a VM, where Arena cannot read their CPU time."
+    )
 
 
 def _read(connection: socket.socket, running: Running) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.protocol.limits import MEGABYTE, Limits
+from arena.protocol.reuse import FORK_ROOM_MB
 from arena.sandbox.base import SOCKET_FOLDER, Program
 from arena.sandbox.python import (
     ENVIRONMENT,
@@ -48,6 +49,8 @@ class Layout:
     command: list[str]
     # The program's own, with room for the copy of its folder.
     limits: Limits
+    # Those that the kernel enforces, with room for a fork too.
+    caps: Limits
     # Empty folders in memory, and their sizes in bytes.
     writable: dict[str, int]
 
@@ -115,7 +118,10 @@ def make_layout(
     copy, limits = plan_copy(program.folder), program.limits
     command += ["--", *copy.command, *with_python(program, python)]
     limits = replace(limits, memory_mb=limits.memory_mb + copy.size // MEGABYTE)
+    caps = (
+        replace(limits, memory_mb=limits.memory_mb + FORK_ROOM_MB) if program.may_fork else limits
+    )
     # The locks and shared memory of multiprocessing are files in /dev/shm.
     disk = limits.disk_mb * MEGABYTE
     writable = {"/tmp": disk + copy.size, "/dev/shm": disk}
-    return Layout(mounts, masks, environment, command, limits, writable)
+    return Layout(mounts, masks, environment, command, limits, caps, writable)

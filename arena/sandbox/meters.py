@@ -10,6 +10,9 @@ from pathlib import Path
 
 import psutil
 
+from arena.protocol.limits import MEGABYTE
+from arena.protocol.reuse import FORK_ROOM_MB
+
 # Finding children is slow, so it is done less often than measuring them.
 _REFRESH_SECONDS = 0.25
 _LISTS_CHILDREN = Path("/proc/thread-self/children").exists()
@@ -100,6 +103,30 @@ class ProcessTree:
         with contextlib.suppress(*_GONE):
             self._members = _descendants(self._supervisor)
         self._refresh_at = time.monotonic() + _REFRESH_SECONDS
+
+
+def fork_cost(supervisor: int) -> int:
+    """The bytes that a runtime holds only for later matches, while a fork of it plays.
+
+    The process that plays is the first with several threads, which are gRPC's. If it is not a fork,
+    then its parent is a shell, which holds next to nothing.
+    """
+    players = []
+    for process in _descendants(supervisor):
+        with contextlib.suppress(*_GONE):
+            if process.num_threads() > 1:
+                players.append((process.create_time(), process.ppid()))
+    if not players:
+        return 0
+    with contextlib.suppress(*_GONE):
+        runtime = psutil.Process(min(players)[1])
+        try:
+            held = _sum_fields(runtime, "smaps_rollup", "Private_Dirty")
+        except PermissionError:
+            # A container's process is another user's, so only its whole size can be read.
+            held = _resident_bytes(runtime)
+        return min(held, FORK_ROOM_MB * MEGABYTE)
+    return 0
 
 
 def _descendants(pid: int) -> list[psutil.Process]:

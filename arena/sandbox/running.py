@@ -65,6 +65,8 @@ class Running:
         self.cleanup = contextlib.ExitStack()
         # If the supervisor has ended, whether its own program could have killed it.
         self.could_kill_supervisor: Callable[[], bool] = lambda: False
+        # The bytes that it would not use if it did not play in a fork.
+        self.fork_cost: Callable[[], int] = lambda: 0
         self._limits = limits
         self._send = send
         self._cpu_seconds = self._cpu_seconds_before = 0.0
@@ -131,10 +133,13 @@ class Running:
         return self._cpu_seconds - self._cpu_seconds_before
 
     def over_memory_limit(self) -> bool:
+        limit = self._limits.memory_mb * MEGABYTE
         with contextlib.suppress(OSError):
-            self.peak_memory = max(self.peak_memory, self.meters.memory_bytes())
-        over = self.peak_memory > self._limits.memory_mb * MEGABYTE
-        return over or self.meters.killed_for_memory()
+            # Measuring the fork's cost is slow, so it is done only if it matters.
+            if (used := self.meters.memory_bytes()) > limit:
+                used -= self.fork_cost()
+            self.peak_memory = max(self.peak_memory, used)
+        return self.peak_memory > limit or self.meters.killed_for_memory()
 
     def over_disk_limit(self) -> bool:
         return bool(self.meters.over_disk_limit and self.meters.over_disk_limit())

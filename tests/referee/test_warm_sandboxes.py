@@ -140,11 +140,23 @@ def test_a_bot_whose_import_a_fork_would_not_repeat_is_started_afresh(series, at
     assert series.check_second_match()
 
 
-def test_a_bot_that_fits_its_memory_limit_only_without_a_fork_is_not_blamed(series):
+@pytest.mark.parametrize(("table_mb", "limit_mb", "is_forked"), [(80, 140, False), (35, 75, True)])
+def test_a_bot_that_fits_its_memory_limit_only_without_a_fork_is_not_blamed(
+    series, isolating, table_mb, limit_mb, is_forked
+):
+    series.sandbox = SandboxChoice(isolating)
     rewrite = "table[::4096] = bytes(len(table) // 4096); time.sleep(0.3)"
-    series.enter("table = bytearray(b'x') * (80 * 2**20)", rewrite)
-    assert kinds(series.play(1, memory_mb=140)) == []
-    assert "key" in series.sandboxes.never_reused
+    series.enter(f"table = bytearray(b'x') * ({table_mb} * 2**20)", rewrite)
+    outcome = series.play(1, memory_mb=limit_mb)
+    assert (kinds(outcome), outcome.usage[0].stays_warm) == ([], is_forked)
+
+
+@pytest.mark.parametrize("hoard_mb", [70, 160], ids=["within the fork's room", "beyond it"])
+def test_running_out_of_memory_in_a_fork_gets_no_second_try(series, isolating, hoard_mb):
+    series.sandbox = SandboxChoice(isolating)
+    hoard = f"sys.hoard = b'x' * ({hoard_mb} * 2**20); time.sleep(3)"
+    series.enter("importer = os.getpid()", f"if os.getpid() != importer:\n    {hoard}")
+    assert kinds(series.play(1, memory_mb=75)) == ["memory"] * 2
 
 
 def test_a_raw_client_is_started_afresh(series):

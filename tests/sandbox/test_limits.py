@@ -96,6 +96,19 @@ def test_shared_memory_counts_towards_the_limit(sandbox, tmp_path):
     assert kinds(play(sandbox, bot_that(tmp_path, code), deals=1, memory_mb=100)) == ["memory"]
 
 
+def test_a_bot_that_has_its_supervisor_killed_for_memory_is_blamed(isolating, tmp_path):
+    """Files stay in memory when their writers are killed, so the kernel goes on killing."""
+    source = """
+        import os
+
+        def act(view):
+            fill = "head -c 62m /dev/zero >/tmp/a; for n in 1 2 3 4 5 6; do "
+            os.execvp("sh", ["sh", "-c", fill + "head -c 10m /dev/zero >>/dev/shm/a; done"])
+    """
+    outcome = play(isolating, write(tmp_path / "bot.py", source), deals=1, memory_mb=100)
+    assert kinds(outcome) in (["memory"], ["crash"])
+
+
 @in_sandboxes(
     "how ignore",
     ("", "ignored", "signal.signal(signal.SIGCHLD, signal.SIG_IGN)"),

@@ -21,7 +21,7 @@ from arena.protocol.limits import YOUNG_OBJECTS
 from arena.protocol.reuse import PIPE_VARIABLE, SEED_VARIABLE
 from arena.protocol.v1 import referee_pb2 as wire
 from arena.runtime.connection import Answerer, Starter, answer_batches
-from arena.runtime.forking import not_carried_by_a_fork, play_in_forks
+from arena.runtime.forking import has_room_to_fork, not_carried_by_a_fork, play_in_forks
 from arena.runtime.output import TaggedOutput
 from arena.runtime.python.explain import explain
 from arena.runtime.python.player import Player
@@ -51,7 +51,7 @@ def _run(reference: str, entry: Path, reseed: bool, output: TaggedOutput) -> int
         except BaseException as error:
             return explain(error)
 
-    if pipe and not_carried_by_a_fork() == before:
+    if pipe and not_carried_by_a_fork() == before and has_room_to_fork():
         return play_in_forks(partial(_play, start), address, token, pipe)
     _play(start, address, token)
     return 1
