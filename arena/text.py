@@ -12,9 +12,11 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 NAME_LENGTH = 80
 # What editors and spreadsheets save. With more to choose from, short files are misread more often.
 _ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
-    "cp1256 cp874 cp932 cp949 gb18030 big5 mac-roman cp850"
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 "
+    "cp1255 cp1256 cp1257 cp874 cp932 cp949 gb18030 big5 mac-roman cp850"
 )
+# When chardet's best reading of a class list is wrong, its confidence in the next is this close.
+_CLOSE = 0.02
 
 
 def printable(text: str) -> str:
@@ -27,14 +29,30 @@ def storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode().replace("\0", r"\x00")
 
 
-def detect_encoding(data: bytes) -> str:
-    """The likeliest encoding of a file that a person saved. UTF-8 if it is not text at all."""
+def readings(data: bytes) -> dict[str, str]:
+    """Returns the text of a file that a person saved, by the name of its encoding.
+
+    There is one text if the encoding is clear. Otherwise there are several, the likeliest first.
+    """
     import chardet  # Slow to import.
 
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, prefer_superset=True, include_encodings=_ENCODINGS.split()
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+        include_encodings=_ENCODINGS.split(),
     )
-    return found["encoding"] or "utf-8"
+    texts: dict[str, str] = {}
+    for guess in guesses:
+        if len(texts) == 1 and guesses[0]["confidence"] - guess["confidence"] > _CLOSE:
+            break
+        encoding = guess["encoding"] or "utf-8"
+        text = data.decode(encoding, "replace")
+        if not texts or (text not in texts.values() and "\N{REPLACEMENT CHARACTER}" not in text):
+            texts[encoding] = text
+    return texts
 
 
 def as_name(text: str, most: int | None = NAME_LENGTH) -> str:

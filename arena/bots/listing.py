@@ -14,7 +14,7 @@ from typing import IO
 from arena.errors import Refused
 from arena.home import DATABASE_NAME
 from arena.protocol.limits import MEGABYTE
-from arena.text import detect_encoding
+from arena.text import readings
 
 ARCHIVE_MB = 500
 # Ignored files count too: a virtual environment has tens of thousands.
@@ -141,5 +141,5 @@ def read_start(file: ListedFile, size: int) -> bytes:
 
 
 def read_text(file: ListedFile, most: int = MEGABYTE) -> str:
-    data = read_start(file, most)
-    return io.TextIOWrapper(io.BytesIO(data), detect_encoding(data), "replace").read()
+    likeliest, *_ = readings(read_start(file, most)).values()
+    return io.StringIO(likeliest, newline=None).read()

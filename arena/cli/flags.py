@@ -117,7 +117,7 @@ RefusedSeed = Annotated[int | None, Option(hidden=True, callback=_refuse_seed)]
 ContestsOwn = Annotated[int | None, Option(hidden=True, callback=_note_limit)]
 Encoding = Annotated[
     str | None,
-    Option(metavar="NAME", help="The CSV's encoding, such as cp874, if names look wrong."),
+    Option(metavar="NAME", help="The CSV's encoding, such as cp1252. Arena asks if unsure."),
 ]
 
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}

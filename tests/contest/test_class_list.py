@@ -1,10 +1,14 @@
 import io
+import os
+import pty
 
 import openpyxl
 import pytest
 
+from arena.contest.audit.questions import Unanswered
 from arena.contest.lms.class_list import distinct_people, read_class_list
 from arena.errors import Refused
+from tests.support import finish
 
 ROWS = [
     ["ID", "Name", "Email", "Team"],
@@ -45,8 +49,7 @@ WAYS = {
     "tabs in UTF-16": text(ROWS, "\t").encode("utf-16"),
     "UTF-16 with no mark": text(ROWS).encode("utf-16-le"),
     "UTF-8 with a mark": text(ROWS).encode("utf-8-sig"),
-    "Windows": text(ROWS).encode("cp1252"),
-    "old Mac": text(ROWS, end="\r").encode("mac-roman"),
+    "old Mac line endings": text(ROWS, end="\r"),
     "decomposed accents": text(ROWS).replace("é", "e\u0301"),
     "capitals": text([[cell.upper() for cell in ROWS[0]], *ROWS[1:]]),
     "title and total": f"Class list: Bots 101\n\n{text(ROWS)}\nTotal,2\n",
@@ -97,17 +100,64 @@ THAI = ["นาก น้ำตาล", "สมชาย ใจดี"]
 @pytest.mark.parametrize(
     ("names", "encoding", "separator"),
     [
-        (WESTERN, "cp1252", ","),
-        *(([name], "cp1252", ",") for name in WESTERN),
+        (WESTERN, "utf-8", ","),
         (THAI, "cp874", ","),
         (THAI, "utf-16", "\t"),
         (["Łukasz Wójcik"], "cp1250", ";"),
     ],
 )
-def test_the_encoding_is_detected(names, encoding, separator):
+def test_a_clear_encoding_needs_no_question(names, encoding, separator):
     rows = [[str(number), name] for number, name in enumerate(["Amber Otter", *names], 101)]
     data = text([["ID", "Name"], *rows], separator, "\r\n").encode(encoding)
     assert [student[:2] for student in read(data)] == rows
+
+
+def class_with(names, encoding):
+    rows = [[str(n), name] for n, name in enumerate([*["Amber Otter"] * 29, *names], 101)]
+    return text([["ID", "Name"], *rows]).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        *(([name], "cp1252") for name in [*WESTERN, "François Lefèvre"]),
+        (["José Pérez", "Zoë Noël", "Åsa Öberg", "João Muñoz", "Þóra Jónsdóttir"], "cp1252"),
+        (["Blue Héron"], "mac-roman"),
+        (["Jürgen Weiß"], "cp850"),
+        (["Jiří Dvořák"], "cp1250"),
+        (["Jānis Bērziņš"], "cp1257"),
+        (["Иван Петров"], "cp1251"),
+        (["山田 太郎"], "cp932"),
+    ],
+)
+def test_an_unclear_encoding_is_asked_about_and_only_the_right_answer_looks_right(names, encoding):
+    with pytest.raises(Unanswered) as asked:
+        read(data := class_with(names, encoding))
+    answers = asked.value.question.answers
+    [answer] = [one for one, shown in answers.items() if set(shown.split(", ")) <= set(names)]
+    assert [student[1] for student in read(data, answer)[29:]] == names
+
+
+def test_a_script_is_told_to_name_the_encoding_and_a_terminal_is_asked(contest, shared_arena):
+    file = shared_arena.write("accents.csv", class_with(["François Lefèvre"], "cp1252"))
+    for command, *rest in (
+        ["roster", file, "--yes"],
+        ["gradebook", "--fill", file, "--column", "Bots"],
+        ["import", shared_arena.folder, "--worksheet", file],
+    ):
+        said = shared_arena("contest", command, contest.name, *rest, status=2).stderr
+        assert "--encoding cp1252  (François Lefèvre)" in said
+    assert not contest.students.exists()
+
+    number = [line for line in said.splitlines() if "--encoding" in line].index(
+        "  --encoding cp1252  (François Lefèvre)"
+    )
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, f"{number + 1}\n".encode())
+    finish(shared_arena.start("contest", "roster", contest.name, file, stdin=terminal))
+    for descriptor in (keyboard, terminal):
+        os.close(descriptor)
+    assert contest.students.filter(name="François Lefèvre").exists()
 
 
 def test_an_accent_at_the_end_of_a_long_list_is_detected():
@@ -115,10 +165,9 @@ def test_an_accent_at_the_end_of_a_long_list_is_detected():
     assert read(text([["ID", "Name"], *rows, ["x1", "Héron"]]))[-1][1] == "Héron"
 
 
-def test_the_preview_names_the_encoding_and_the_teacher_can_choose_another():
+def test_the_preview_names_the_encoding_that_the_teacher_chose():
     data = "id,name\n1,Müller\n".encode("mac-roman")
-    detected = read_class_list(data)
-    assert detected.sheet.encoding in detected.describe()
+    assert "mac-roman" in read_class_list(data, "mac-roman").describe()
     assert read(data, "mac-roman") == [["1", "Müller", None, None]]
 
 

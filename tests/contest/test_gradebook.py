@@ -32,7 +32,8 @@ def marked(contest):
 def test_filling_in_changes_no_other_byte(marked):
     for encoding in ("utf-8", "utf-16-le", "utf-16-be", "cp1252"):
         for start in ("", "\ufeff") if encoding != "cp1252" else ("",):
-            export = read_class_list((start + CANVAS.format("", "")).encode(encoding))
+            saved = (start + CANVAS.format("", "")).encode(encoding)
+            export = read_class_list(saved, encoding if encoding == "cp1252" else None)
             filled = fill_gradebook(marked, export, "bots").content
             assert filled == (start + CANVAS.format("72.5", "0")).encode(encoding)
 

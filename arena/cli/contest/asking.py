@@ -4,6 +4,7 @@ import contextlib
 import getpass
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -13,7 +14,8 @@ from arena.cli.terminal import notice, quoted
 from arena.errors import Refused, UsageError
 
 if TYPE_CHECKING:
-    from arena.contest.audit.questions import Author, Question
+    from arena.contest.audit.questions import Author, Question, Unanswered
+    from arena.contest.lms.class_list import ClassList
 
 Yes = Annotated[bool, Option("--yes", help="Do not ask before changing marks.")]
 Answers = Annotated[
@@ -53,21 +55,35 @@ def asking(
         unseen.extend([f"{question.text} Taken as: {question.answers[answer]}."] * is_choice)
         unseen.extend(question.shown_details)
 
-    is_present = _has_terminal()
-    author = replace(author_for(reason), answers=given, is_present=is_present, tell=tell)
+    author = replace(author_for(reason), answers=given, is_present=_has_terminal(), tell=tell)
     while True:
         unseen.clear()
         try:
             result = change(author)
         except Unanswered as error:
-            if not is_present:
-                raise UsageError(f"{error}\n{_how_to_answer(error.question)}") from None
-            notice(str(error))
-            given.append(_prompt(error.question))
+            given.append(_answer_to(error))
         else:
             for line in unseen:
                 notice(line)
             return result
+
+
+def open_sheet(path: Path, encoding: str | None) -> "ClassList":
+    """Read a class list, a worksheet or a gradebook, and ask if its encoding is not clear."""
+    from arena.contest.audit.questions import Unanswered
+    from arena.contest.lms.class_list import open_class_list
+
+    try:
+        return open_class_list(path, encoding)
+    except Unanswered as error:
+        return open_class_list(path, _answer_to(error))
+
+
+def _answer_to(error: "Unanswered") -> str:
+    if not _has_terminal():
+        raise UsageError(f"{error}\n{_how_to_answer(error.question)}") from None
+    notice(str(error))
+    return _prompt(error.question)
 
 
 def _has_terminal() -> bool:
@@ -91,7 +107,9 @@ def prompt_for_number(question: str) -> int | None:
 def _how_to_answer(question: "Question") -> str:
     if len(question.answers) == 1:
         return "Nothing was changed. To go ahead, add --yes."
-    choices = [f"  --answer {quoted(one)}  ({text})" for one, text in question.answers.items()]
+    choices = [
+        f"  --{question.option} {quoted(one)}  ({text})" for one, text in question.answers.items()
+    ]
     return "\n".join(["Nothing was changed. Add one of these:", *choices])
 
 

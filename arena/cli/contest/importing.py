@@ -9,7 +9,7 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.contest.asking import Answers, Yes, asking, author_for
+from arena.cli.contest.asking import Answers, Yes, asking, author_for, open_sheet
 from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
 from arena.cli.standings import show_out_of_date
@@ -45,14 +45,13 @@ def import_download(
 ) -> None:
     """Import submissions. Each is matched to a student, and checked in the sandbox."""
     from arena.contest.admin.submissions import confirm_import, import_work
-    from arena.contest.lms.class_list import open_class_list
     from arena.contest.uploads.importing import ImportOptions
 
     contest = flags.find_contest(name)
     pairs = [text.rpartition("=") for text in match or []]
     if not all(entry and student for entry, _, student in pairs):
         raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
-    sheet = open_class_list(worksheet, encoding) if worksheet else None
+    sheet = open_sheet(worksheet, encoding) if worksheet else None
     hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
     hints = asking(partial(confirm_import, contest, path, hints), yes=yes, answers=answer)
     runner = flags.run_options(sandbox, jobs).runner()

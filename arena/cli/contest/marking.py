@@ -8,7 +8,7 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.contest.asking import Why, Yes, asking, author_for
+from arena.cli.contest.asking import Why, Yes, asking, author_for, open_sheet
 from arena.cli.contest.teams import TeamName, find_team, show_status
 from arena.cli.flags import valued
 from arena.cli.standings import show_leaderboard, show_out_of_date
@@ -114,7 +114,6 @@ def gradebook(
     encoding: flags.Encoding = None,
 ) -> None:
     """Print the marks as CSV. With --fill, they are put into your own export."""
-    from arena.contest.lms.class_list import open_class_list
     from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
     from arena.files import replace_file
 
@@ -124,7 +123,7 @@ def gradebook(
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise UsageError(f"{output} cannot be written. Choose a file in a folder that exists.")
     if fill:
-        book = fill_gradebook(contest, open_class_list(fill, encoding), column or "")
+        book = fill_gradebook(contest, open_sheet(fill, encoding), column or "")
     else:
         book = new_gradebook(contest)
     for note in book.notes:

@@ -9,7 +9,7 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for
+from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for, open_sheet
 from arena.cli.flags import switch
 from arena.cli.standings import show_out_of_date
 from arena.cli.terminal import notice, say, show, show_json, show_table
@@ -33,9 +33,8 @@ def roster(
 ) -> None:
     """Import a class list, or update it."""
     from arena.contest.admin.class_lists import import_class_list
-    from arena.contest.lms.class_list import open_class_list
 
-    contest, class_list = flags.find_contest(name), open_class_list(file, encoding)
+    contest, class_list = flags.find_contest(name), open_sheet(file, encoding)
     run = partial(import_class_list, contest, class_list, add=add, preview=dry_run)
     change, effects = asking(run, reason, yes, answer)
     change.notes += effects * dry_run

@@ -20,6 +20,8 @@ class Question:
     details: Sequence[str] = ()
     # What is assumed for a script. With none, the script must give the answer.
     default: str | None = None
+    # The command's option, and the form's field, that takes the answer.
+    option: str = "answer"
 
     @property
     def shown_details(self) -> list[str]:

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
+from arena.contest.audit.questions import Question, Unanswered
 from arena.errors import Refused, UsageError
 from arena.protocol.limits import MEGABYTE
-from arena.text import detect_encoding
+from arena.text import as_name, readings
 
 _FILE_MB = 10
 _UNPACKED_MB = 50
@@ -57,17 +58,22 @@ def read_limited(file: IO[bytes]) -> bytes:
 
 
 def read_sheet(data: bytes, score: Callable[[Rows], int], encoding: str | None = None) -> Sheet:
-    """Uses the separator, or the workbook's sheet, whose rows have the highest `score`."""
+    """Uses the separator, or the workbook's sheet, whose rows have the highest `score`.
+
+    Raises Unanswered if the encoding is neither given nor clear.
+    """
     if len(data) > _FILE_MB * MEGABYTE:
         raise Refused(f"The file is larger than {_FILE_MB} MB. {_LIST_ONLY}")
     if data.startswith(b"PK\x03\x04"):
         return max(map(Sheet, _workbook(data)), key=lambda sheet: score(sheet.rows))
     if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise Refused(f"This is an old Excel file, a locked file or a document. {_SAVE_AS}")
-    detected = detect_encoding(data)
+    likeliest, *others = texts = readings(data)
+    if others and not encoding:
+        raise Unanswered(_which_encoding(texts))
     # These three are detected from a byte order mark, so they are never wrong.
-    if not encoding or detected.lower() in ("utf-8-sig", "utf-16", "utf-32"):
-        encoding = detected
+    if not encoding or likeliest in ("utf-8-sig", "utf-16", "utf-32"):
+        encoding = likeliest
     try:
         text = data.decode(encoding)
     except UnicodeError:
@@ -82,6 +88,28 @@ def read_sheet(data: bytes, score: Callable[[Rows], int], encoding: str | None =
     separator = max(_SEPARATORS, key=score_of)
     rows = (list(map(_tidy, cells[:_COLUMNS])) for _, cells in _records(text, separator))
     return Sheet(_limited(rows), data, encoding, separator)
+
+
+def _which_encoding(texts: Mapping[str, str]) -> Question:
+    """Shows the same lines in every reading: as few as it takes to tell them all apart."""
+    shown = [""] * len(texts)
+    by_line = zip(*(re.finditer(r"[^\r\n]+", text) for text in texts.values()), strict=False)
+    for lines in islice(by_line, _ROWS):
+        pairs = zip(shown, lines, strict=True)
+        longer = [f"{before}, {_accented_cells(line[0])}" for before, line in pairs]
+        if len(set(longer)) > len(set(shown)):
+            shown = longer
+    return Question(
+        "The file does not say which encoding it uses. Which of these is spelled correctly? "
+        "If none is, save the file as CSV UTF-8, and try again.",
+        {name: cells.removeprefix(", ") for name, cells in zip(texts, shown, strict=True)},
+        option="encoding",
+    )
+
+
+def _accented_cells(line: str) -> str:
+    cells = re.split(f'[{_SEPARATORS}"]', line)
+    return " ".join(as_name(cell) for cell in cells if not cell.isascii())
 
 
 def _limited(rows: Iterable[list[str]]) -> Rows:

@@ -28,7 +28,7 @@ def _checkbox(label: str) -> forms.BooleanField:
 
 
 def _encoding(label: str = "Encoding") -> forms.Field:
-    return _text(label, "Leave empty, unless names look wrong. Then try cp1252 or cp874.", most=30)
+    return _text(label, "Optional, such as cp1252. Arena asks if it is not clear.", most=30)
 
 
 def _password(label: str, autocomplete: str, hint: str = "") -> forms.CharField:

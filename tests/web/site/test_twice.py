@@ -10,7 +10,7 @@ from django.apps import apps
 
 from arena.store import models
 from tests.contest.classes import hand_in_quitter
-from tests.support import FIRST_MOVE, write_zip
+from tests.support import FIRST_MOVE, write_zip, zipped
 from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, routes, serving
 
 C, T = "/contests/1", "/contests/1/teams/1"
@@ -208,3 +208,30 @@ def test_a_gradebook_can_be_read_in_a_named_encoding(school):
     asked = school.teacher.post(path, files=files, column="Bots", encoding="cp850")
     assert "Blue Héron (row 2) from 60 to 0" in asked.text
     assert school.teacher.post(path, **form_in(asked)).content == content.replace(b"60", b"0")
+
+
+def test_the_site_asks_which_spelling_is_right(school):
+    teacher, content = school.teacher, "ID,Name,Bots\n7009,François Lefèvre,\n".encode("cp1252")
+
+    def answered(path, files, **fields):
+        asked = teacher.post(path, files=files, encoding="", **fields)
+        assert '<button name="encoding" value="cp1252">François Lefèvre<' in asked.text
+        form = form_in(asked)
+        form["encoding"][-1] = "cp1252"
+        return teacher.post(path, **form)
+
+    sheet = "class.csv", content
+    preview = answered(f"{C}/roster", {"file": sheet}, add="on")
+    assert teacher.post(f"{C}/roster", **form_in(preview)).status_code == 302
+    assert models.Student.objects.filter(name="François Lefèvre").exists()
+
+    warned = answered(f"{C}/gradebook.csv", {"file": sheet}, column="Bots")
+    filled = teacher.post(f"{C}/gradebook.csv", **form_in(warned)).content
+    assert filled == content.replace(b",\n", b",0\n")
+
+    models.Job.objects.all().delete()
+    download = "all.zip", zipped({"7009.py": FIRST_MOVE})
+    worksheet = "Identifier,Full name\nParticipant 9,François Lefèvre\n".encode("cp1252")
+    files = {"download": download, "worksheet": ("times.csv", worksheet)}
+    answered(f"{C}/import", files, answer="yes")
+    assert models.Job.objects.get().arguments["encoding"] == "cp1252"
