@@ -1,6 +1,7 @@
 """The connection to a Dask scheduler, and which of its workers can play."""
 
 import contextlib
+import ipaddress
 import logging
 import threading
 import time
@@ -11,7 +12,9 @@ from typing import Any
 import dask.config
 from dask.utils import parse_timedelta
 from distributed import Client
+from distributed.comm.addressing import parse_address, parse_host_port
 
+from arena.errors import UsageError
 from arena.scheduler.cluster_worker import in_thread, problem_with
 from arena.scheduler.dispatch import Notify, WorkersGone
 
@@ -36,6 +39,24 @@ def _version_problem(found: object) -> str:
     return f"It has {has}, but needs {own}. Install that with the extra `cluster`, and restart it."
 
 
+def _require_privacy(address: str) -> None:
+    """The scheduler is sent every bot's source and the deals, and its results are trusted."""
+    try:
+        scheme, place = parse_address(address)
+        host, _ = parse_host_port(place, default_port=8786)
+    except ValueError:
+        raise UsageError(f"{address} is not an address. Write it as tls://HOST:8786.") from None
+    is_local = host == "localhost"
+    with contextlib.suppress(ValueError):
+        is_local = ipaddress.ip_address(host).is_loopback
+    if not is_local and scheme not in ("tls", "wss"):
+        raise UsageError(
+            f"The connection to {address} would not be encrypted, so others could read the bots "
+            "and the deals, or fake results. Set up TLS, as docs/cluster.md explains, and use a "
+            "tls:// address. For a scheduler on this machine, use tcp://127.0.0.1:PORT."
+        )
+
+
 class _Client(Client):
     def start(self, **options: Any) -> None:
         try:
@@ -51,6 +72,7 @@ class ClusterConnection:
     """Any thread may use it."""
 
     def __init__(self, address: str, notify: Notify) -> None:
+        _require_privacy(address)
         self._address = address
         self._notify = notify
         try:

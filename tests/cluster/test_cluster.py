@@ -231,3 +231,14 @@ def test_places_are_settled_there_with_the_same_games(arena, cluster, worker):
     far = arena.json(*run, "--name", "far", "--cluster", cluster.address)
     assert far["games"] > 60
     assert far == arena.json(*run, "--name", "near") | {"name": "far"}
+
+
+def test_nothing_is_sent_unencrypted_beyond_the_loopback_address(arena):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        # Not a loopback address, although a connection to it would reach this listener.
+        place = f"0.0.0.0:{listener.getsockname()[1]}"
+        for address in (place, f"tcp://{place}"):
+            assert "Set up TLS" in arena(*SAMPLES, "--cluster", address, status=2).stderr
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
