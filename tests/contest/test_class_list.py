@@ -93,6 +93,17 @@ def test_what_a_list_lacks_is_none(written, student):
     assert read(written) == [student]
 
 
+def test_a_merged_cell_applies_to_each_of_its_rows():
+    book = openpyxl.Workbook()
+    for row in (["Name", "Team"], [], ["Otter", "Red"], ["Heron"], ["Lynx"], ["Yak", "Blue"]):
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "B3:B4"):
+        book.active.merge_cells(cells)
+    book.save(saved := io.BytesIO())
+    teams = {name: team or None for _, name, _, team in read(saved.getvalue())}
+    assert teams == {"Otter": "Red", "Heron": "Red", "Lynx": None, "Yak": "Blue"}
+
+
 WESTERN = ["Smith\N{EN DASH}Jones", "Mª José", "McÉvoy"]
 THAI = ["นาก น้ำตาล", "สมชาย ใจดี"]
 

@@ -20,9 +20,3 @@ def test_a_column_that_canvas_would_drop_is_refused(title):
 def test_moodles_default_group_is_no_team(group):
     people = class_list(f"Full name,Group\nAmber Otter,{group}\nBlue Heron,Default").people
     assert [person.team for person in people.values()] == [None, "Default"]
-
-
-@pytest.mark.parametrize(("size", "told"), [(4, False), (5, True)])
-def test_a_team_that_is_far_larger_than_the_others_is_pointed_out(size, told):
-    rows = [f"{100 + n},{'Red' if n < 2 else 'Oletusryhmä'}" for n in range(size + 2)]
-    assert ("Oletusryhmä" in class_list("\n".join(["ID,Group", *rows])).describe()) == told

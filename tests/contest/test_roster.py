@@ -38,6 +38,19 @@ def test_a_student_who_leaves_and_returns_keeps_their_work(contest):
     assert bots(contest) == ["101", None, None]
 
 
+def test_a_very_large_group_is_a_team_only_if_the_teacher_says_so(contest, shared_arena):
+    groups = ["Red"] * 2 + ["Oletusryhmä"] * 5
+    rows = [f"{101 + n},Student {n},{group}" for n, group in enumerate(groups)]
+    file = shared_arena.write("groups.csv", "\n".join(["id,name,group", *rows]))
+    command = "contest", "roster", contest.name, file
+    assert "Is it a team?" in shared_arena(*command, "--yes", status=2).stderr
+    assert not contest.students.exists()
+    for answer, teams in (("alone", 6), ("team", 2)):
+        shared_arena(*command, "--answer", answer)
+        assert len({student.team_id for student in contest.students.all()}) == teams
+    assert enrol(contest, "\n".join(["id,name,group", *rows[:-1]])).left == ["Student 6"]
+
+
 def test_a_preview_stores_nothing(contest):
     assert enrol(contest, "name\nAmber Otter", preview=True).joined == ["Amber Otter"]
     assert not contest.teams.exists()

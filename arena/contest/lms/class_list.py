@@ -1,7 +1,6 @@
 """Find the students in a class list: from Canvas, from Moodle, or typed by hand."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -86,18 +85,7 @@ class ClassList:
             if field not in ("login", "participant")
         ]
         form = f"CSV with the encoding {self.sheet.encoding}" if self.sheet.encoding else "XLSX"
-        return f"The file was read as {form}: {', '.join(parts)}.{self._large_team()}"
-
-    def _large_team(self) -> str:
-        """It may be Moodle's default group, in a language that is not listed here."""
-        sizes = Counter(person.team for person in set(self.people.values()) if person.team)
-        (team, size), (_, second), *_ = [*sizes.most_common(2), ("", 0), ("", 0)]
-        if size <= max(4, 2 * second):
-            return ""
-        return (
-            f" The team {team!r} has {size} students, far more than any other. If they have no "
-            "team, empty those cells and import the list again."
-        )
+        return f"The file was read as {form}: {', '.join(parts)}."
 
 
 def open_class_list(path: Path, encoding: str | None = None) -> ClassList:

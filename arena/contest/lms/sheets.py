@@ -191,7 +191,25 @@ def _worksheet(sheet: Any) -> Rows:
     if sheet.sheet_state != "visible":
         return []
     sheet.reset_dimensions()
-    return _limited(list(map(_shown, row[:_COLUMNS])) for row in sheet.iter_rows())
+    rows = _limited(list(map(_shown, row[:_COLUMNS])) for row in sheet.iter_rows())
+    # Such as a team's name beside its members. Only the first of the rows has the value.
+    for column, first, last in _merged_cells(sheet):
+        if first < len(rows) and column < len(rows[first]):
+            for row in rows[first + 1 : last + 1]:
+                row += [""] * (column + 1 - len(row))
+                row[column] = rows[first][column]
+    return rows
+
+
+def _merged_cells(sheet: Any) -> Iterator[tuple[int, int, int]]:
+    """The first column, the first row and the last row of each, from 0."""
+    from openpyxl.utils import column_index_from_string
+
+    # openpyxl lists them only if it loads the whole workbook, which is much slower.
+    with sheet._get_source() as source:
+        merged = re.findall(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"', source.read())
+    for letters, first, last in merged:
+        yield column_index_from_string(letters.decode()) - 1, int(first) - 1, int(last) - 1
 
 
 def _shown(cell: Any) -> str:

@@ -37,6 +37,8 @@ def import_roster(
     Call it through `changes.import_class_list`, which takes a preview back.
     """
     change = RosterChange(distinct_people(class_list), notes=[class_list.describe()])
+    if not contest.team_size:
+        change.students = _ask_about_large_team(change.students, author)
     known = list(contest.students.select_related("team"))
     pairs = pair_up(change.students, list(map(as_person, known)))
     pairs |= _ask_about_namesakes(change.students, known, pairs, author, preview)
@@ -84,6 +86,24 @@ def _ask_about_namesakes(
                 found[mine] = theirs
                 break
     return found
+
+
+def _ask_about_large_team(people: list[Person], author: Author) -> list[Person]:
+    """It may be Moodle's default group, in a language in which Arena does not know its name."""
+    sizes = Counter(person.team for person in people if person.team)
+    (team, size), (_, second), *_ = [*sizes.most_common(2), ("", 0), ("", 0)]
+    if size <= max(4, 2 * second):
+        return people
+    question = Question(
+        f"The group {team!r} has {size} students, far more than any other. Is it a team?",
+        {
+            f"team:{team}": "It is a team, whose members share one bot and one mark",
+            f"alone:{team}": "These students have no team, and each works alone",
+        },
+    )
+    if author.ask(question) == "team":
+        return people
+    return [replace(person, team="") if person.team == team else person for person in people]
 
 
 def _same_person(new: Person, old: Person, preview: bool) -> Question:
