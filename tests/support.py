@@ -11,6 +11,7 @@ import textwrap
 import time
 import uuid
 import zipfile
+import zlib
 from pathlib import Path
 from unittest import mock
 
@@ -130,6 +131,10 @@ def write_zip(path, files):
 
 def zipped(files):
     return write_zip(io.BytesIO(), files).getvalue()
+
+
+def checksum(value):
+    return zlib.crc32(json.dumps(value, sort_keys=True).encode())
 
 
 def raw_bot(folder, behaviour):

@@ -1,6 +1,7 @@
 from collections import Counter
 
 from arena.core.deal import Deal
+from tests.support import checksum
 
 
 def test_shuffles_are_even():
@@ -19,3 +20,9 @@ def test_every_bot_takes_every_seat_over_the_rotations():
     deal = Deal.numbered(3)
     seatings = [deal.seating(5, rotation) for rotation in range(5)]
     assert all(sorted(bots) == [0, 1, 2, 3, 4] for bots in zip(*seatings, strict=True))
+
+
+def test_a_deal_has_the_shuffles_and_starters_that_stored_games_were_played_with():
+    deal = Deal.numbered(1)
+    orders = [deal.shuffled(range(60), "deck"), deal.shuffled(range(60), "deck", 1)]
+    assert checksum([*orders, list(map(deal.starter, range(2, 9)))]) == 3399820698

@@ -226,3 +226,24 @@ def test_modules_that_the_kit_leaves_out_are_whole_for_a_bot(tmp_path, quick_san
             return asyncio.run(asyncio.sleep(0, view.legal[0]))
     """
     assert faults(play(quick_sandbox, write(tmp_path / "bot.py", source), deals=1)) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "expected"),
+    [
+        ("jungo", {"wins_needed": 2}, ((2, 2, 1, 2), (0, 0, 1, 0), "empty_hand")),
+        (
+            "kongkang",
+            {"specials": "plain", "forced_declarer_pays": False},
+            ((4, 1, 3, 2), (0, 1, 0, 0), "last_round"),
+        ),
+    ],
+)
+def test_a_seed_always_gives_the_same_game(game, options, expected):
+    def dice(view):
+        moves = [move for move in view.legal if move.kind != "declare"] or view.legal
+        return moves[int(view.random.random() * len(moves))]
+
+    samples = [sample_bot(game, name) for name in ("random", "greedy", "planner")]
+    result = play_game(game, [*samples, dice], 3, options)
+    assert (result.places, result.points, result.reason) == expected

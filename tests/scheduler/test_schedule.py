@@ -3,6 +3,7 @@ from dataclasses import replace
 from arena.protocol.envelope import FaultKind
 from arena.scheduler.bench import Bench
 from arena.scheduler.schedule import BLOCK_DEALS, Schedule
+from arena.tournaments.create import make_secret
 
 SCHEDULE = Schedule(bytes(32), ((0, 1, 2), (0, 1, 3))).with_more_deals(5).with_more_deals(2)
 SLOTS = [SCHEDULE.match(key) for key in range(SCHEDULE.matches)]
@@ -76,3 +77,10 @@ def test_a_stage_for_some_tables_renumbers_nothing_and_numbers_every_game_once()
         ((0, 1, 2), range(1, 3)),
     ]
     assert sorted(after.playing_order()) == list(range(after.matches))
+
+
+def test_a_seed_gives_the_deal_and_seating_that_it_gave_in_earlier_releases():
+    schedule = Schedule(make_secret(7), ((0, 1, 2),)).with_more_deals(6)
+    deal = schedule.deal(schedule.match(0), 0)
+    assert deal.seed.hex() == "1225a4c593e8bef9028448b36dacfb12"
+    assert list(deal.seating(3, 0)) == [0, 2, 1]

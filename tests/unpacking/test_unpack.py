@@ -210,3 +210,13 @@ def test_an_entry_with_an_accent_is_found_however_bot_toml_was_saved(unpack_zip,
     manifest = f"entry\xa0= \u201c{entry}\u201d\r\n".encode(encoding)
     files = {"bot.toml": manifest, "mañana.py": FIRST_MOVE, "other.py": FIRST_MOVE}
     assert unpack_zip(files).files.entry == "mañana.py"
+
+
+def test_a_bot_has_the_digest_that_stores_and_gradebooks_know_it_by(unpack_zip):
+    files = {
+        "bot.toml": 'language = "python"\nentry = "src/player.py"\n',
+        "src/player.py": FIRST_MOVE,
+        "bot.py": "def act(view):\n    return None\n",
+    }
+    digest = "cff136890691c3e0c18ce040990d9482ac2f6604286e19ba159c103e7ff44957"
+    assert unpack_zip(files).digest == digest

@@ -7,7 +7,7 @@ import pytest
 
 from arena import learn
 from arena.kit import position
-from tests.compatibility.holding import checksum
+from tests.support import checksum
 
 POSITIONS = {
     "jungo": {"hand": "3 3 5/6 5/6 8", "table": "2", "holding": "5", "discards": "1 7/8"},

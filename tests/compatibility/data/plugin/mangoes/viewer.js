@@ -1,4 +1,0 @@
-Arena.game = {
-  seat: () => ({ facts: [], cards: document.createElement("div") }),
-  centre: (scene) => [document.createTextNode(`Mango stall: ${scene.view.stall}`)],
-};
