@@ -100,21 +100,7 @@ def check_settle(settle: int | None, max_games: int | None) -> None:
         )
 
 
-def _refuse_seed(seed: int | None) -> None:
-    if seed is not None:
-        raise UsageError(
-            "A contest cannot have a --seed: a bot could guess it and know every hand."
-        )
-
-
-def _note_limit(limit: int | None) -> None:
-    if limit is not None:
-        notice("A contest uses its own limits. To change them, use `arena contest set`.")
-
-
 ContestName = Annotated[str, Argument(metavar="NAME", help="The contest.")]
-RefusedSeed = Annotated[int | None, Option(hidden=True, callback=_refuse_seed)]
-ContestsOwn = Annotated[int | None, Option(hidden=True, callback=_note_limit)]
 Encoding = Annotated[
     str | None,
     Option(metavar="NAME", help="The CSV's encoding, such as cp1252. Arena asks if unsure."),

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
 from arena.cli.terminal import notice, quoted, show, show_table
-from arena.errors import UsageError
 from arena.text import counted
 
 app = typer.Typer()
@@ -75,9 +74,7 @@ def debug(
     pdb: bool = switch("--pdb", "Open the debugger at an exception."),
     profile: bool = switch("--profile", "Show where the time goes."),
     seats: flags.Seats = None,
-    sandbox: Annotated[str, Option(hidden=True)] = "none",
     move_ms: flags.MoveMs = None,
-    memory_mb: Annotated[int | None, Option(hidden=True)] = None,
     option: flags.GameOptions = None,
 ) -> None:
     """Debug your bots, with no sandbox. They run in this process, so breakpoint() works."""
@@ -90,10 +87,6 @@ def debug(
     from arena.rating.shares import interval_of
     from arena.referee.settings import with_room_for
 
-    if sandbox != "none" or memory_mb:
-        raise UsageError(
-            "`arena debug` has no sandbox and no memory limit. Use `arena check` for those."
-        )
     settings = flags.match_settings(game, seats, option, move_ms, None)
     settings = with_room_for(settings, len(bots), bool(seats))
     others = filling_samples(settings.game, settings.seats - len(bots))

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
-from arena.cli.flags import valued
+from arena.cli.flags import switch, valued
 from arena.cli.terminal import notice, show
 from arena.errors import UsageError
 
@@ -38,10 +38,7 @@ def save_replay(
     replay_id: flags.ReplayId,
     file: Annotated[Path, Argument(metavar="FILE", help="The page to write, such as game.html.")],
     move: int = valued("N", "Open the page at this move.", 0, min=0, max=10**9),
-    logs: Annotated[
-        bool,
-        Option("--logs", "--fault-text", help="Include what the bots printed, and tracebacks."),
-    ] = False,
+    logs: bool = switch("--logs", "Include what the bots printed, and tracebacks."),
 ) -> None:
     """Save one game, with the replay viewer, as a single page."""
     from arena.files import replace_file

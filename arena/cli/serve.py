@@ -21,8 +21,6 @@ def serve(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
 ) -> None:
     """Run the contest website. It also checks uploads and plays the ladder."""
     from arena.referee.settings import make_settings

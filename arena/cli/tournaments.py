@@ -124,8 +124,6 @@ def resume(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.MoveMs = None,
-    memory_mb: flags.MemoryMb = None,
     add_deals: int = valued(
         "N", "Add this many deals at each table.", 0, min=0, max=flags.MOST_DEALS
     ),
@@ -139,8 +137,6 @@ def resume(
     from arena.tournaments.resume import resume_tournament
     from arena.tournaments.tune import read_tuning
 
-    if move_ms or memory_mb:
-        notice(f"{name} keeps the limits that it started with.")
     # Not from the environment: changing the sandbox must be asked for explicitly.
     source = context.get_parameter_source("sandbox")
     is_explicit = bool(source and source.name == "COMMANDLINE")

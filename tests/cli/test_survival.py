@@ -237,8 +237,7 @@ def test_a_stopped_run_keeps_its_bots_and_settings_and_has_one_runner(arena, unb
     assert "Unfinished" in arena("ratings").stdout
 
     arena.write("exits.py")
-    flags = ["--move-ms", 1, "--memory-mb", 32, "--sandbox", "none"]
-    resumed = arena.start("resume", "cup", *flags)
+    resumed = arena.start("resume", "cup", "--sandbox", "none")
     arena("submit", "jungo", mine)
     assert f"sandbox {arena.environment['ARENA_SANDBOX']}" in finish(resumed).stdout
     assert whole_result(arena) == unbroken

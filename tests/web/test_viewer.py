@@ -215,7 +215,7 @@ def test_a_win_after_a_fault_is_the_stand_ins(page, show):
 def test_a_saved_replay_needs_no_other_file(page, played, tmp_path):
     lost = played.json("faults", "kongkang")["faults"][0]["games"][0]["replay"]
     file, requests = tmp_path / "game.html", []
-    played("save-replay", lost, file, "--fault-text")
+    played("save-replay", lost, file, "--logs")
     assert SECRET in file.read_text("utf-8")
     played("save-replay", lost, file)
     assert SECRET not in file.read_text("utf-8")

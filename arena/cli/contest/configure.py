@@ -67,7 +67,6 @@ def configure(
     memory_mb: flags.MemoryMb = None,
     option: flags.GameOptions = None,
     sandbox: flags.Sandbox = "auto",
-    seed: flags.RefusedSeed = None,
     reason: Why = "",
     yes: Yes = False,
 ) -> None:

@@ -37,8 +37,6 @@ def import_download(
     encoding: flags.Encoding = None,
     jobs: flags.Jobs = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
     as_json: flags.Json = False,
     yes: Yes = False,
     answer: Answers = None,

@@ -27,8 +27,6 @@ def preview(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
 ) -> None:
     """Show what the starter and sample bots would score. This helps you to set thresholds."""
     from arena.contest.marks.marking_games import score_samples
@@ -56,9 +54,6 @@ def final(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
-    seed: flags.RefusedSeed = None,
     as_json: flags.Json = False,
 ) -> None:
     """Play the round robin and each team's marking games. A second run plays only what changed."""
@@ -89,8 +84,6 @@ def regrade(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.ContestsOwn = None,
-    memory_mb: flags.ContestsOwn = None,
     reason: Why = "",
     yes: Yes = False,
 ) -> None:
