@@ -5,8 +5,10 @@ import gzip
 import io
 import stat
 import tarfile
+import time
 import zipfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, cast
@@ -92,7 +94,9 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> ListedFile:
     elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         problem = "This zip's compression is not supported. Create it again with Deflate."
     opener = partial(archive.open, info)
-    return list_member(name, info.file_size, info.external_attr >> 16, opener, problem)
+    file = list_member(name, info.file_size, info.external_attr >> 16, opener, problem)
+    # Unlike datetime, mktime accepts the impossible dates that a damaged archive can have.
+    return replace(file, modified=int(time.mktime((*info.date_time, 0, 0, -1))))
 
 
 class _Tar(io.FileIO):

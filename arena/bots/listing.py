@@ -7,7 +7,7 @@ import re
 import stat
 import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -39,11 +39,14 @@ class ListedFile:
     open: Callable[[], IO[bytes]]
     # Why it must not be used. Not raised here: in a class's download, it concerns one student.
     problem: str = ""
+    # In seconds since 1970, or 0 if that is not known.
+    modified: int = 0
 
 
 def list_file(path: Path, name: str = "") -> ListedFile:
     status = path.lstat() if name else path.stat()
-    return list_member(name or path.name, status.st_size, status.st_mode, lambda: path.open("rb"))
+    file = list_member(name or path.name, status.st_size, status.st_mode, lambda: path.open("rb"))
+    return replace(file, modified=int(status.st_mtime))
 
 
 def list_folder(folder: Path, skip: Collection[Path] = ()) -> list[ListedFile]:

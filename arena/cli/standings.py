@@ -57,11 +57,10 @@ def show_leaderboard(board: "Leaderboard", as_json: bool = False, details: bool 
 
 
 def show_out_of_date(contest: "Contest") -> None:
-    from arena.contest.marks.confirming import has_marks
     from arena.contest.marks.out_of_date import what_is_out_of_date
     from arena.contest.marks.status import class_status
 
-    statuses = class_status(contest, with_ranks=False) if has_marks(contest) else []
+    statuses = class_status(contest, with_ranks=False)
     if lines := what_is_out_of_date(contest, statuses):
         notice("\n".join([*lines, f"To update, run: arena contest final {quoted(contest.name)}"]))
 

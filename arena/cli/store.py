@@ -50,7 +50,7 @@ def _named(one: dict[str, Any]) -> list[str]:
 
 
 def _contents() -> dict[str, list[dict[str, Any]]]:
-    from arena.contest.deadlines import deadline_has_passed
+    from arena.contest.judging.stored import has_passed
     from arena.contest.people.roles import standalone_tournaments
     from arena.store import models
     from arena.store.database import open_store
@@ -64,7 +64,7 @@ def _contents() -> dict[str, list[dict[str, Any]]]:
             return "archived" if contest.archived else "marks released"
         if contest.final and is_finished(contest.final):
             return "final played"
-        return "deadline passed" if deadline_has_passed(contest) else "open"
+        return "deadline passed" if has_passed(contest.deadline) else "open"
 
     open_store()
     return {

@@ -1,11 +1,10 @@
 """The share of the points that bot 0 earns against the staff bots, which are all the others."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from arena.rating.results import Results
-from arena.rating.standings import rate
+if TYPE_CHECKING:
+    from arena.rating.results import Results
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,18 @@ class MarkingShare:
     if_lost: float
     if_won: float
 
+    @property
+    def more_games_help(self) -> bool:
+        """They narrow the interval, but not the doubt that a staff bot's faults leave."""
+        return self.if_won - self.if_lost < self.high - self.low
 
-def marking_share(results: Results) -> MarkingShare:
+
+def marking_share(results: "Results") -> MarkingShare:
+    # Not at the top: reading a stored share does not need numpy.
+    import numpy as np
+
+    from arena.rating.standings import rate
+
     staff_faulted = (results.faulted & (results.bots != 0)).any(axis=1)
     left_out = np.isin(results.deal_sets, results.deal_sets[staff_faulted])
     row = next(row for row in rate(results.only(~left_out)).rows if row.bot == 0)

@@ -7,13 +7,13 @@ from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
-from arena.contest.deadlines import days_late, describe_lateness
+from django.db.models import Q
+
+from arena.contest.marks.marking_games import all_had_same_deals
 from arena.contest.marks.out_of_date import final_notice
-from arena.contest.marks.scores import all_had_same_deals
 from arena.contest.marks.status import TeamStatus, class_status
 from arena.contest.people.teams import as_person, members
 from arena.contest.settings.contests import check_not_archived
-from arena.contest.settings.thresholds import thresholds_of
 from arena.contest.uploads.competitors import staff_competitors
 from arena.files import safe_file_name
 from arena.store import models, packing
@@ -66,38 +66,41 @@ def _file_name(text: str) -> str:
 
 
 def _viewable_entrants(status: TeamStatus) -> list[models.Entrant]:
-    """Of the version that counts."""
-    contest = status.team.contest
-    tournaments = [
-        None if contest.holds_final else contest.final,
-        status.score and status.score.tournament,
-    ]
-    found = status.team.entrants.filter(tournament__in=filter(None, tournaments))
-    found = found.filter(source=status.upload.source_id) if status.upload else found.none()
-    return [one for one in found.select_related("tournament") if open_matches(one.tournament)]
+    """Of the final, and of the marking games that gave the mark."""
+    contest, shown = (
+        status.team.contest,
+        Q(tournament=status.score.tournament if status.score else 0),
+    )
+    if status.finalist and not contest.holds_final:
+        shown |= Q(tournament=contest.final_id or 0, source=status.finalist.source_id)
+    found = status.team.entrants.filter(shown).select_related("tournament")
+    return [one for one in found if open_matches(one.tournament)]
 
 
 def status_context(status: TeamStatus) -> dict[str, Any]:
     """For parts/mark.html and parts/uploads.html."""
-    team = status.team
+    team, contest = status.team, status.team.contest
+    uploads = team.uploads.select_related("source").in_bulk()
+    candidates = {one.version: one for one in status.candidates if not team.disqualified}
     return {
-        "contest": team.contest,
+        "contest": contest,
         "team": team,
         "status": status,
-        "final_notice": final_notice(team.contest.final)
-        if status.rank and team.contest.final
-        else "",
-        "same_deals": all_had_same_deals(team.contest),
-        "opponents": staff_competitors(team.contest),
-        "thresholds": thresholds_of(team.contest),
-        "uploads": [_version_context(upload, team) for upload in reversed(team.uploads.all())],
+        "final_notice": final_notice(contest.final) if status.rank and contest.final else "",
+        "same_deals": all_had_same_deals(contest),
+        "opponents": [bot.name for bot in staff_competitors(contest)],
+        "thresholds": status.terms.thresholds,
+        "uploads": [
+            {
+                "upload": uploads[version.pk],
+                "facts": version,
+                "candidate": candidates.get(version),
+                "lateness": (lateness := status.lateness(version)),
+                "cost": status.terms.late.describe_cost(lateness),
+            }
+            for version in reversed(status.history.versions)
+        ],
     }
-
-
-def _version_context(upload: models.Upload, team: models.Team) -> dict[str, Any]:
-    days = days_late(upload, team)
-    cost = describe_lateness(days, team.contest)
-    return {"upload": upload, "late": days != 0, "days_late": days, "cost": cost}
 
 
 def games_context(

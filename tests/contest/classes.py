@@ -10,12 +10,21 @@ from arena.bots.unpack import unpack_bot
 from arena.contest.admin.class_lists import import_class_list
 from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.audit.questions import Author
+from arena.contest.judging.history import Score
+from arena.contest.judging.stored import judge_team
 from arena.contest.lms.class_list import read_class_list
+from arena.contest.lms.downloads import unpack_submission
+from arena.contest.marks.marking_games import marking_tournament, store_score
+from arena.contest.marks.status import class_status
 from arena.contest.people.joining import allow_joining, join_with_code
 from arena.contest.people.teams import find_students
 from arena.contest.uploads.check import Verdict
+from arena.contest.uploads.competitors import team_competitor
+from arena.contest.uploads.importing import ImportOptions, _matched
+from arena.contest.uploads.report import ImportReport
 from arena.contest.uploads.state import record_verdict
 from arena.files import temporary_folder
+from arena.rating.marking import MarkingShare
 from arena.store import models
 from tests.support import FIRST_MOVE, write
 
@@ -71,6 +80,37 @@ def use_staff(contest, source=NEVER_WINS):
     with temporary_folder() as scratch:
         staff = [Competitor("loser", unpack_bot(write(scratch / "bot.py", source), scratch))]
         change_contest(contest, SettingsChange(staff=staff))
+
+
+def import_untried(contest, download, options=None, **fields):
+    """An import that accepts every bot with no trial."""
+    with _matched(contest, download, options or ImportOptions(), ImportReport()) as uploads:
+        for submission, upload in uploads.values():
+            if not upload.pk:
+                vars(upload).update(fields)
+                with temporary_folder() as scratch:
+                    record_verdict(upload, Verdict(unpack_submission(submission, scratch)))
+
+
+def plant_scores(contest, share_of=lambda version: 1):
+    """Mark every team with no games. Returns the versions that were marked."""
+    marked = []
+    while due := [one for one in class_status(contest) if one.competes and one.to_mark]:
+        for status in due:
+            marked.append(version := status.to_mark[0][0])
+            bot = team_competitor(status.team, version, status.team.alias)
+            played, share = marking_tournament(contest, bot), share_of(version)
+            figures = MarkingShare(100, share, share, share, 0, share, share)
+            score = Score(figures, {}, played.pk, contest.marking_deals, played.rules_version)
+            store_score(status, version, played.marking, score)
+    return marked
+
+
+def counting(team):
+    """The upload that gives the team's mark, or that is marked first."""
+    team = models.Team.objects.get(pk=team.pk)
+    version = judge_team(team).version
+    return version and team.uploads.get(pk=version.pk)
 
 
 def files_in(folder):

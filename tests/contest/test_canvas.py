@@ -69,6 +69,11 @@ def test_the_import_says_what_happened_to_each_student(arena):
 
 def test_the_teachers_own_gradebook_is_filled_in(arena):
     filled = arena("contest", "gradebook", "bots", "--fill", "grades.csv", "--column", "Bots")
+    assert filled.stdout == GRADEBOOK.format(50, 50, 0, 0, "")
+    assert "not been matched to a student. Not settled: Grey Wren." in filled.stderr
+    for match in (["--match", "yakhardy=nobody"], []):
+        arena("contest", "import", "bots", "all.zip", "--jobs", 1, *match)
+    filled = arena("contest", "gradebook", "bots", "--fill", "grades.csv", "--column", "Bots")
     assert filled.stdout == GRADEBOOK.format(50, 50, 0, 0, 0)
 
 

@@ -9,7 +9,8 @@ import pytest
 from arena.contest.lms.clones import read_clone
 from arena.contest.lms.downloads import open_download, unpack_submission
 from arena.contest.people.teams import find_team
-from arena.contest.uploads.importing import ImportOptions, ImportReport, _matched
+from arena.contest.uploads.importing import ImportOptions, _matched
+from arena.contest.uploads.report import ImportReport
 from arena.errors import Refused
 from tests.contest.classes import enrol, gradebook, use_staff
 from tests.support import FIRST_MOVE, write
@@ -56,7 +57,7 @@ def test_clones_with_good_broken_late_and_missing_work_reach_the_gradebook(
 
     assert "--answer on-time" in arena("contest", "import", name, tmp_path, status=2).stderr
     said = arena("contest", "import", name, tmp_path, "--answer", "on-time")
-    assert "how many days late these are: Copper Lynx." in said.stderr
+    assert "how many days late these are: Copper Lynx (version 1" in said.stderr
     assert "not committed are left out" in said.stdout and "has no commits" in said.stdout
     arena("contest", "import", name, tmp_path)
     arena("contest", "final", name, "--deals", 1, "--jobs", 1)
@@ -136,10 +137,8 @@ def test_a_classroom_roster_adds_user_names_and_keeps_real_names(contest):
 
 def test_a_commit_is_judged_by_the_corrected_deadline(shared_arena, contest, tmp_path):
     def late_after(deadline):
-        said = arena("contest", "set", name, "--deadline", deadline).stderr
-        assert "import them again" in " ".join(said.split())
-        report = arena.json("contest", "import", name, tmp_path)
-        return [one["id"] for one in report["late"]]
+        arena("contest", "set", name, "--deadline", deadline)
+        return [who for who, [kind] in gradebook(arena, name, "status").items() if kind == "late"]
 
     arena, name = shared_arena, contest.name
     enrol(contest, ROSTER)
@@ -148,7 +147,7 @@ def test_a_commit_is_judged_by_the_corrected_deadline(shared_arena, contest, tmp
     assert not arena.json("contest", "import", name, tmp_path)["late"]
     assert late_after("2020-03-01 17:00") == ["1003"]
     said = " ".join(arena("contest", "import", name, tmp_path, "--late").stderr.split())
-    assert "stay on time: Amber Otter. To change" in said
+    assert "an extension: Amber Otter. To change" in said
     assert late_after(f"{datetime.now(UTC) + timedelta(days=9):%Y-%m-%d} 17:00") == []
     assert late_after("2020-03-01 17:00") == ["1003"]
 

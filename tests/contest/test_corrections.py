@@ -13,6 +13,7 @@ from django.db import transaction
 from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.audit.questions import Author, Unanswered
 from arena.contest.final import round_robin
+from arena.contest.final.regrade import regrade
 from arena.contest.ladder.rounds import begin_round, current_rounds, ladder_bots
 from arena.contest.marks import teacher_decisions
 from arena.contest.marks.out_of_date import marking_lock
@@ -89,7 +90,7 @@ def test_a_disqualified_winner_leaves_the_standings_until_that_is_undone(course,
     assert course.column("final_rank") == ["", "1", "1", ""]
     standings = shared_arena.json("ratings", course.contest.name)["standings"]
     assert [(row["rank"], row["rank_high"]) for row in standings] == [(1, 2), (1, 2)]
-    assert "Disqualified: Copied" in course.feedback("7001")
+    assert 'Disqualified: <span id="reason">Copied' in course.feedback("7001")
     course.run("disqualify", "7001", "--undo")
     assert course.column("final_rank") == ["1", "2", "2", ""]
 
@@ -163,8 +164,8 @@ def test_merging_asks_which_of_two_bots_counts(course):
 @pytest.mark.parametrize(
     ("command", "student", "effect"),
     [
-        (("set", "--memory-mb", 300), "7001", "Amber Otter: the mark of 50 is removed until"),
-        (("extend", "7004", "2020-02-01"), "7004", "Dusty Gecko: the mark of 0 is removed until"),
+        (("set", "--memory-mb", 300), "7001", "Amber Otter: the mark of 50 is removed."),
+        (("extend", "7004", "2999-02-01"), "7004", "Dusty Gecko: the mark of 0 is removed."),
     ],
 )
 def test_a_change_after_release_warns_first_and_students_are_told(course, command, student, effect):
@@ -172,8 +173,8 @@ def test_a_change_after_release_warns_first_and_students_are_told(course, comman
     assert effect in course.run(*command, status=2).stderr
     assert course.column("mark") == ["50", "50", "50", "0"]
     assert "To update, run: arena contest final" in course.run(*command, "--yes").stderr
-    assert "Your mark is being redone" in course.feedback(student)
-    assert "the last marking" in course.run("gradebook").stderr
+    assert "Not marked yet" in course.feedback(student)
+    assert "There is more to mark." in course.run("gradebook").stderr
 
 
 @pytest.mark.parametrize("mistake", [("Red", "Red", "Red"), ("", "", "")])
@@ -195,13 +196,15 @@ def test_a_known_id_with_a_new_name_and_email_is_asked_about(course):
         enrol(course.contest, "id,name,email\n7001,นาก,b@example.edu", add=True)
 
 
-def test_an_import_names_the_marks_that_it_would_remove(course, shared_arena):
+def test_a_late_import_after_release_takes_no_mark_away(course, shared_arena):
     teacher_decisions.release_marks(course.contest, True, teacher())
-    work = shared_arena.write("work/7002.ipynb", "{}").parent
-    asked = course.run("import", work, status=2).stderr
-    assert "Blue Heron: if the new submission is accepted, the mark of 50" in asked
-    assert "Amber Otter" not in asked
-    course.run("import", work, "--late")
+    course.run("set", "--late-penalty", 10, "--thresholds", "0%=50, 99%=100", "--yes")
+    before = course.column("mark")[1]
+    said = course.run(
+        "import", shared_arena.write("work/7002.py").parent, "--answer", "late"
+    ).stderr
+    assert "There is more to mark for Blue Heron. Version 2 has not been marked yet." in said
+    assert (course.column("mark")[1], course.column("settled")[1]) == (before, "no")
 
 
 def test_a_yes_is_only_for_the_effect_that_was_shown(course):
@@ -246,11 +249,14 @@ def test_the_final_can_be_played_again_under_new_rules(course):
     # As a final from before an upgrade is stored.
     installed = find_plugin("jungo").game.rules_version
     course.contest.tournaments.update(rules_version=installed - 1)
+    for marking in course.contest.markings.all():
+        marking.score["rules_version"] -= 1
+        marking.save()
     assert "earlier version of the rules" in course.run("gradebook").stderr
     assert course.column("mark") == ["50", "50", "50", "0"]
     course.play()
     score = team_status(find_team(course.contest, "7002")).score
-    assert course.contest.final.rules_version == score.tournament.rules_version == installed
+    assert course.contest.final.rules_version == score.rules_version == installed
     assert "Play the final" not in course.run("gradebook").stderr
 
 
@@ -272,9 +278,9 @@ def test_a_regrade_that_is_stopped_and_run_again_adds_one_version(course, shared
 
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
-            round_robin.regrade(team, fix, teacher(), course.runner, stop)
+            regrade(team, fix, teacher(), course.runner, stop)
         assert (course.column("version")[1], course.column("final_rank")[1]) == ("2", "")
-    round_robin.regrade(team, fix, teacher(), course.runner, quietly)
+    regrade(team, fix, teacher(), course.runner, quietly)
     assert team.uploads.count() == 2
     hand_in_quitter(course.contest, "7002", "imported later")
     assert course.column("version")[1] == "2"

@@ -3,12 +3,11 @@ import zlib
 import pytest
 
 from arena.contest.admin.configure import SettingsChange, change_contest
-from arena.contest.deadlines import counting_upload
 from arena.contest.final.round_robin import Size, play_final
 from arena.contest.people.teams import find_team
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, use_staff
+from tests.contest.classes import counting, enrol, files_in, hand_in, use_staff
 from tests.databases import files_of
 from tests.support import Arena
 
@@ -51,7 +50,7 @@ def test_a_team_keeps_its_bot_when_one_member_is_deleted(shared_arena, contest):
     enrol(contest, ROSTER.format("Red", "Red"))
     hand_in(contest, "7700101")
     shared_arena("contest", "delete-student", contest.name, "7700101", "--yes")
-    assert counting_upload(find_team(contest, "Red")).file_name == "(deleted)"
+    assert counting(find_team(contest, "Red")).file_name == "(deleted)"
 
 
 def test_every_copy_of_a_student_is_deleted_and_nobody_else(arena):

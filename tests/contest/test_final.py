@@ -3,12 +3,13 @@ from datetime import UTC, datetime
 import pytest
 
 from arena.contest.admin.configure import SettingsChange, change_contest
-from arena.contest.deadlines import counting_upload
 from arena.contest.final import round_robin
+from arena.contest.final.regrade import regrade
+from arena.contest.judging.rule import STAFF_FAULTED
+from arena.contest.judging.stored import MOST_DEALS_FACTOR
 from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import new_gradebook
 from arena.contest.marks.marking_games import mark_teams, score_samples
-from arena.contest.marks.scores import MOST_DEALS_FACTOR, STAFF_FAULTED
 from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
 from arena.contest.settings.contests import match_settings
@@ -18,7 +19,7 @@ from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import schedule_of
-from tests.contest.classes import enrol, hand_in, teacher, use_staff
+from tests.contest.classes import counting, enrol, hand_in, teacher, use_staff
 from tests.support import write
 
 ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
@@ -61,23 +62,21 @@ def matches(contest):
 
 def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contest):
     enrol(contest, ROSTER)
-    change_contest(contest, SettingsChange(deadline="2027-03-02 12:00"))
+    change_contest(contest, SettingsChange(deadline="2020-03-02 12:00"))
     for day in (1, 2, 3, 5):
-        hand_in(contest, "Heron", handed_in=datetime(2027, 3, day, 12, tzinfo=UTC))
+        hand_in(contest, "Heron", handed_in=datetime(2020, 3, day, 12, tzinfo=UTC))
     team = find_team(contest, "Heron")
-    assert counting_upload(team).number == 2
-    teacher_decisions.extend(team, "2027-03-04", teacher())
-    assert counting_upload(team).number == 3
+    assert counting(team).number == 2
+    teacher_decisions.extend(team, "2020-03-04", teacher())
+    assert counting(team).number == 3
     with pytest.raises(UsageError, match="after the deadline"):
-        teacher_decisions.extend(team, "2027-03-01", teacher())
+        teacher_decisions.extend(team, "2020-03-01", teacher())
 
 
 def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
     use_staff(contest)
     change_contest(contest, SettingsChange(deadline="2020-01-01"))
-    round_robin.regrade(
-        find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly
-    )
+    regrade(find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly)
     assert team_status(find_team(contest, "Gecko")).mark == 50
     assert contest.markings.count() == 1
 
@@ -94,7 +93,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     assert (team_status(yak).mark, yak.entrants.count()) == (0, 0)
 
     # The same bot plays again too, as it must after trouble with the machine.
-    round_robin.regrade(find_team(contest, "Heron"), None, teacher(), runner, quietly)
+    regrade(find_team(contest, "Heron"), None, teacher(), runner, quietly)
     first, markings = matches(contest), list(contest.markings.all())
     assert first.keys() == played.keys()
     assert first != played
@@ -106,7 +105,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
     score = team_status(red).score
 
     # Gecko had no bot in the final, and now has a better one than the rest.
-    round_robin.regrade(gecko, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
+    regrade(gecko, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
     second = matches(contest)
     assert {table: second[table] for table in second if gecko not in table} == first
     assert len(second) == 4
@@ -118,7 +117,7 @@ def test_a_late_fix_plays_only_that_teams_games(contest, runner, tmp_path):
 def test_a_fix_for_a_disqualified_team_is_not_stored(contest, runner, tmp_path):
     teacher_decisions.disqualify(team := find_team(contest, "Lynx"), teacher("Copied"))
     with pytest.raises(UsageError, match="disqualified"):
-        round_robin.regrade(team, write(tmp_path / "fix.py"), teacher(), runner, quietly)
+        regrade(team, write(tmp_path / "fix.py"), teacher(), runner, quietly)
     assert not team.uploads.exists()
 
 
@@ -150,8 +149,8 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
 def test_the_preview_scores_each_sample_and_refuses_a_broken_staff_bot(contest, runner):
     scores = score_samples(contest, runner, ["sample:search:playouts=2"])
     samples = ["random", "greedy", "planner", "search:playouts=2"]
-    assert list(scores) == ["the starter", *(f"sample:{name}" for name in samples)]
-    assert all(score.mark == 50 for score in scores.values())
+    assert [name for name, *_ in scores] == ["the starter", *(f"sample:{name}" for name in samples)]
+    assert all(mark == 50 for *_, mark in scores)
     use_staff(contest, SOMETIMES_RAISES.format(chance=1))
     with pytest.raises(Refused, match="staff bot had faults"):
         score_samples(contest, runner)
@@ -180,7 +179,7 @@ def test_a_staff_bots_faults_are_left_out_and_never_decide_a_mark(contest, runne
     threshold = 100 * (share.if_lost + share.mean) / 2
     change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold:.2f}%=100"))
     status = team_status(find_team(contest, "Heron"))
-    assert (status.mark, status.reason) == (None, STAFF_FAULTED)
+    assert (status.mark, status.unsettled) == (None, [STAFF_FAULTED])
 
 
 @pytest.mark.soak
@@ -198,7 +197,7 @@ def test_a_settled_final_changes_no_mark_and_is_settled_again_after_a_fix(
     assert (list(contest.markings.all()), team_status(heron).score) == (markings, score)
 
     lynx = find_team(contest, "Lynx")
-    round_robin.regrade(lynx, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
+    regrade(lynx, write(tmp_path / "fix.py", GREEDY), teacher(), runner, quietly)
     revised = leaderboard(contest.name)
     assert revised.name != board.name and revised.settle_note and revised.games <= 60
     assert {row.bot: row.version for row in revised.standings}[lynx.alias] == 2

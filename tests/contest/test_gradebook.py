@@ -34,29 +34,50 @@ def test_filling_in_changes_no_other_byte(marked):
         for start in ("", "\ufeff") if encoding != "cp1252" else ("",):
             saved = (start + CANVAS.format("", "")).encode(encoding)
             export = read_class_list(saved, encoding if encoding == "cp1252" else None)
-            filled = fill_gradebook(marked, export, "bots").content
+            filled = fill_gradebook(marked, export, "bots", teacher()).content
             assert filled == (start + CANVAS.format("72.5", "0")).encode(encoding)
 
 
 def test_the_files_decimal_mark_is_kept_and_short_rows_are_lengthened(marked):
     export = class_list('ID,Name,Quiz,Bots\n101,Amber Otter,"7,5"\n102,Blue Héron')
-    filled = fill_gradebook(marked, export, "Bots").content.decode()
+    filled = fill_gradebook(marked, export, "Bots", teacher()).content.decode()
     assert filled == 'ID,Name,Quiz,Bots\n101,Amber Otter,"7,5","72,5"\n102,Blue Héron,,0'
 
 
 def test_the_teacher_is_told_of_zeros_and_of_marks_replaced_or_left(marked):
-    book = fill_gradebook(marked, class_list(CANVAS.format("60", "EX")), "Bots (7)")
+    book = fill_gradebook(marked, class_list(CANVAS.format("60", "EX")), "Bots (7)", teacher())
     assert book.notes == [
-        "No mark yet for 1 student. Play the final.",
         "Given 0, because no bot counts: Blue Héron.",
+        "Version 1 has not been marked yet. Not settled: Copper Lynx.",
+        "There is more to mark. Play the final.",
         "Marks that were replaced: Amber Otter (row 3) from 60 to 72.5.",
         "Not changed, because they are excused: Blue Héron (row 4).",
+        "Not changed, because their mark is not settled: Copper Lynx (row 5).",
     ]
+
+
+def test_a_zero_for_missing_work_never_replaces_a_real_mark(marked):
+    book = fill_gradebook(marked, class_list(CANVAS.format("", "85")), "Bots", teacher())
+    assert book.content.decode() == CANVAS.format("72.5", "85")
+    assert "have a mark here, but no bot in Arena: Blue Héron (row 4)." in book.notes[-2]
+
+
+def test_a_mark_above_the_columns_maximum_stops_the_command_unless_it_is_scaled(
+    marked, shared_arena
+):
+    export = shared_arena.write("grades.csv", CANVAS.format("", "").encode())
+    fill = "contest", "gradebook", marked.name, "--fill", export, "--column", "Quiz"
+    refused = shared_arena(*fill, status=1)
+    assert not refused.stdout and "add --out-of 10" in refused.stderr
+    # This contest's highest threshold gives 50, so its marks could be out of 50 or of 100.
+    assert "--answer highest" in shared_arena(*fill, "--out-of", 10, status=2).stderr
+    assert ",7.25," in shared_arena(*fill, "--out-of", 10, "--answer", 100).stdout
+    assert ",7.25," in shared_arena(*fill, "--out-of", 5, "--answer", "highest").stdout
 
 
 def test_a_namesakes_row_is_left_alone(marked):
     export = class_list("ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,")
-    book = fill_gradebook(marked, export, "Bots")
+    book = fill_gradebook(marked, export, "Bots", teacher())
     assert book.content.decode() == "ID,Name,Bots\n555,Amber Otter,\n102,Blue Héron,0"
     assert "Not in this file: Amber Otter, Copper Lynx." in book.notes
 
@@ -64,17 +85,17 @@ def test_a_namesakes_row_is_left_alone(marked):
 @pytest.mark.parametrize("heading", ["", "ID", "Section", "Current Score", "Essay"])
 def test_only_a_column_for_marks_is_filled_in(marked, heading):
     with pytest.raises(UsageError, match=r"Bots \(7\); Quiz \(8\)\."):
-        fill_gradebook(marked, class_list(CANVAS.format("", "")), heading)
+        fill_gradebook(marked, class_list(CANVAS.format("", "")), heading, teacher())
 
 
 def test_a_column_is_found_without_its_id_in_full_width_brackets(marked):
     export = class_list("ID,Name,Bots \uff087\uff09\n101,Amber Otter,")
-    assert fill_gradebook(marked, export, "Bots").content.endswith(b"Otter,72.5")
+    assert fill_gradebook(marked, export, "Bots", teacher()).content.endswith(b"Otter,72.5")
 
 
 def test_the_wrong_gradebook_is_refused(marked):
     with pytest.raises(Refused, match="Nobody"):
-        fill_gradebook(marked, class_list("ID,Name,Bots\n101,Grey Wren,"), "Bots")
+        fill_gradebook(marked, class_list("ID,Name,Bots\n101,Grey Wren,"), "Bots", teacher())
 
 
 def test_a_new_gradebook_says_why_and_holds_no_formula(marked):
@@ -82,7 +103,11 @@ def test_a_new_gradebook_says_why_and_holds_no_formula(marked):
     assert [(row["mark"], row["status"], row["reason"]) for row in rows] == [
         ("72.5", "overridden", "'=1+1"),
         ("0", "missing", "Nothing was handed in."),
-        ("", "not marked yet", ""),
+        (
+            "",
+            "not marked yet",
+            "Version 1 counts. It is in place now. Version 1 has not been marked yet.",
+        ),
     ]
 
 

@@ -3,13 +3,12 @@ import zipfile
 
 import pytest
 
-from arena.contest.deadlines import counting_upload
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, import_submissions
 from arena.errors import Refused
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import NOTEBOOK, class_list, enrol, hand_in
+from tests.contest.classes import NOTEBOOK, class_list, counting, enrol, hand_in
 from tests.support import FIRST_MOVE, write, write_zip
 
 ROSTER = "id,name,team\n101,Amber Otter,\n102,Blue Heron,\n103,Copper Lynx,Red\n104,Dusty Gecko,Red"
@@ -44,8 +43,8 @@ def test_a_folder_imported_twice_gives_one_version_and_an_essay_is_no_bot(
     write(tmp_path / "class/Amber Otter.txt", "My essay")
     write(tmp_path / "class/102.py", UNUSABLE)
     first = run_import(tmp_path / "class")
-    second = run_import(tmp_path / "class", all_late=True)
-    assert "stay on time: Amber Otter, Blue Heron." in second.notes.pop()
+    second = run_import(tmp_path / "class", said="late")
+    assert "an extension: Amber Otter, Blue Heron. To change" in second.notes.pop()
     assert second == first
     assert [line["id"] for line in first.accepted] == ["101"]
     assert uploads(contest) == [("102", 1), ("101", 1)]
@@ -102,8 +101,8 @@ def test_the_teacher_is_told_when_an_earlier_version_counts(contest, run_import)
     report = run_import(
         {"otteramber_101_1_bot.py": FIRST_MOVE, "otteramber_LATE_101_2_bot.py": UNUSABLE}
     )
-    assert counting_upload(find_team(contest, "101")).number == 1
-    assert "version 1 counts" in report.notes[0]
+    assert counting(find_team(contest, "101")).number == 1
+    assert "another version counts: Amber Otter (version 1," in report.notes[0]
 
 
 def test_a_groups_time_is_its_members_and_not_that_of_a_participant_of_its_number(
@@ -128,10 +127,10 @@ def test_each_blackboard_attempt_is_a_version_with_its_time(contest, run_import)
     assert times == ["01 09:59", "02 09:59"]
 
 
-def test_notes_that_are_alike_are_cut_short(contest, run_import):
+def test_notes_that_are_alike_are_one(contest, run_import):
     numbers = range(201, 213)
     enrol(contest, ROSTER + "".join(f"\n{number},Student {number}," for number in numbers))
     for number in numbers:
         hand_in(contest, str(number))
     notes = run_import({f"{number}.py": UNUSABLE for number in numbers}).notes
-    assert len(notes) == 11 and notes[-1].startswith("For 2 more teams")
+    assert len(notes) == 1 and notes[0].count("version 1") == 12

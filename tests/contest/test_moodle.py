@@ -1,5 +1,7 @@
 """One class, from Moodle's files to a filled-in worksheet, feedback and a report."""
 
+import json
+
 from tests.contest.classes import NEVER_WINS, NOTEBOOK, files_in
 from tests.support import FIRST_MOVE, write_zip
 
@@ -40,9 +42,9 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     contest("create", "--game", "jungo", "--thresholds", "0%=50", "--real-names", *deadline, *small)
     contest("roster", "participants.csv")
 
-    report = arena.json("contest", "import", "bots", "all.zip")
-    assert len(report["unmatched"]) == 2
-    assert "grading worksheet" in report["notes"][0] and "--" not in report["notes"][0]
+    said = contest("import", "all.zip", "--json")
+    assert len(json.loads(said.stdout)["unmatched"]) == 2
+    assert "grading worksheet" in said.stderr and "Taken as: Yes" in said.stderr
     report = arena.json("contest", "import", "bots", "all.zip", "--worksheet", "worksheet.csv")
     assert [len(report[key]) for key in ("accepted", "refused", "missing")] == [2, 1, 1]
     assert [line["email"] for line in report["late"]] == ["amber1@example.edu"]
@@ -52,7 +54,7 @@ def test_from_moodles_files_to_marks_feedback_and_a_report(arena):
     contest("extend", "amber1@example.edu", "2025-03-04")
     contest("override", "Grey Wren", 40, "--reason", "Shown in class")
     assert filled() == WORKSHEET.format(50, "", 0, 40)
-    assert "no mark yet" in arena("contest", "unseal", "bots", status=2).stderr
+    assert "more to mark" in arena("contest", "unseal", "bots", status=2).stderr
 
     contest("feedback", "feedback")
     pages = files_in(arena.folder / "feedback")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from arena.contest.admin.configure import SettingsChange, change_contest
-from arena.contest.deadlines import counting_upload
+from arena.contest.judging.stored import judge_team
 from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_student
 from arena.contest.uploads.receive import choose_version, receive_upload
@@ -32,20 +32,22 @@ def upload(student, content):
 
 
 @pytest.mark.parametrize("more_time", ["extension", "later deadline"])
-def test_a_practice_upload_counts_after_an_extension_only_if_chosen(contest, otter, more_time):
-    on_time, practice = hand_in_quitter(contest, "101", "first"), upload(otter, b"# An experiment")
-    team = contest.teams.get()
+def test_more_time_covers_a_late_upload_and_keeps_the_earlier_one(contest, otter, more_time):
+    def candidates():
+        return [one.version.number for one in judge_team(contest.teams.get()).candidates]
+
+    on_time = hand_in_quitter(contest, "101", "first", handed_in=datetime(2019, 1, 1, tzinfo=UTC))
+    upload(otter, b"# Better")
+    assert candidates() == [1]
     if more_time == "extension":
-        teacher_decisions.extend(team, NEXT_WEEK, teacher())
+        teacher_decisions.extend(contest.teams.get(), NEXT_WEEK, teacher())
     else:
         change_contest(contest, SettingsChange(deadline=NEXT_WEEK))
-    assert counting_upload(team) == on_time
-    choose_version(team, practice)
-    assert counting_upload(team) == practice
-    choose_version(team, None)
-    assert counting_upload(team) == on_time
-    # The same files, but this time they are meant to count.
-    assert upload(otter, b"# An experiment") == counting_upload(team) != practice
+    assert candidates() == [2, 1]
+    choose_version(contest.teams.get(), on_time)
+    assert candidates() == [1]
+    choose_version(contest.teams.get(), on_time, undo=True)
+    assert candidates() == [2, 1]
 
 
 def test_the_teacher_can_choose_after_the_deadline_but_not_a_late_version(
@@ -56,8 +58,8 @@ def test_the_teacher_can_choose_after_the_deadline_but_not_a_late_version(
     with pytest.raises(Refused, match="deadline has passed"):
         choose_version(otter.team, first)
     choose = "contest", "choose", contest.name, "101"
-    assert "Version 1 counts. It was chosen" in shared_arena(*choose, 1).stdout
-    assert "before the deadline" in shared_arena(*choose, 3, status=1).stderr
+    assert "Version 1 counts. The teacher chose it" in shared_arena(*choose, 1).stdout
+    assert "It is late" in shared_arena(*choose, 3, status=1).stderr
     assert "no version 4" in shared_arena(*choose, 4, status=2).stderr
     assert "Version 2 counts." in shared_arena(*choose, "--undo").stdout
 

@@ -1,11 +1,10 @@
 import pytest
 
 from arena.contest.admin.configure import SettingsChange, change_contest
-from arena.contest.deadlines import counting_upload
 from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_team, published_names
 from arena.errors import Refused, UsageError
-from tests.contest.classes import enrol, hand_in, teacher
+from tests.contest.classes import counting, enrol, hand_in, teacher
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko"]
 
@@ -18,7 +17,7 @@ def in_teams(contest, *teams):
 
 def bots(contest):
     students = contest.students.filter(left=False)
-    uploads = [counting_upload(student.team) for student in students]
+    uploads = [counting(student.team) for student in students]
     return [upload and upload.file_name.removesuffix(".py") for upload in uploads]
 
 
@@ -115,12 +114,15 @@ def test_the_teacher_is_told_who_loses_a_bot(contest):
     in_teams(contest, "Red", "Red")
     hand_in(contest, "101")
     changed = in_teams(contest, "Red", "Green").changed
-    assert "Blue Heron: the bot that counts was 101.py, and is now none" in changed
+    assert (
+        "Blue Heron: the bot that counts was version 1 of Red (101.py), and is now none" in changed
+    )
 
 
 def test_rulings_follow_swapped_and_split_teams(contest):
     in_teams(contest, "Red", "Red", "Green", "Green")
     teacher_decisions.override(find_team(contest, "Red"), 80, teacher("Agreed"))
+    change_contest(contest, SettingsChange(deadline="2020-01-01"))
     teacher_decisions.extend(find_team(contest, "Green"), "2099-01-01", teacher())
     in_teams(contest, "Green", "Green", "Red", "Other")
     ruled = [(one.team.override, bool(one.team.extension)) for one in contest.students.all()]

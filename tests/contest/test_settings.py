@@ -3,7 +3,7 @@ import time
 import pytest
 
 from arena.bots.contest_file import find_contest_file
-from arena.contest.admin.configure import SettingsChange, change_contest
+from arena.contest.admin.configure import SettingsChange, change_contest, parse_penalty
 from arena.contest.settings.thresholds import mark_for, parse_thresholds
 from arena.contest.settings.times import editable_time, find_zone, parse_time, show_time, zone_name
 from arena.errors import Refused, UsageError
@@ -145,3 +145,14 @@ def test_a_damaged_contest_toml_is_refused_with_the_cause(tmp_path, written, cau
     write(tmp_path / "contest.toml", written)
     with pytest.raises(Refused, match=cause):
         find_contest_file(tmp_path)
+
+
+@pytest.mark.parametrize(("text", "percent"), [("10", 10), (" 12,5 %", 12.5), ("0.5%", 0.5)])
+def test_a_penalty_is_read_as_people_write_it(text, percent):
+    assert parse_penalty(text) == percent
+
+
+@pytest.mark.parametrize("text", ["ten", "-1", "101", "nan", "0.1"])
+def test_a_penalty_that_is_wrong_or_ambiguous_is_refused(text):
+    with pytest.raises(UsageError, match=r"percentage|whichever"):
+        parse_penalty(text)

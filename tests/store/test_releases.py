@@ -1,6 +1,8 @@
 """A store that any release has made opens, whole, in this one."""
 
 import contextlib
+import csv
+import io
 import json
 import shutil
 import sqlite3
@@ -9,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.contest.classes import gradebook
 from tests.support import Arena
 from tests.web.site.serving import PASSWORD, Visitor, serving
 
@@ -65,6 +68,10 @@ def test_it_says_what_its_own_release_said(kept):
             assert_holds(
                 *([json.loads(line) for line in text.splitlines()] for text in (now, then))
             )
+        elif "gradebook" in question:
+            # Later releases have more columns, and give fuller reasons.
+            now, then = (list(csv.DictReader(io.StringIO(text))) for text in (now, then))
+            assert_holds(now, [{k: v for k, v in row.items() if k != "reason"} for row in then])
         else:
             assert now == then
     after = rows_by_table(kept)
@@ -97,17 +104,43 @@ def test_the_first_releases_uploads_get_their_states(kept):
 @pytest.mark.parametrize(
     ("then", "counts"),
     [
-        (["contest SET deadline = '2020-01-01 00:00:00'"], "1"),
+        (["team SET chosen_id = 1 WHERE id = 1"], "1"),
         (["team SET chosen_id = 1 WHERE id = 1", "upload SET by_teacher = 1 WHERE id = 3"], "2"),
     ],
-    ids=["a practice upload", "a fix after a choice"],
+    ids=["a choice", "a fix after a choice"],
 )
 def test_the_version_that_counted_in_the_first_release_still_counts(kept, then, counts):
+    change(kept, then)
+    assert gradebook(kept, "class", "version")["007"] == [counts]
+
+
+@pytest.mark.parametrize("kept", RELEASES[2:3], indirect=True)
+@pytest.mark.parametrize(
+    ("then", "mark"),
+    [
+        ([], "40"),
+        (["contest SET deadline = '2020-01-01 00:00:00'"], "40"),
+        (["upload SET days_late = NULL"], ""),
+        (
+            [
+                "upload SET days_late = NULL",
+                "contest SET late_penalty = 0, deadline = '2020-01-01 00:00:00'",
+                "team SET extension = '2020-01-01 00:01:00'",
+            ],
+            "50",
+        ),
+    ],
+    ids=["stated days", "stated days and a deadline", "unknown days", "the benefit of the doubt"],
+)
+def test_late_work_keeps_the_mark_that_its_release_gave(kept, then, mark):
+    change(kept, then)
+    assert gradebook(kept, "next", "mark")["007"] == [mark]
+
+
+def change(kept, updates):
     with contextlib.closing(sqlite3.connect(kept.home / "arena.sqlite3")) as database, database:
-        for change in then:
-            database.execute(f"UPDATE store_{change}")
-    extended = kept("contest", "extend", "class", "Heron", "2999-01-01")
-    assert f"Version {counts} counts." in extended.stdout
+        for update in updates:
+            database.execute(f"UPDATE store_{update}")
 
 
 def test_the_models_need_no_new_migration(arena):

@@ -151,11 +151,12 @@ def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> No
     _show_sandbox(sandbox)
     rows = [["Team", "Alias", "Version", "Mark", "Rank", "Status"]]
     for status in class_status(contest):
-        team, version = status.team, status.upload.number if status.upload else ""
+        team, version = status.team, status.version.number if status.version else ""
         mark = "" if status.mark is None else f"{status.mark:g}"
         kind = status.kind + ", extension" * bool(team.extension)
         kind += f", {counted(status.days_late, 'day')} late" if status.days_late else ""
-        kind += ", disqualified" * bool(team.disqualified and team.override is not None)
+        kind += ", disqualified" * bool(team.disqualified and status.kind != "disqualified")
+        kind += ", not settled" if status.unsettled and status.mark is not None else ""
         rows.append([status.label, team.alias, str(version), mark, str(status.rank or ""), kind])
     if rows[1:]:
         show()

@@ -17,7 +17,7 @@ from arena.cli.terminal import ProgressBar, notice, say, show, show_json
 from arena.errors import UsageError
 
 if TYPE_CHECKING:
-    from arena.contest.uploads.importing import ImportReport, Line
+    from arena.contest.uploads.report import ImportReport, Line
 
 app = typer.Typer()
 
@@ -31,7 +31,7 @@ def import_download(
             metavar="PATH", help="Your course site's download, or a folder of bots or clones."
         ),
     ],
-    match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student."),
+    match: list[str] | None = valued("ENTRY=STUDENT", "Assign a file to a student, or to nobody."),
     worksheet: Path | None = valued("FILE", "Moodle's grading worksheet, for submission times."),
     late: bool = switch("--late", "Treat all these submissions as late."),
     encoding: flags.Encoding = None,
@@ -50,7 +50,9 @@ def import_download(
     if not all(entry and student for entry, _, student in pairs):
         raise UsageError("Write --match as ENTRY=STUDENT, with a file's name and an id or email.")
     sheet = open_sheet(worksheet, encoding) if worksheet else None
-    hints = ImportOptions({entry: student for entry, _, student in pairs}, sheet, late)
+    hints = ImportOptions(
+        {entry: student for entry, _, student in pairs}, sheet, "late" if late else ""
+    )
     hints = asking(partial(confirm_import, contest, path, hints), yes=yes, answers=answer)
     runner = flags.run_options(sandbox, jobs).runner()
     with ProgressBar() as progress:
@@ -75,14 +77,12 @@ def _show_report(report: "ImportReport") -> None:
     def with_text(line: "Line", key: str) -> str:
         return ": ".join(filter(None, [who(line), (line[key] or "").partition("\n")[0]]))
 
-    has_cost = any(line["cost"] for line in report.late)
-    only = "" if has_cost else " (these count only with an extension)"
     for heading, lines in {
         "Accepted": [with_text(line, "warning") for line in report.accepted],
         "Refused": [with_text(line, "reason") for line in report.refused],
-        f"Late{only}": [with_text(line, "cost") for line in report.late],
+        "Late": [with_text(line, "cost") for line in report.late],
         "Missing": list(map(who, report.missing)),
-        "Unmatched (assign these with --match ENTRY=STUDENT)": [
+        "Unmatched (use --match ENTRY=STUDENT, or ENTRY=nobody)": [
             f"{entry}: {why}" for entry, why in report.why_unmatched.items()
         ],
         "Similar code (check these yourself)": [

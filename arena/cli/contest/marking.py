@@ -8,7 +8,7 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.contest.asking import Why, Yes, asking, author_for, open_sheet
+from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for, open_sheet
 from arena.cli.contest.teams import TeamName, find_team, show_status
 from arena.cli.flags import valued
 from arena.cli.standings import show_leaderboard, show_out_of_date
@@ -36,9 +36,9 @@ def preview(
     notice("Playing the starter and the sample bots against the staff bots.")
     rows = [["Bot", "Share", "95%", "Mark"]]
     scores = score_samples(contest, flags.run_options(sandbox, jobs, cluster).runner(), also or ())
-    for bot, score in scores.items():
-        interval = f"{100 * score.share.low:.1f}-{100 * score.share.high:.1f}"
-        rows.append([bot, f"{score.share.mean:.1%}", interval, f"{score.mark:g}"])
+    for bot, share, mark in scores:
+        interval = f"{100 * share.low:.1f}-{100 * share.high:.1f}"
+        rows.append([bot, f"{share.mean:.1%}", interval, f"{mark:g}"])
     show_table(rows, "<>>>", folding=0)
     show("\nThese marks use the thresholds below. To change them, edit and run:")
     show(f'  arena contest set {quoted(name)} --thresholds "{describe_thresholds(contest)}"')
@@ -88,13 +88,13 @@ def regrade(
     yes: Yes = False,
 ) -> None:
     """Play the games of one team again."""
-    from arena.contest.final import round_robin
+    from arena.contest.final.regrade import confirm_regrade, regrade
 
     found = find_team(name, team)
-    asking(partial(round_robin.confirm_regrade, found), yes=yes)
+    asking(partial(confirm_regrade, found), yes=yes)
     runner = flags.run_options(sandbox, jobs, cluster).runner(with_trials=bool(bot))
     with ProgressBar() as progress:
-        round_robin.regrade(found, bot, author_for(reason), runner, progress)
+        regrade(found, bot, author_for(reason), runner, progress)
     show_status(found)
 
 
@@ -104,19 +104,23 @@ def gradebook(
     fill: Path | None = valued("FILE", "Your own Canvas or Moodle export, as CSV."),
     column: str | None = valued("HEADING", "The column to fill in."),
     output: Path | None = valued("FILE", "Write to this file instead of printing."),
+    out_of: float | None = valued("N", "Scale the marks, so that a full mark is N.", min=0.001),
     encoding: flags.Encoding = None,
+    answer: Answers = None,
 ) -> None:
     """Print the marks as CSV. With --fill, they are put into your own export."""
     from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
     from arena.files import replace_file
 
     contest = flags.find_contest(name)
-    if column and not fill:
-        raise UsageError("--column names a column of the file given with --fill. Use both.")
+    if (column or out_of) and not fill:
+        raise UsageError("--column and --out-of are for the file that you give with --fill.")
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise UsageError(f"{output} cannot be written. Choose a file in a folder that exists.")
     if fill:
-        book = fill_gradebook(contest, open_sheet(fill, encoding), column or "")
+        export = open_sheet(fill, encoding)
+        filling = partial(fill_gradebook, contest, export, column or "", out_of=out_of)
+        book = asking(filling, answers=answer)
     else:
         book = new_gradebook(contest)
     for note in book.notes:

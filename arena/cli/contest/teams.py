@@ -39,6 +39,7 @@ def extend(
 
     asking(partial(teacher_decisions.extend, found := find_team(name, team), until), reason, yes)
     show(f"Extension: {show_time(found.extension, found.contest.time_zone)}.")
+    ask_days_late(found.contest, prompt=True, teams=[found])
     show_status(found)
 
 
@@ -51,7 +52,7 @@ def choose(
     reason: Why = "",
     yes: Yes = False,
 ) -> None:
-    """Choose which of a team's versions counts."""
+    """Choose the one version that gives a team's mark."""
     from arena.contest.marks import teacher_decisions
 
     if undo == (version is not None):
@@ -73,37 +74,40 @@ def days_late(
     yes: Yes = False,
 ) -> None:
     """Say how many days after a team's own deadline a version was handed in. 0 is on time."""
-    from arena.contest.deadlines import days_late, describe_lateness
+    from arena.contest.judging.stored import judge_team
     from arena.contest.marks import teacher_decisions
 
     if undo == (days is not None):
         raise UsageError("Give a number of DAYS, or use --undo.")
     upload = _find_version(found := find_team(name, team), version)
     asking(partial(teacher_decisions.state_days_late, upload, days), reason, yes)
-    cost = describe_lateness(days_late(upload, found), found.contest)
+    judged = judge_team(found)
+    [stated] = (one for one in judged.history.versions if one.pk == upload.pk)
+    cost = judged.terms.late.describe_cost(judged.lateness(stated))
     say(f"Version {upload.number}: {cost or 'It is on time.'}")
     show_status(found)
 
 
-def ask_days_late(contest: "Contest", prompt: bool) -> None:
+def ask_days_late(contest: "Contest", prompt: bool, teams: "list[Team] | None" = None) -> None:
     """With no terminal, or no answer, it says how to answer later."""
-    from arena.contest.deadlines import takes_late_work
     from arena.contest.marks import teacher_decisions
-    from arena.contest.marks.status import Kind, class_status
+    from arena.contest.marks.status import class_status
 
     waiting = []
-    for status in class_status(contest, with_ranks=False) if takes_late_work(contest) else []:
-        if status.kind != Kind.DAYS_LATE_UNKNOWN or not status.upload:
-            continue
-        question = f"How many days late is {status.label} ({status.upload.file_name})?"
-        if (days := prompt_for_number(question) if prompt else None) is None:
-            waiting.append(status.label)
-        else:
-            asking(partial(teacher_decisions.state_days_late, status.upload, days))
+    for status in class_status(contest, teams, with_ranks=False):
+        for version in status.to_ask_about:
+            which = f"{status.label} (version {version.number}, {version.file_name})"
+            question = f"How many days after their own deadline was {which}? 0 is on time."
+            if (days := prompt_for_number(question) if prompt else None) is None:
+                waiting.append(which)
+            else:
+                upload = status.team.uploads.get(pk=version.pk)
+                asking(partial(teacher_decisions.state_days_late, upload, days))
     if waiting:
         notice(
-            f"Arena does not know how many days late these are: {listed(waiting, 30)}. They have "
-            f"no mark until you run: arena contest days-late {quoted(contest.name)} TEAM DAYS"
+            f"Arena does not know how many days late these are: {listed(waiting, 30)}. For each, "
+            f"run this, with 0 if it was on time: arena contest days-late {quoted(contest.name)} "
+            "TEAM DAYS --version N"
         )
 
 
@@ -192,19 +196,15 @@ def find_team(contest: str, team: str) -> "Team":
 
 
 def show_status(team: "Team") -> None:
-    from arena.contest.deadlines import describe_lateness
-    from arena.contest.marks.status import Kind, team_status
+    from arena.contest.marks.status import team_status
 
     status = team_status(team)
-    if status.kind == Kind.DAYS_LATE_UNKNOWN:
-        say(f"{status.label} has no mark yet. Run `arena contest days-late`.")
-    elif status.mark is None:
-        say(f"{status.label} has no mark yet. Run `arena contest final` or `regrade`.")
-    else:
-        share = f", {status.score.share.mean:.1%} of the points" if status.score else ""
-        close = ", close to a threshold" * status.is_close
-        say(f"{status.label}: {status.mark:g} ({status.kind}{share}{close}).")
-    if status.upload and not team.disqualified:
-        cost = describe_lateness(status.days_late, team.contest)
-        say(f"Version {status.upload.number} counts. {status.why_it_counts} {cost}")
+    facts = [str(status.kind)]
+    if status.score:
+        facts.append(f"{status.score.share.mean:.1%} of the points")
+    if status.is_close:
+        facts.append("close to a threshold")
+    mark = "no mark yet" if status.mark is None else f"{status.mark:g}"
+    say(f"{status.label}: {mark} ({', '.join(facts)}).")
+    say(status.reason)
     show_out_of_date(team.contest)

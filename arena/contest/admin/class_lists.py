@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from arena.contest.audit.log import record
 from arena.contest.audit.questions import Author
-from arena.contest.deadlines import counting_upload
+from arena.contest.judging.stored import judge_teams
 from arena.contest.lms.class_list import ClassList
-from arena.contest.marks.confirming import changing, has_marks
+from arena.contest.marks.confirming import changing
+from arena.contest.marks.status import has_marks
 from arena.contest.people.merging import merge
 from arena.contest.people.roster import RosterChange, import_roster
 from arena.contest.people.teams import active_teams, members
 from arena.errors import UsageError
 from arena.store import models
-from arena.text import counted
+from arena.text import counted, listed
 
 
 def import_class_list(
@@ -56,15 +57,18 @@ def merge_students(
 def logging_teams(contest: models.Contest, author: Author, cause: str) -> Iterator[None]:
     """Once there are marks, log each team whose members or whose bot the change affects."""
 
-    def snapshot() -> dict[models.Team, tuple[set[models.Student], models.Upload | None]]:
-        teams = active_teams(contest) if has_marks(contest) else []
-        return {team: (set(members(team)), counting_upload(team)) for team in teams}
+    def snapshot() -> dict[models.Team, tuple[set[models.Student], list[int]]]:
+        teams = judge_teams(contest, active_teams(contest) if has_marks(contest) else [])
+        return {
+            team: (set(members(team)), sorted(one.version.number for one in judged.candidates))
+            for team, judged in teams.items()
+        }
 
     before = snapshot()
     yield
     for team, now in snapshot().items():
         if now != before.get(team):
-            students, upload = now
-            counts = f"version {upload.number}" if upload else "no version"
+            students, numbers = now
             what = f"After {cause}, the team has {counted(len(students), 'member')}"
-            record(contest, author, f"{what}, and {counts} counts.", team)
+            versions = listed([f"version {number}" for number in numbers]) or "no version"
+            record(contest, author, f"{what}, and {versions} can count.", team)

@@ -10,7 +10,7 @@ from arena.bots.samples import samples_to_fill
 from arena.bots.versions import store_source
 from arena.contest.admin.next_term import copy_class
 from arena.contest.audit.questions import Author
-from arena.contest.deadlines import describe_late_policy, forget_stated_days
+from arena.contest.judging.stored import keep_if_passed, late_policy
 from arena.contest.marks.confirming import changing
 from arena.contest.people.teams import republish_names
 from arena.contest.settings.contests import match_settings, optional_time
@@ -137,6 +137,7 @@ def change_contest(contest: models.Contest, change: SettingsChange) -> None:
     if change.time_zone:
         contest.time_zone = find_zone(change.time_zone)
     if change.deadline:
+        keep_if_passed(contest, contest.deadline)
         contest.deadline = optional_time(change.deadline, contest)
     if change.opens:
         contest.opens = optional_time(change.opens, contest, day_starts=True)
@@ -172,7 +173,7 @@ def describe_settings(contest: models.Contest) -> dict[str, str]:
         "Time zone": zone_name(zone),
         "Uploads open": show_time(contest.opens, zone) if contest.opens else "now",
         "Deadline": show_time(contest.deadline, zone),
-        "Late work": describe_late_policy(contest),
+        "Late work": late_policy(contest).describe(),
         "Uploads per day": str(contest.uploads_per_day or "any"),
         "Team size": str(contest.team_size or "any"),
         "Published names": "real names" if contest.real_names else "aliases",
@@ -221,11 +222,7 @@ def change_settings(contest: models.Contest, wanted: SettingsChange, author: Aut
     """Returns what else the teacher has to do."""
     with changing(contest, author) as change:
         before, times = describe_settings(contest), {contest.opens, contest.deadline}
-        deadline = contest.deadline
         change_contest(contest, wanted)
-        if contest.deadline != deadline:
-            uploads = models.Upload.objects.filter(team__contest=contest, team__extension=None)
-            change.done += forget_stated_days(uploads)
         for moment in (contest.opens, contest.deadline):
             change.check_year(None if moment in times else moment)
         change.done += [
@@ -236,10 +233,4 @@ def change_settings(contest: models.Contest, wanted: SettingsChange, author: Aut
     notes = []
     if wanted.team_size and contest.students.exists():
         notes.append("The team size applies the next time that you import the class list.")
-    undated = models.Upload.objects.filter(team__contest=contest, handed_in=None, by_teacher=False)
-    if contest.deadline != deadline and undated.exists():
-        notes.append(
-            "Some imported versions have no submission time, so check which are late now. If they "
-            "are git clones, import them again. To correct a version, set its days late."
-        )
     return notes

@@ -1,23 +1,20 @@
 """Ask what an import of submissions needs to know, and then run it."""
 
-from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
 from arena.contest.admin.class_lists import logging_teams
 from arena.contest.audit.questions import Author, Question
-from arena.contest.deadlines import is_closed, latest_among
-from arena.contest.marks.confirming import changing, effects_question, has_marks
-from arena.contest.marks.status import class_status
+from arena.contest.judging.stored import due, has_passed
+from arena.contest.marks.confirming import changing, effects_question
+from arena.contest.marks.status import has_marks
 from arena.contest.settings.contests import check_not_archived
-from arena.contest.uploads.importing import (
-    ImportOptions,
-    ImportReport,
-    import_submissions,
-    new_uploads,
-)
+from arena.contest.uploads.importing import ImportOptions, import_submissions, new_uploads
+from arena.contest.uploads.report import ImportReport
+from arena.errors import UsageError
 from arena.scheduler.runner import Runner
 from arena.store import models
+from arena.store.database import exclusively
 from arena.tournaments.play import Progress
 
 _WHEN_CLONED = Question(
@@ -28,6 +25,12 @@ _WHEN_CLONED = Question(
         "late": "No, they are all late",
     },
 )
+_WHEN_HANDED_IN = Question(
+    "The deadline has passed, and some new submissions do not say when they were handed in. "
+    "(For Moodle, the grading worksheet does.) Were they on time?",
+    {"on-time": "Yes, they were on time", "late": "No, they are all late"},
+    default="on-time",
+)
 
 
 def confirm_import(
@@ -35,36 +38,26 @@ def confirm_import(
 ) -> ImportOptions:
     """Before `import_work`, which may run later in the site's worker, with what this returns."""
     check_not_archived(contest)
-    # Only a folder can have clones.
-    if not (is_marked := has_marks(contest)) and not (path.is_dir() and contest.deadline):
+    said = {word for word in ("late", "on-time") if word in (options.said, *author.answers)}
+    if len(said) > 1:
+        raise UsageError("These submissions cannot be both late and on time. Choose one.")
+    options = replace(options, said=next(iter(said), ""))
+    if not (has_marks(contest) or has_passed(contest.deadline)):
         return options
     with changing(contest, author, preview=True) as change:
-        new = new_uploads(contest, path, options)
-        if any(map(_may_be_backdated, new)) and author.ask(_WHEN_CLONED) == "late":
-            options = replace(options, all_late=True)
-            new = new_uploads(contest, path, options)
-        teams = dict.fromkeys(one.team for one in new if _would_count(one))
-        change.effects += [
-            f"{status.label}: if the new submission is accepted, the mark of {status.mark:g} is "
-            "removed until you play the final again."
-            for status in class_status(contest, list(teams), with_ranks=False)
-            if is_marked and status.mark is not None and status.follows_new_uploads
-        ]
+        undated = list(filter(_is_undated, new_uploads(contest, path, options)))
+        if undated and not said:
+            question = _WHEN_CLONED if any(one.commit for one in undated) else _WHEN_HANDED_IN
+            if author.ask(question) == "late":
+                options = replace(options, said="late")
     if change.effects:
         author.ask(effects_question(contest, change.effects))
     return options
 
 
-def _may_be_backdated(upload: models.Upload) -> bool:
-    return bool(
-        upload.commit and not upload.pk and not upload.marked_late and is_closed(upload.team)
-    )
-
-
-def _would_count(upload: models.Upload) -> bool:
-    accepted, uploads = copy(upload), list(upload.team.uploads.all())
-    accepted.state, accepted.number = models.Upload.State.ACCEPTED, len(uploads) + 1
-    return latest_among([*uploads, accepted], upload.team) is accepted
+def _is_undated(upload: models.Upload) -> bool:
+    has_evidence = upload.handed_in or upload.marked_late or upload.platform == "canvas"
+    return not has_evidence and has_passed(due(upload.team))
 
 
 def import_work(
@@ -75,5 +68,8 @@ def import_work(
     runner: Runner,
     progress: Progress,
 ) -> ImportReport:
-    with logging_teams(contest, author, "an import of submissions"):
+    with (
+        exclusively(f"import-{contest.pk}", f"the trial games of an import into {contest.name}"),
+        logging_teams(contest, author, "an import of submissions"),
+    ):
         return import_submissions(contest, path, options, runner, progress)

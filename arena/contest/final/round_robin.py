@@ -6,44 +6,31 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from math import comb
-from pathlib import Path
-
-from django.db import transaction
 
 from arena.bots.competitors import Competitor, with_distinct_names
-from arena.bots.unpack import unpack_bot
-from arena.contest.audit.log import record
-from arena.contest.audit.questions import Author
-from arena.contest.deadlines import (
-    counting_upload,
-    days_late,
-    describe_lateness,
-    is_closed,
-    is_late,
-    takes_late_work,
-)
-from arena.contest.marks.confirming import effects_question
+from arena.contest.judging.stored import due, has_passed
 from arena.contest.marks.marking_games import mark_teams
-from arena.contest.marks.out_of_date import final_notice, has_current_settings, marking_lock
-from arena.contest.marks.status import class_status, team_status
-from arena.contest.people.teams import active_teams, members, published_names, team_label
-from arena.contest.settings.contests import check_not_archived, match_settings
-from arena.contest.uploads.check import check_upload
+from arena.contest.marks.out_of_date import final_notice, marking_lock
+from arena.contest.marks.status import class_status
+from arena.contest.people.teams import active_teams, published_names
+from arena.contest.settings.contests import (
+    check_not_archived,
+    has_current_conditions,
+    match_settings,
+)
 from arena.contest.uploads.competitors import (
     create_contest_tournament,
     staff_for_seats,
     team_competitor,
 )
-from arena.contest.uploads.state import record_verdict
 from arena.contest.uploads.waiting import waiting_uploads
-from arena.errors import Refused, UsageError
-from arena.files import require_path, temporary_folder
+from arena.errors import UsageError
 from arena.sandbox.probe import weaker_guarantees
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import exclusively
-from arena.text import as_name, counted
+from arena.text import counted
 from arena.tournaments.create import make_secret
 from arena.tournaments.lookup import is_finished, schedule_of
 from arena.tournaments.play import NamedProgress, play_tournament
@@ -67,14 +54,14 @@ def play_final(
     contest: models.Contest, size: Size, runner: Runner, progress: NamedProgress
 ) -> None:
     """Plays only what is missing or has changed, so it can be run again at any time."""
-    with _playing(contest, runner) as runner:
+    with playing(contest, runner) as runner:
         contest.refresh_from_db()
         teams, field = active_teams(contest), _field(contest)
         if waiting_uploads().filter(team__contest=contest).exists():
             raise UsageError(
                 "Some uploads have not been checked yet.", hint="Run `arena serve` to check them."
             )
-        if waiting := [team for team in teams if contest.deadline and not is_closed(team)]:
+        if waiting := [team for team in teams if contest.deadline and not has_passed(due(team))]:
             runner.notify(
                 f"The deadline has not passed for {counted(len(waiting), 'team')}. "
                 "Play the final again after it has passed."
@@ -84,48 +71,25 @@ def play_final(
             _begin(contest, field, size, runner)
         assert contest.final
         play_tournament(contest.final, runner, partial(progress, "games of the final"))
-        mark_teams(contest, active_teams(contest), runner, partial(progress, "teams marked"))
+        mark_teams(contest, active_teams(contest), runner, partial(progress, "bots marked"))
 
 
-def confirm_regrade(team: models.Team, author: Author) -> None:
-    """Before `regrade`, which may run later in the site's worker."""
-    status = team_status(team)
-    if status.score and team.override is None:
-        effect = f"{status.label}: the mark of {status.mark:g} is removed, and calculated again."
-        author.ask(effects_question(team.contest, [effect]))
-
-
-def regrade(
-    team: models.Team, fix: Path | None, author: Author, runner: Runner, progress: NamedProgress
-) -> None:
-    """Play one team's games again, with a fix if there is one, and nobody else's."""
+def replay_team(team: models.Team, runner: Runner, progress: NamedProgress) -> None:
+    """Play that team's games in the final again, and nobody else's."""
     contest = team.contest
-    with _playing(contest, runner) as runner:
-        if team.disqualified or not members(team):
-            raise UsageError(f"{team_label(team)} is disqualified, or has left the class.")
-        if fix:
-            _upload_fix(team, fix, runner)
-        status, final = team_status(team), contest.final
-        if not status.upload:
-            raise UsageError(
-                f"{team_label(team)} has no bot that counts. Give an extension, or add a fixed bot."
-            )
-        fixed = ", which is the teacher's fix" * status.upload.by_teacher
-        record(contest, author, f"Regraded version {status.upload.number}{fixed}.", team)
-        # What was stopped half way is continued, so that no other team's games are played again.
-        was_stopped = bool(final and not is_finished(final) and not final_notice(final))
-        mark_teams(contest, [team], runner, afresh=bool(status.score) and not was_stopped)
-        if final and (was_stopped or _revise(contest, _field(contest), Size(), only=team.pk)):
-            assert contest.final
-            play_tournament(contest.final, runner, partial(progress, "games of the final"))
-        elif final:
-            runner.notify(
-                "The teams or their bots have changed since the final. Play the final again."
-            )
+    if not (final := contest.final):
+        return
+    # What was stopped half way is continued, so that no other team's games are played again.
+    was_stopped = not is_finished(final) and not final_notice(final)
+    if was_stopped or _revise(contest, _field(contest), Size(), only=team.pk):
+        assert contest.final
+        play_tournament(contest.final, runner, partial(progress, "games of the final"))
+    else:
+        runner.notify("The teams or their bots have changed since the final. Play the final again.")
 
 
 @contextlib.contextmanager
-def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
+def playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
     settings = match_settings(contest)
     check_not_archived(contest)
     with exclusively(marking_lock(contest), contest.name), runner.started(settings) as started:
@@ -134,49 +98,13 @@ def _playing(contest: models.Contest, runner: Runner) -> Iterator[Runner]:
         yield started
 
 
-def _upload_fix(team: models.Team, fix: Path, runner: Runner) -> None:
-    require_path(fix)
-    with temporary_folder() as scratch:
-        unpack = partial(unpack_bot, fix, scratch)
-        verdict = check_upload(unpack, match_settings(team.contest), runner.sandbox)
-        if not verdict.accepted:
-            raise Refused(f"The fixed bot was refused, so nothing has changed. {verdict.refusal}")
-        with transaction.atomic():
-            counting = counting_upload(team)
-            # A regrade that was stopped has stored it already.
-            if not counting or counting.source_id != verdict.accepted.digest:
-                upload = models.Upload(team=team, file_name=as_name(fix.name), by_teacher=True)
-                _keep_lateness(counting or team.uploads.last(), upload, runner)
-                # Chosen, so that a later import does not replace it.
-                team.chosen = record_verdict(upload, verdict)
-                team.save(update_fields=["chosen"])
-
-
-def _keep_lateness(fixed: models.Upload | None, fix: models.Upload, runner: Runner) -> None:
-    """Mending a late bot does not waive its penalty."""
-    team = fix.team
-    if fixed and is_late(fixed, team):
-        fix.handed_in, fix.marked_late = fixed.handed_in, fixed.marked_late
-        fix.days_late = fixed.days_late
-    if (
-        fixed
-        and takes_late_work(team.contest)
-        and any(is_late(u, team) for u in team.uploads.all())
-    ):
-        cost = describe_lateness(days_late(fix, team), team.contest) or "It is on time."
-        runner.notify(
-            f"The fix is as late as version {fixed.number}. {cost} "
-            "To change that, set its days late."
-        )
-
-
 def _field(contest: models.Contest) -> list[Competitor]:
     """One bot for each team, so no owner meets itself. Staff bots take any empty seats."""
     names = published_names(contest)
     field = [
-        team_competitor(status.team, status.upload, names[status.team.pk])
+        team_competitor(status.team, status.finalist, names[status.team.pk])
         for status in class_status(contest, with_ranks=False)
-        if status.competes and status.upload
+        if status.competes and status.finalist
     ]
     if not field:
         raise UsageError(
@@ -213,7 +141,7 @@ def _revise(
 ) -> bool:
     """Keep the earlier final but for the tables of new or changed bots. False if it cannot be."""
     earlier = contest.final
-    if not earlier or not has_current_settings(contest, earlier):
+    if not earlier or not has_current_conditions(contest, earlier):
         return False
     whole, settle = schedule_of(earlier), stored_settle(earlier.policy)
     schedule = whole

@@ -6,9 +6,11 @@ from typing import Any
 
 from django.db.models import Q, Sum
 
+from arena.contest.judging.history import Score
 from arena.contest.ladder.rounds import current_rounds, ladder_bots
-from arena.contest.marks.out_of_date import has_current_settings
-from arena.contest.marks.scores import Score, read_score
+from arena.contest.marks.marking_games import score_of
+from arena.contest.settings.contests import has_current_conditions
+from arena.contest.settings.thresholds import thresholds_of
 from arena.store import models
 from arena.tournaments.lookup import open_matches, schedule_of
 
@@ -34,6 +36,7 @@ def recent_games(team: models.Team, with_marking: bool, with_final: bool) -> lis
 class Practice:
     version: int
     score: Score
+    mark: float | None
     # The key of the version's entrant.
     entrant: int
     # The settings or the staff bots have changed since.
@@ -43,13 +46,16 @@ class Practice:
 def last_practice(upload: models.Upload) -> Practice | None:
     played = upload.practices.filter(finished=True, kind="").select_related("tournament").last()
     contest = upload.team.contest
-    if not played or not (score := read_score(contest, played.tournament)):
+    if not played:
         return None
     own, *opponents = played.tournament.entrants.all()
     staff = set(contest.staff_bots.values_list("source", flat=True))
     same_staff = staff == {one.source_id for one in opponents}
-    is_current = same_staff and has_current_settings(contest, played.tournament)
-    return Practice(upload.number, score, own.pk, not is_current)
+    is_current = same_staff and has_current_conditions(contest, played.tournament)
+    score = score_of(played.tournament)
+    return Practice(
+        upload.number, score, score.mark(thresholds_of(contest)), own.pk, not is_current
+    )
 
 
 def is_practising(team: models.Team) -> bool:

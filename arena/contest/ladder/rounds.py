@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.db import transaction
 
 from arena.bots.competitors import with_distinct_names
-from arena.contest.deadlines import counting_among, is_late, latest_among, upload_rows
+from arena.contest.judging.candidates import in_order
+from arena.contest.judging.history import Version
+from arena.contest.judging.lateness import ON_TIME
+from arena.contest.judging.rule import Judgement
+from arena.contest.judging.stored import judge_teams
 from arena.contest.ladder.pairing import ROUND_SECONDS, LadderBot, deals_within, round_deals
 from arena.contest.people.teams import published_names
-from arena.contest.settings.contests import rules_version
+from arena.contest.settings.contests import Conditions, conditions_of
 from arena.contest.uploads.competitors import (
     against_staff,
     create_contest_tournament,
@@ -25,19 +28,24 @@ _PRACTICE_DEALS = 4, 64
 PRACTICE_SECONDS = 60
 
 
-def _on_the_ladder(uploads: list[Any], team: models.Team) -> Any:
-    counting = counting_among(uploads, team)
-    return counting if counting and is_late(counting, team) else latest_among(uploads, team)
+def _on_the_ladder(judged: Judgement) -> Version | None:
+    """The latest version that came on time, so that a team sees how its newest work does."""
+    if judged.history.teachers_choice:
+        return judged.finalist
+    for version in reversed(in_order(judged.history.versions)):
+        if version.source_id and not version.by_teacher and judged.lateness(version) == ON_TIME:
+            return version
+    return judged.finalist
 
 
 def ladder_bots(contest: models.Contest) -> list[LadderBot]:
-    """Each team's latest version that came in time, and the staff bots."""
-    teams = {team.pk: team for team in contest.teams.filter(models.Team.COMPETING)}
-    rows, names = upload_rows(contest), published_names(contest)
-    latest = [row.pk for pk, team in teams.items() if (row := _on_the_ladder(rows[pk], team))]
-    uploads = models.Upload.objects.filter(pk__in=latest).select_related("source")
+    """One version of each team, and the staff bots."""
+    teams = judge_teams(contest, contest.teams.filter(models.Team.COMPETING).distinct())
+    latest = [version.pk for judged in teams.values() if (version := _on_the_ladder(judged))]
+    uploads = models.Upload.objects.filter(pk__in=latest).select_related("source", "team")
+    names = published_names(contest)
     bots = [
-        LadderBot(team_competitor(teams[one.team_id], one, names[one.team_id]), one.game_seconds)
+        LadderBot(team_competitor(one.team, one, names[one.team_id]), one.game_seconds)
         for one in uploads.defer("log", "warnings", "refusal").order_by("team")
     ]
     staff = contest.staff_bots.count()
@@ -47,14 +55,13 @@ def ladder_bots(contest: models.Contest) -> list[LadderBot]:
 
 def current_rounds(contest: models.Contest, bots: Sequence[LadderBot]) -> dict[int, list[str]]:
     """The keys of each finished round whose bots and game settings are still the current ones."""
-    keys, rules = {bot.key for bot in bots}, rules_version(contest) or 0
-    rounds = contest.rounds.filter(finished=True, tournament__rules_version=rules)
-    columns = "tournament", "players", "tournament__options", "tournament__limits"
+    keys, current = {bot.key for bot in bots}, conditions_of(contest)
+    played = (f"tournament__{name}" for name in ("options", "limits", "rules_version"))
+    rounds = contest.rounds.filter(finished=True).values_list("tournament", "players", *played)
     return {
-        pk: own
-        for pk, own, *settings in rounds.values_list(*columns)
-        if keys >= {*own}
-        and [len(own), *settings] == [contest.seats, contest.options, contest.limits]
+        pk: players
+        for pk, players, *conditions in rounds
+        if keys >= {*players} and Conditions(len(players), *conditions) == current
     }
 
 

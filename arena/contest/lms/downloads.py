@@ -56,6 +56,13 @@ class Submission:
     problem: str = ""
 
     @property
+    def sequence(self) -> int:
+        """Larger for later work from the same platform. Where it does not tell, files' dates do."""
+        if self.commit_date:
+            return int(self.commit_date.timestamp())
+        return self.order or max((file.modified for file in self.files), default=0)
+
+    @property
     def code(self) -> list[ListedFile]:
         return list(filter(_is_code, self.files))
 

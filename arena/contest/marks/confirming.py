@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from arena.contest.audit.log import record
 from arena.contest.audit.questions import Author, Question, confirmation
-from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
+from arena.contest.marks.status import TeamStatus, class_status, has_marks, marks_by_student
 from arena.contest.people.teams import as_person
 from arena.contest.settings.contests import check_not_archived
 from arena.store import models
@@ -63,11 +63,6 @@ def effects_question(contest: models.Contest, effects: Sequence[str]) -> Questio
     return confirmation(text, effects, "Make this change", required=released)
 
 
-def has_marks(contest: models.Contest) -> bool:
-    """Before this, a 0 only means that a team has not handed in a bot yet."""
-    return contest.marks_released or contest.markings.exclude(team=None).exists()
-
-
 def _refresh(contest: models.Contest, team: models.Team | None) -> None:
     """Somebody else may have changed them since they were read."""
     contest.refresh_from_db()
@@ -91,10 +86,8 @@ def _differences(before: _Marks, after: _Marks, change: Change) -> Iterator[str]
             continue
         if not now:
             effect = "is removed, because they are no longer in the class"
-        elif now.kind == Kind.DAYS_LATE_UNKNOWN:
-            effect = "is removed until you say how many days late the work is"
         elif now.mark is None:
-            effect = "is removed until you play the final again"
+            effect = "is removed"
         else:
             effect = f"changes to {now.mark:g}"
-        yield f"{name}: the mark of {was.mark:g} {effect}."
+        yield f"{name}: the mark of {was.mark:g} {effect}. {now.reason if now else ''}".rstrip()

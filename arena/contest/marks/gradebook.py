@@ -1,24 +1,29 @@
-"""Marks as a spreadsheet: a new one, or the teacher's own export with one column filled in."""
+"""Marks as a new spreadsheet, or filled into the teacher's own export."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.contest.deadlines import is_late, may_count, takes_late_work
+from arena.contest.audit.questions import Author, Question
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.gradebook_export import as_number, decimal_mark, find_column, points_possible
 from arena.contest.lms.identity import pair_up
-from arena.contest.marks.out_of_date import what_is_out_of_date
-from arena.contest.marks.scores import all_had_same_deals
-from arena.contest.marks.status import Kind, TeamStatus, class_status, marks_by_student
+from arena.contest.marks.marking_games import all_had_same_deals
+from arena.contest.marks.out_of_date import final_problems
+from arena.contest.marks.status import TeamStatus, class_status, marks_by_student
 from arena.contest.people.teams import as_person
 from arena.contest.settings.contests import check_not_archived
+from arena.contest.settings.thresholds import thresholds_of
 from arena.errors import Refused
 from arena.store import models
 from arena.text import counted, listed, spreadsheet
 
-_COLUMNS = "id name email team alias mark status close_call reason"
-_COLUMNS += " share share_low share_high games faults version digest final_rank"
+_COLUMNS = (
+    "id name email team alias mark status close_call reason share share_low share_high "
+    "games faults version digest final_rank raw_mark days_late late_penalty commit settled"
+)
 _MOST_NAMED = 30
+_USUAL_FULL_MARK = 100
 
 
 @dataclass(frozen=True)
@@ -29,67 +34,104 @@ class Gradebook:
 
 def new_gradebook(contest: models.Contest) -> Gradebook:
     check_not_archived(contest)
-    statuses = class_status(contest)
-    # Only where they apply, so that other contests keep the columns that scripts know.
-    has_late = takes_late_work(contest)
-    has_commits = any(status.upload and status.upload.commit for status in statuses)
-    more = ["raw_mark", "days_late", "late_penalty"] * has_late + ["commit"] * has_commits
-    rows: list[list[object]] = [[*_COLUMNS.split(), *more]]
-    for student, status in marks_by_student(statuses).items():
-        team, score, upload = status.team, status.score, status.upload
-        row: list[object] = [student.student_id, student.name, student.email, team.name, team.alias]
-        row += [_number(status.mark), status.kind, "yes" * status.is_close, status.reason]
-        if score:
-            shares = [score.share.mean, score.share.low, score.share.high]
-            row += [*(round(share, 4) for share in shares), score.share.games]
-        row += [sum(score.faults.values())] if score else [""] * 5
-        row += [upload.number, upload.source_id] if upload else ["", ""]
-        row.append(status.rank or "")
-        late = score.mark if score else None, status.days_late, status.late_penalty
-        row += list(map(_number, late)) * has_late + [upload.commit if upload else ""] * has_commits
-        rows.append(row)
-    return Gradebook(spreadsheet(rows), gradebook_warnings(contest, statuses))
+    statuses, columns = class_status(contest), _COLUMNS.split()
+    rows = [_row(student, status) for student, status in marks_by_student(statuses).items()]
+    cells = [[row.get(column, "") for column in columns] for row in rows]
+    return Gradebook(spreadsheet([columns, *cells]), gradebook_warnings(contest, statuses))
 
 
-def fill_gradebook(contest: models.Contest, export: ClassList, heading: str) -> Gradebook:
+def _row(student: models.Student, status: TeamStatus) -> dict[str, object]:
+    row: dict[str, object] = {
+        "id": student.student_id,
+        "name": student.name,
+        "email": student.email,
+        "team": status.team.name,
+        "alias": status.team.alias,
+        "mark": _number(status.mark),
+        "status": status.kind,
+        "close_call": "yes" if status.is_close else "",
+        "reason": status.reason,
+        "final_rank": status.rank or "",
+        "raw_mark": _number(status.raw_mark),
+        "days_late": _number(status.days_late),
+        "late_penalty": _number(status.late_penalty),
+        "settled": "no" if status.unsettled else "yes",
+    }
+    if score := status.score:
+        share = score.share
+        row |= {"share": round(share.mean, 4), "games": share.games}
+        row |= {"share_low": round(share.low, 4), "share_high": round(share.high, 4)}
+        row |= {"faults": sum(score.faults.values())}
+    if version := status.version:
+        row |= {"version": version.number, "digest": version.source_id, "commit": version.commit}
+    return row
+
+
+def fill_gradebook(
+    contest: models.Contest,
+    export: ClassList,
+    heading: str,
+    author: Author,
+    out_of: float | None = None,
+) -> Gradebook:
+    """Writes only the marks that are settled. With `out_of`, a full mark becomes that number."""
     sheet = export.sheet
     if not sheet.separator:
         raise Refused(
             "Canvas and Moodle import marks as CSV. Export the gradebook as CSV, not XLSX."
         )
     column, statuses = find_column(export, heading), class_status(contest)
-    marks = marks_by_student(statuses)
-    # With those who have left, so that a leaver's row is not taken for a namesake's.
-    students, rows = list(contest.students.select_related("team")), list(export.people)
-    pairs = pair_up(list(export.people.values()), list(map(as_person, students)))
-    owners = {rows[mine]: students[theirs] for mine, theirs in pairs.items()}
-    if not owners:
-        raise Refused(f"Nobody in this file is in {contest.name}. Export that class's gradebook.")
+    marks, owners = marks_by_student(statuses), _owners_of_rows(contest, export)
+    scale = out_of / _full_mark(contest, author) if out_of else 1
+    maximum, point = points_possible(export, column), decimal_mark(sheet)
 
-    cells, point = {}, decimal_mark(sheet)
-    unmatched, excused, replaced = [], [], []
+    cells, groups = {}, defaultdict[str, list[str]](list)
     for row, person in export.people.items():
         where, held = f"{person.label} (row {row + 1})", "".join(sheet.rows[row][column:][:1])
-        if row not in owners or owners[row] not in marks:
-            unmatched.append(where)
+        status = marks[owners[row]] if owners.get(row) in marks else None
+        if not status:
+            groups["Not changed, because they do not match exactly one student"].append(where)
         elif held.upper() == "EX":
-            excused.append(where)
-        elif (mark := marks[owners[row]].mark) is not None:
+            groups["Not changed, because they are excused"].append(where)
+        elif status.unsettled or status.mark is None:
+            groups["Not changed, because their mark is not settled"].append(where)
+        elif status.is_zero_by_default and as_number(held):
+            groups["Not changed, because they have a mark here, but no bot in Arena"].append(where)
+        else:
+            mark = round(status.mark * scale, 6)
+            if maximum and mark > maximum:
+                raise Refused(
+                    f"{where} would get {mark:g}, but the column's maximum is {maximum:g}. "
+                    "Nothing was written. Scale the marks, or change the column's maximum.",
+                    hint=f"To scale them, add --out-of {maximum:g}.",
+                )
             cells[row, column] = _number(mark).replace(".", point)
             if held not in ("", "-") and as_number(held) != mark:
-                replaced.append(f"{where} from {held} to {cells[row, column]}")
+                change = f"{where} from {held} to {cells[row, column]}"
+                groups["Marks that were replaced"].append(change)
     with_row = set(owners.values())
-    groups = {
-        "Marks that were replaced": replaced,
-        "Not changed, because they are excused": excused,
-        "Not changed, because they do not match exactly one student": unmatched,
-        "Not in this file": [as_person(one).label for one in marks if one not in with_row],
-    }
-    notes = gradebook_warnings(contest, statuses) + _lists(groups)
-    highest = max((mark.mark or 0 for mark in marks.values()), default=0)
-    if 0 < (possible := points_possible(export, column)) < highest:
-        notes.append(f"The column's maximum is {possible:g}, but marks go up to {highest:g}.")
-    return Gradebook(sheet.with_cells(cells), notes)
+    groups["Not in this file"] = [as_person(one).label for one in marks if one not in with_row]
+    return Gradebook(
+        sheet.with_cells(cells), gradebook_warnings(contest, statuses) + _lists(groups)
+    )
+
+
+def _owners_of_rows(contest: models.Contest, export: ClassList) -> dict[int, models.Student]:
+    # With those who have left, so that a leaver's row is not taken for a namesake's.
+    students, rows = list(contest.students.select_related("team")), list(export.people)
+    if not (pairs := pair_up(list(export.people.values()), list(map(as_person, students)))):
+        raise Refused(f"Nobody in this file is in {contest.name}. Export that class's gradebook.")
+    return {rows[mine]: students[theirs] for mine, theirs in pairs.items()}
+
+
+def _full_mark(contest: models.Contest, author: Author) -> float:
+    highest = max(mark for _, mark in thresholds_of(contest))
+    if highest not in (0, _USUAL_FULL_MARK):
+        answers = {"highest": f"Out of {highest:g}", "100": "Out of 100"}
+        text = f"The highest threshold gives {highest:g}. What are the contest's marks out of?"
+        if author.ask(Question(text, answers)) == "highest":
+            return highest
+    return _USUAL_FULL_MARK
 
 
 def _number(mark: float | None) -> str:
@@ -100,40 +142,27 @@ def _lists(groups: dict[str, list[str]]) -> list[str]:
     return [f"{text}: {listed(names, _MOST_NAMED)}." for text, names in groups.items() if names]
 
 
-def _has_late_choice(status: TeamStatus) -> bool:
-    if not (counting := status.upload) or not status.follows_new_uploads:
-        return False
-    later = (one for one in status.team.uploads.all() if one.number > counting.number)
-    return any(is_late(one, status.team) and may_count(one, status.team) for one in later)
-
-
 def gradebook_warnings(contest: models.Contest, statuses: Sequence[TeamStatus]) -> list[str]:
-    """What the teacher should know before the marks go anywhere."""
-    marks, notes = marks_by_student(statuses), what_is_out_of_date(contest, statuses)
-    if waiting := sum(status.kind == Kind.NOT_MARKED_YET for status in marks.values()):
-        notes.append(f"No mark yet for {counted(waiting, 'student')}. Play the final.")
-    elif notes:
-        notes[-1] += " Play the final again."
-
-    def who(applies: Callable[[TeamStatus], bool]) -> list[str]:
-        return [as_person(student).label for student in marks if applies(marks[student])]
-
-    groups = {
-        "No mark until you say how many days late they are": who(
-            lambda one: one.kind == Kind.DAYS_LATE_UNKNOWN
-        ),
-        "They have a later version, which is late and counts only if it is chosen": who(
-            _has_late_choice
-        ),
-        "Given 0, because no bot counts": who(lambda one: one.mark == 0 and not one.upload),
-        "So close to a threshold that luck may have decided the mark": who(
-            lambda one: one.is_close
-        ),
-        "Disqualified, but given an overridden mark": who(
-            lambda one: bool(one.team.disqualified) and one.team.override is not None
-        ),
-    }
-    notes += _lists(groups)
+    """Returns what the teacher should know before the marks go anywhere."""
+    groups = defaultdict[str, list[str]](list)
+    for student, status in marks_by_student(statuses).items():
+        name = as_person(student).label
+        for why in status.unsettled:
+            groups[f"{why} Not settled"].append(name)
+        if status.is_zero_by_default:
+            groups["Given 0, because no bot counts"].append(name)
+        if status.is_close:
+            groups["So close to a threshold that luck may have decided the mark"].append(name)
+        if status.history.disqualified and status.history.override is not None:
+            groups["Disqualified, but given an overridden mark"].append(name)
+    notes = final_problems(contest) + _lists(groups)
+    if any(status.has_more_to_mark for status in statuses):
+        notes.append("There is more to mark. Play the final.")
+    if unmatched := contest.unmatched.filter(is_nobodys=False).count():
+        notes.append(
+            f"{counted(unmatched, 'submission')} could not be matched to a student. Import the "
+            "submissions again, and match each of those to a student or to nobody."
+        )
     if not all_had_same_deals(contest):
         notes.append("Some teams were marked on different deals, after the games were unsealed.")
     if not contest.thresholds:

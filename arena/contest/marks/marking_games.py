@@ -1,7 +1,7 @@
 """Play the marking games: each bot alone against the staff bots, on the same secret deals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from django.db import transaction
 
@@ -9,46 +9,42 @@ from arena.bots.arguments import SAMPLE
 from arena.bots.competitors import Competitor
 from arena.bots.finding import find_competitor
 from arena.bots.samples import sample_competitor, sample_names
-from arena.contest.marks.scores import (
-    MOST_DEALS_FACTOR,
-    STAFF_FAULTED,
-    Score,
-    current_markings,
-    read_score,
-)
-from arena.contest.marks.status import class_status
+from arena.contest.judging.history import Score, Terms, Version
+from arena.contest.judging.rule import STAFF_FAULTED
+from arena.contest.judging.stored import current_markings, terms_of
+from arena.contest.marks.status import TeamStatus, class_status
 from arena.contest.people.teams import published_names
 from arena.contest.settings.contests import (
     contest_starter,
+    has_current_conditions,
     match_settings,
-    rules_version,
     settings_hash,
 )
-from arena.contest.settings.thresholds import Thresholds, spans_marks, thresholds_of
+from arena.contest.settings.thresholds import spans_marks, thresholds_of
 from arena.contest.uploads.competitors import against_staff, team_competitor
 from arena.errors import Refused
 from arena.files import temporary_folder, write_files
-from arena.rating.marking import marking_share
+from arena.rating.marking import MarkingShare, marking_share
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.play import Progress, no_progress, play_tournaments
-from arena.tournaments.policies import FixedDeals, Policy, SoFar, Stage
+from arena.tournaments.policies import FixedDeals, SoFar, Stage
+from arena.tournaments.results import results_of
 
 
 @dataclass(frozen=True)
 class UntilMarkIsClear:
     """The policy of marking: double the deals while luck could still decide bot 0's mark."""
 
-    thresholds: Thresholds
-    most_deals: int
+    terms: Terms
 
     def next_stage(self, so_far: SoFar) -> Stage | None:
         share, played = marking_share(so_far.results()), so_far.schedule.deals
-        is_close = spans_marks(share.low, share.high, self.thresholds)
-        # More games do not reduce the doubt that a staff bot's faults leave.
-        would_help = share.if_won - share.if_lost < share.high - share.low
-        return Stage(played) if is_close and would_help and played < self.most_deals else None
+        is_close = spans_marks(share.low, share.high, self.terms.thresholds)
+        if is_close and share.more_games_help and played < self.terms.most_deals:
+            return Stage(played)
+        return None
 
 
 def mark_teams(
@@ -56,56 +52,92 @@ def mark_teams(
     teams: Sequence[models.Team],
     runner: Runner,
     progress: Progress = no_progress,
-    afresh: bool = False,
+    again: Version | None = None,
 ) -> None:
-    """Play what is missing of their games or, with `afresh`, all of them again."""
-    names, policies = published_names(contest), dict[models.Tournament, Policy]()
-    until_clear = UntilMarkIsClear(
-        thresholds_of(contest), MOST_DEALS_FACTOR * contest.marking_deals
+    """Play one candidate of each team at a time, because its mark may make the others needless.
+
+    A version that is marked `again` has new games, even if it needs none.
+    """
+    names, tried = published_names(contest), set[int]()
+    policy = UntilMarkIsClear(terms_of(contest))
+    while True:
+        playing = {}
+        for status in class_status(contest, teams, with_ranks=False):
+            wanted = [again, *(version for version, _ in status.to_mark)]
+            version = next((one for one in wanted if one and one.pk not in tried), None)
+            if version and status.competes:
+                bot = team_competitor(status.team, version, names[status.team.pk])
+                playing[marking_tournament(contest, bot, afresh=version is again)] = status, version
+        if not playing:
+            return
+        total = len(tried) + len(playing)
+        progress(len(tried), total)
+        for tournament in play_tournaments(dict.fromkeys(playing, policy), runner):
+            status, version = playing[tournament]
+            store_score(status, version, tournament.marking, score_of(tournament))
+            tried.add(version.pk)
+            progress(len(tried), total)
+
+
+@transaction.atomic
+def store_score(
+    status: TeamStatus, version: Version, marking: models.Marking, score: Score
+) -> None:
+    """Until now, the team has kept the mark from any earlier games of this bot."""
+    same_bot = current_markings(status.team.contest).filter(
+        team=marking.team_id, source=marking.source_id
     )
-    for status in class_status(contest, teams, with_ranks=False):
-        if status.competes and (upload := status.upload):
-            team = status.team
-            tournament = _tournament(contest, team_competitor(team, upload, names[team.pk]), afresh)
-            # More games cannot change a mark that the teacher has set.
-            policies[tournament] = until_clear if team.override is None else FixedDeals(0)
-    progress(0, len(policies))
-    for done, tournament in enumerate(play_tournaments(policies, runner), 1):
-        # Cached now, so that no page has to wait for it.
-        leaderboard_of(tournament)
-        progress(done, len(policies))
+    same_bot.filter(pk=marking.pk).update(score=asdict(score))
+    models.Tournament.objects.filter(marking__in=same_bot.exclude(pk=marking.pk)).delete()
+    if not status.history.teachers_choice:
+        models.Upload.objects.filter(pk=version.pk).update(is_marked=True)
+
+
+def score_of(tournament: models.Tournament) -> Score:
+    """Of a finished tournament against the staff bots."""
+    rows, name = leaderboard_of(tournament).standings, tournament.entrants.get(number=0).name
+    row = next(row for row in rows if row.bot == name)
+    if any(other.faults for other in rows if other is not row):
+        share = marking_share(results_of(tournament))
+    else:
+        # The leaderboard is cached, and says the same.
+        interval = row.share_low, row.share_high
+        share = MarkingShare(row.games, row.share, *interval, 0, row.share, row.share)
+    return Score(share, row.faults, tournament.pk, sum(tournament.blocks), tournament.rules_version)
 
 
 def score_samples(
     contest: models.Contest, runner: Runner, also: Sequence[str] = ()
-) -> dict[str, Score]:
-    """The starter, which shows what no work at all would earn, the quick samples, and `also`."""
+) -> list[tuple[str, MarkingShare, float]]:
+    """Returns the name, share and mark of the starter, of the quick samples, and of `also`."""
     with temporary_folder() as scratch:
         write_files(scratch / "starter", contest_starter(contest))
         bots = {"the starter": find_competitor(contest.game, str(scratch / "starter"), scratch)}
         for bot in (*sample_names(contest.game), *also):
             sample = sample_competitor(contest.game, bot, scratch)
             bots[SAMPLE + sample.name] = sample
-        played = {name: _tournament(contest, replace(bot, name=name)) for name, bot in bots.items()}
+        played = {
+            name: marking_tournament(contest, replace(bot, name=name)) for name, bot in bots.items()
+        }
     with runner.started(match_settings(contest)) as runner:
         list(play_tournaments(dict.fromkeys(played.values(), FixedDeals(0)), runner))
-    scores = {name: score for name, one in played.items() if (score := read_score(contest, one))}
-    if any(score.mark is None for score in scores.values()):
-        raise Refused(STAFF_FAULTED)
-    return scores
+    found = []
+    for name, tournament in played.items():
+        score = score_of(tournament)
+        if (mark := score.mark(thresholds_of(contest))) is None:
+            raise Refused(STAFF_FAULTED)
+        found.append((name, score.share, mark))
+    return found
 
 
 @transaction.atomic
-def _tournament(
+def marking_tournament(
     contest: models.Contest, bot: Competitor, afresh: bool = False
 ) -> models.Tournament:
-    """Other versions' games stay, as the record of an earlier mark."""
-    markings = current_markings(contest).filter(team=bot.team, source=bot.unpacked.digest)
-    marking = markings.last()
-    if marking and marking.tournament.rules_version == rules_version(contest):
-        if not afresh:
-            return marking.tournament
-        marking.tournament.delete()
+    """Returns the one that has been begun, or with `afresh` only one that has no score yet."""
+    last = current_markings(contest).filter(team=bot.team, source=bot.unpacked.digest).last()
+    if last and has_current_conditions(contest, last.tournament) and not (afresh and last.score):
+        return last.tournament
     secret = bytes(contest.marking_secret)
     tournament = against_staff(contest, bot, secret, contest.marking_deals, "marking", sealed=True)
     contest.markings.create(
@@ -115,3 +147,9 @@ def _tournament(
         tournament=tournament,
     )
     return tournament
+
+
+def all_had_same_deals(contest: models.Contest) -> bool:
+    """False once a team has been marked after the others' games were unsealed."""
+    markings = current_markings(contest).exclude(team=None).order_by()
+    return markings.values("tournament__secret").distinct().count() <= 1

@@ -3,20 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from arena.contest.deadlines import counting_among, upload_rows
-from arena.contest.marks.status import TeamStatus
-from arena.contest.settings.contests import rules_version
+from arena.contest.judging.stored import judge_teams
+from arena.contest.marks.status import TeamStatus, has_marks
+from arena.contest.settings.contests import has_current_conditions
 from arena.errors import HostError
 from arena.store import models
 from arena.store.database import exclusively
 from arena.text import counted, listed
 from arena.tournaments.lookup import is_finished
-
-
-def has_current_settings(contest: models.Contest, tournament: models.Tournament) -> bool:
-    played = len(tournament.tables[0]), tournament.options, tournament.limits
-    same_rules = rules_version(contest) in (None, tournament.rules_version)
-    return same_rules and played == (contest.seats, contest.options, contest.limits)
 
 
 def final_notice(tournament: models.Tournament) -> str:
@@ -26,30 +20,36 @@ def final_notice(tournament: models.Tournament) -> str:
         return ""
     if contest.final != tournament:
         return f"This final was replaced by {contest.final.name}. These results no longer count."
-    if not has_current_settings(contest, tournament):
+    if not has_current_conditions(contest, tournament):
         return "The final is out of date, because the game's settings or rules have changed."
-    uploads, teams = upload_rows(contest), contest.teams.filter(models.Team.COMPETING).distinct()
     played = dict(tournament.entrants.values_list("team", "source"))
-    counting = {team.pk: counting_among(uploads[team.pk], team) for team in teams}
-    if changed := sum(played.get(pk) != (one and one.source_id) for pk, one in counting.items()):
+    teams = judge_teams(contest, contest.teams.filter(models.Team.COMPETING).distinct())
+    now = {team.pk: one.finalist.source_id if one.finalist else None for team, one in teams.items()}
+    if changed := sum(played.get(team) != digest for team, digest in now.items()):
         return (
-            "The final is out of date, because the version that counts has changed for "
+            "The final is out of date, because the version that plays in it has changed for "
             f"{counted(changed, 'team')}."
         )
     return ""
 
 
+def final_problems(contest: models.Contest) -> list[str]:
+    if not contest.final:
+        return []
+    unfinished = (
+        "" if is_finished(contest.final) else "The final is not finished, so nobody has a rank."
+    )
+    return list(filter(None, [final_notice(contest.final), unfinished]))
+
+
 def what_is_out_of_date(contest: models.Contest, statuses: Sequence[TeamStatus]) -> list[str]:
     """For the staff."""
-    lines: list[str] = []
-    if contest.final:
-        lines += filter(None, [final_notice(contest.final)])
-        if not is_finished(contest.final):
-            lines.append("The final is not finished, so nobody has a rank.")
     teams = defaultdict(list)
-    for status in statuses:
-        teams[status.out_of_date].append(status.label)
-    return lines + [f"{why} This affects {listed(teams[why])}." for why in teams if why]
+    for status in statuses if has_marks(contest) else ():
+        for why in {why for _, why in status.to_mark if status.has_more_to_mark}:
+            teams[why].append(status.label)
+    more = [f"There is more to mark for {listed(teams[why])}. {why}" for why in sorted(teams)]
+    return final_problems(contest) + more
 
 
 def is_being_marked(contest: models.Contest) -> bool:

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from arena.contest.audit.log import record, stated_reason
 from arena.contest.audit.questions import Author, Question, confirmation
-from arena.contest.deadlines import forget_stated_days, is_closed
+from arena.contest.judging.stored import due, judge_team, keep_if_passed
 from arena.contest.marks.confirming import changing
 from arena.contest.marks.gradebook import gradebook_warnings
 from arena.contest.marks.out_of_date import is_being_marked
@@ -17,8 +17,7 @@ from arena.contest.marks.status import class_status
 from arena.contest.settings.contests import optional_time
 from arena.contest.settings.thresholds import thresholds_of
 from arena.contest.settings.times import show_time
-from arena.contest.uploads.receive import set_choice
-from arena.errors import UsageError
+from arena.errors import Refused, UsageError
 from arena.store import models
 from arena.tournaments.create import make_secret
 
@@ -31,37 +30,52 @@ def extend(team: models.Team, until: str, author: Author) -> None:
     with changing(contest, author, team) as change:
         if (end := optional_time(until, contest)) == team.extension:
             return
+        if end and not contest.deadline:
+            raise UsageError(f"{contest.name} has no deadline to extend. Set its deadline first.")
         if end and contest.deadline and end <= contest.deadline:
             deadline = show_time(contest.deadline, contest.time_zone)
             raise UsageError(f"An extension must end after the deadline, {deadline}.")
+        if end:
+            keep_if_passed(team, team.extension)
+        else:
+            team.moved_deadlines = []
         team.extension = end
         team.save()
         shown = show_time(end, contest.time_zone)
         change.done.append(f"Gave an extension until {shown}." if end else "Removed the extension.")
-        change.done += forget_stated_days(team.uploads.all())
         change.check_year(end)
-        if end and contest.marks_released and not is_closed(team):
-            change.effects.append(
-                "If the team uploads or chooses another version, its mark is removed until you "
-                "regrade it."
-            )
 
 
 def choose(team: models.Team, upload: models.Upload | None, author: Author) -> None:
-    """Unlike the team itself, the teacher can do this after the deadline."""
+    """That version alone gives the team's mark. `None` goes back to the rule."""
     with changing(team.contest, author, team) as change:
-        change.done += set_choice(team, upload)
+        if team.chosen == upload:
+            return
+        team.chosen = upload
+        team.save()
+        if not upload:
+            change.done.append("Undid the teacher's choice of a version.")
+            return
+        if not upload.is_accepted:
+            raise Refused(f"Version {upload.number} has not been accepted, so it cannot count.")
+        judged = judge_team(team)
+        lateness, late = judged.candidates[0].lateness, judged.terms.late
+        if not lateness.is_known or late.penalty(lateness) == 100:
+            raise Refused(
+                f"Version {upload.number} cannot be chosen. {late.describe_cost(lateness)} "
+                "First give an extension, or set its days late."
+            )
+        change.done.append(f"Chose version {upload.number}.")
 
 
 def state_days_late(upload: models.Upload, days: int | None, author: Author) -> None:
-    """They count from the team's own deadline. `None` goes back to what its source said."""
-    with changing(upload.team.contest, author, upload.team) as change:
-        if upload.team.uploads.filter(pk=upload.pk).values_list("days_late").get() == (days,):
-            return
-        upload.days_late = days
-        upload.save(update_fields=["days_late"])
-        stated = "Removed the days late" if days is None else f"Set the days late to {days}"
-        change.done.append(f"{stated} for version {upload.number}.")
+    """They count from the team's own deadline. `None` goes back to the other evidence."""
+    team = upload.team
+    with changing(team.contest, author, team) as change:
+        stated = {"days_late": days, "stated_against": None if days is None else due(team)}
+        if team.uploads.filter(pk=upload.pk).exclude(**stated).update(**stated):
+            done = "Removed the days late" if days is None else f"Set the days late to {days}"
+            change.done.append(f"{done} for version {upload.number}.")
 
 
 def disqualify(team: models.Team, author: Author, undo: bool = False) -> None:
@@ -69,9 +83,9 @@ def disqualify(team: models.Team, author: Author, undo: bool = False) -> None:
     with changing(team.contest, author, team) as change:
         if reason == team.disqualified:
             return
-        if reason and team.override is not None and not _override_applies(team.override, author):
-            team.override, team.override_reason = None, ""
-            change.done.append("Removed the override.")
+        team.disqualification_applies = bool(
+            reason and team.override is not None and not _override_applies(team.override, author)
+        )
         team.disqualified = reason
         team.save()
         change.done.append("Undid the disqualification." if undo else "Disqualified the team.")
@@ -83,12 +97,12 @@ def override(team: models.Team, mark: float | None, author: Author) -> None:
         raise UsageError(f"{mark} is not a mark. Use a number that is 0 or more.")
     reason = "" if mark is None else _reason(author)
     with changing(team.contest, author, team) as change:
-        if (mark, reason) == (team.override, team.override_reason):
+        is_same = (mark, reason) == (team.override, team.override_reason)
+        if is_same and not team.disqualification_applies:
             return
-        if mark is not None and team.disqualified and not _override_applies(mark, author):
-            mark, reason = None, ""
-            if team.override is None:
-                return
+        team.disqualification_applies = bool(
+            mark is not None and team.disqualified and not _override_applies(mark, author)
+        )
         highest = max(earned for _, earned in thresholds_of(team.contest))
         if mark is not None and mark > max(highest, _USUAL_HIGHEST_MARK):
             change.effects.append(
@@ -135,9 +149,9 @@ def release_marks(contest: models.Contest, released: bool, author: Author) -> No
 @transaction.atomic
 def unseal(contest: models.Contest, author: Author) -> None:
     """Open the marking games to view. Any that are begun later get other deals."""
-    if waiting := [one for one in class_status(contest) if one.mark is None and not one.score]:
+    if waiting := [one for one in class_status(contest) if one.has_more_to_mark]:
         raise UsageError(
-            f"{waiting[0].label} has no mark yet, and would get different deals "
+            f"{waiting[0].label} has more to mark, and would get different deals "
             "from the others. Play the final first."
         )
     if contest.tournaments.filter(sealed=True).update(sealed=False):

@@ -1,7 +1,7 @@
 """Make one student out of two records of the same person."""
 
 from arena.contest.audit.questions import Author, Question
-from arena.contest.deadlines import counting_upload
+from arena.contest.judging.stored import judge_team
 from arena.contest.people.accounts import delete_if_unused
 from arena.contest.people.regrouping import NO_RULINGS, move_upload, remove_unused_teams, rulings_of
 from arena.contest.people.roster import fill_in
@@ -55,18 +55,19 @@ def _absorb(team: models.Team, other: models.Team, author: Author) -> None:
                 "Undo it, merge the students, and then give it again."
             )
         vars(team).update(rulings_of(other))
-    mine, theirs = counting_upload(team), counting_upload(other)
+    mine, theirs = judge_team(team).version, judge_team(other).version
     wanted = mine or theirs
     if mine and theirs and mine.source_id != theirs.source_id:
-        bots = {f"bot-{one.pk}": one for one in (mine, theirs)}
         answers = {
-            answer: f"{one.file_name}, version {one.number} of {_owner(one.team)}"
-            for answer, one in bots.items()
+            f"bot-{one.pk}": f"{one.file_name}, version {one.number} of {_owner(owner)}"
+            for one, owner in ((mine, team), (theirs, other))
         }
-        wanted = bots[author.ask(Question("Both have a bot. Which one counts?", answers))]
+        answer = author.ask(Question("Both have a bot. Which one counts?", answers))
+        wanted = mine if answer == f"bot-{mine.pk}" else theirs
     for upload in other.uploads.all():
         move_upload(upload, team)
-    if counting_upload(team) != wanted:
-        team.chosen = wanted
+    counts = judge_team(team).version
+    if wanted and not (counts and counts.pk == wanted.pk):
+        team.chosen_id = wanted.pk
     other.entrants.exclude(tournament__entrants__team=team).update(team=team)
     other.log.update(team=team)

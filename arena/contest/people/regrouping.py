@@ -2,15 +2,22 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from arena.contest.deadlines import counting_upload
+from arena.contest.judging.history import Version
+from arena.contest.judging.stored import judge_teams
 from arena.contest.people.teams import as_person, new_teams
 from arena.errors import Refused
 from arena.store import models
 
-NO_RULINGS = {"extension": None, "disqualified": "", "override": None, "override_reason": ""}
+NO_RULINGS = {
+    "extension": None,
+    "disqualified": "",
+    "override": None,
+    "override_reason": "",
+    "disqualification_applies": False,
+}
 _BATCH = 100
 _RULING_NAMES = {
     "extension": "an extension",
@@ -31,10 +38,10 @@ def regroup(
     contest: models.Contest, names: Mapping[int, str], joiners: Collection[int]
 ) -> list[str]:
     """`names` are by student, and empty for one who works alone. Returns what has changed."""
-    teams = {team.pk: team for team in contest.teams.prefetch_related("uploads")}
+    teams = {team.pk: team for team in contest.teams.all()}
     students = list(contest.students.filter(left=False))
     before = {one: teams[one.team_id] for one in students if one.pk not in joiners}
-    bots = {team: counting_upload(team) for team in before.values()}
+    bots = _versions_that_count(contest, before.values())
     groups: dict[str | int, _Group] = {}
     for student in students:
         student.team = teams[student.team_id]
@@ -61,12 +68,27 @@ def regroup(
     for team, destinations in moved.items():
         _move_uploads(team, destinations, team in split, team in emptied)
     remove_unused_teams(contest)
-    stored = {team.pk: team for team in contest.teams.prefetch_related("uploads")}
-    return [
-        line
-        for student, team in before.items()
-        for line in _changes(as_person(student).label, team, stored[student.team_id], bots[team])
-    ]
+    stored = {team.pk: team for team in contest.teams.all()}
+    now_count, lines = _versions_that_count(contest, stored.values()), []
+    for student, team in before.items():
+        who, new = as_person(student).label, stored[student.team_id]
+        lines += _changes(who, team, new)
+        if (was := bots[team]) and (not (counts := now_count[new]) or counts.pk != was.pk):
+            instead = _describe(counts, new) if counts else "none"
+            lines.append(
+                f"{who}: the bot that counts was {_describe(was, team)}, and is now {instead}"
+            )
+    return lines
+
+
+def _versions_that_count(
+    contest: models.Contest, teams: Iterable[models.Team]
+) -> dict[models.Team, Version | None]:
+    return {team: judged.version for team, judged in judge_teams(contest, teams).items()}
+
+
+def _describe(version: Version, team: models.Team) -> str:
+    return f"version {version.number} of {team.name or team.alias} ({version.file_name})"
 
 
 def _team_key(name: str) -> str:
@@ -101,7 +123,7 @@ def _continuing_teams(
 def _continue_split_teams(
     groups: Sequence[_Group],
     continuing: dict[_Group, models.Team],
-    bots: Mapping[models.Team, models.Upload | None],
+    bots: Mapping[models.Team, Version | None],
 ) -> set[models.Team]:
     """A team that falls apart lives on with its bot's author, so that the bot keeps its rank."""
     group_of = {student.pk: group for group in groups for student in group.students}
@@ -166,7 +188,7 @@ def remove_unused_teams(contest: models.Contest) -> None:
     contest.teams.filter(students=None, uploads=None, entrants=None).delete()
 
 
-def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | None) -> list[str]:
+def _changes(who: str, old: models.Team, new: models.Team) -> list[str]:
     if rulings_of(old) != rulings_of(new):
         differing = [name for name in _RULING_NAMES if getattr(old, name) != getattr(new, name)]
         ruling = _RULING_NAMES[next(iter(differing), "override")]
@@ -175,10 +197,6 @@ def _changes(who: str, old: models.Team, new: models.Team, bot: models.Upload | 
             f"{new.name or 'working alone'}, and so gain or lose {ruling}. Undo it, import the "
             "class list again, and then give it to the right team."
         )
-    lines = []
     if _team_key(old.name) != _team_key(new.name):
-        lines.append(f"{who}: team is now {new.name or 'none'}")
-    if bot and bot != (counts := counting_upload(new)):
-        instead = counts.file_name if counts else "none"
-        lines.append(f"{who}: the bot that counts was {bot.file_name}, and is now {instead}")
-    return lines
+        return [f"{who}: team is now {new.name or 'none'}"]
+    return []

@@ -54,7 +54,7 @@ def members(team: models.Team) -> list[models.Student]:
 
 
 def active_teams(contest: models.Contest) -> list[models.Team]:
-    teams = contest.teams.prefetch_related("students", "uploads")
+    teams = contest.teams.prefetch_related("students")
     return [team for team in teams if members(team)]
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from arena.bots.contest_file import FILE_NAME, contest_files
 from arena.contest.settings.times import parse_time
@@ -44,6 +45,27 @@ def rules_version(contest: models.Contest) -> int | None:
         return find_plugin(contest.game).game.rules_version
     except ArenaError:
         return None
+
+
+class Conditions(NamedTuple):
+    """Games still count for as long as they were played under the contest's conditions."""
+
+    seats: int
+    options: dict[str, Any]
+    limits: dict[str, Any]
+    rules_version: int | None
+
+
+def conditions_of(contest: models.Contest) -> Conditions:
+    """If the game is no longer installed, its rules are those that were played last."""
+    played = contest.tournaments.order_by("id").values_list("rules_version", flat=True)
+    rules = rules_version(contest) or played.last()
+    return Conditions(contest.seats, contest.options, contest.limits, rules)
+
+
+def has_current_conditions(contest: models.Contest, played: models.Tournament) -> bool:
+    then = Conditions(len(played.tables[0]), played.options, played.limits, played.rules_version)
+    return then == conditions_of(contest)
 
 
 def contest_starter(contest: models.Contest, language: str = PYTHON.name) -> dict[str, str]:

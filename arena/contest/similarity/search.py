@@ -10,7 +10,7 @@ from pathlib import Path
 from arena.bots.listing import list_file, read_text
 from arena.bots.samples import sample_names
 from arena.bots.starters import starter_source
-from arena.contest.deadlines import counting_upload
+from arena.contest.judging.stored import judge_teams
 from arena.contest.people.teams import active_teams, team_label
 from arena.contest.similarity.code_tokens import tokens_of
 from arena.files import files_in
@@ -49,9 +49,9 @@ def find_similar(contest: models.Contest) -> list[Similarity]:
     }
     starters = [_runs([(starter_source(contest.game, one), one)]) for one in LANGUAGES]
     bots = []
-    for each in active_teams(contest):
-        accepted = [upload for upload in each.uploads.all() if upload.is_accepted]
-        if upload := counting_upload(each) or next(reversed(accepted), None):
+    for each, judged in judge_teams(contest, active_teams(contest)).items():
+        accepted = [one for one in judged.history.versions if one.source_id]
+        if upload := judged.version or next(reversed(accepted), None):
             bots.append((team_label(each), _runs_in(stored_folder(upload.source_id or ""))))
 
     found = []

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.versions import stored_bot
+from arena.contest.judging.history import Version
 from arena.contest.settings.contests import match_settings
 from arena.scheduler.schedule import Schedule
 from arena.store import models
@@ -11,9 +12,10 @@ from arena.tournaments.create import create_tournament
 from arena.tournaments.policies import FixedDeals, Policy
 
 
-def team_competitor(team: models.Team, upload: models.Upload, name: str) -> Competitor:
-    assert upload.source
-    return Competitor(name, stored_bot(upload.source), version=upload.number, team=team.pk)
+def team_competitor(team: models.Team, version: Version | models.Upload, name: str) -> Competitor:
+    loaded = version.source if isinstance(version, models.Upload) else None
+    source = loaded or models.Source.objects.get(digest=version.source_id)
+    return Competitor(name, stored_bot(source), version=version.number, team=team.pk)
 
 
 def against_staff(

@@ -11,26 +11,19 @@ from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q
+
 from arena.bots.unpack import UNPACKED_MB, read_chunks
-from arena.contest.deadlines import (
-    counting_among,
-    days_late,
-    deadline_has_passed,
-    describe_lateness,
-    due,
-    is_closed,
-    is_late,
-    takes_late_work,
-)
+from arena.contest.judging.stored import due
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.downloads import Submission, open_download, unpack_submission
 from arena.contest.lms.worksheet import submission_times
-from arena.contest.people.teams import active_teams, as_person, find_students, members, team_label
+from arena.contest.people.teams import find_students
 from arena.contest.settings.contests import match_settings
-from arena.contest.similarity.search import Similarity, find_similar
 from arena.contest.uploads.check import Verdict, check_upload
 from arena.contest.uploads.groups import form_groups
 from arena.contest.uploads.matching import Matcher
+from arena.contest.uploads.report import ImportReport, summarise
 from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.files import temporary_folder
@@ -38,26 +31,11 @@ from arena.protocol.limits import MEGABYTE
 from arena.scheduler.pool import Pool
 from arena.scheduler.runner import Runner
 from arena.store import models
-from arena.text import as_name, counted, listed
+from arena.text import as_name
 from arena.tournaments.play import Progress
 
-Line = dict[str, str | None]
-# Of one kind.
-_MOST_NOTES = 10
-
-
-@dataclass
-class ImportReport:
-    """Each student is in one of the first three. Those in `late` are there as well."""
-
-    accepted: list[Line] = field(default_factory=list)
-    refused: list[Line] = field(default_factory=list)
-    missing: list[Line] = field(default_factory=list)
-    late: list[Line] = field(default_factory=list)
-    unmatched: list[str] = field(default_factory=list)
-    why_unmatched: dict[str, str] = field(default_factory=dict)
-    copies: list[Similarity] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+# As the student of a match, it says that a submission is from outside the class.
+NOBODY = "nobody"
 
 
 @dataclass(frozen=True)
@@ -68,7 +46,8 @@ class ImportOptions:
     matches: Mapping[str, str] = field(default_factory=dict)
     # Moodle's grading worksheet.
     worksheet: ClassList | None = None
-    all_late: bool = False
+    # "late" or "on-time", if the teacher has said so of all these submissions.
+    said: str = ""
 
 
 def import_submissions(
@@ -84,33 +63,15 @@ def import_submissions(
         f"{error.with_hint()} Then import again."
         for needed, error in missing.items()
     ]
-    if any(one.commit and upload.marked_late for one, upload in uploads.values()):
-        report.notes.append(
-            "A commit that was imported as late stays late, unless you set its days late to 0."
-        )
-    kept = [one.team for _, one in uploads.values() if not (one.marked_late or one.handed_in)]
-    if options.all_late and kept:
-        report.notes.append(
-            "These had the same files on time, so they stay on time: "
-            f"{listed(sorted(map(team_label, kept)))}. To change that, set their days late."
-        )
-    undated = any(
-        one.platform not in ("canvas", "git") and not upload.handed_in
-        for one, upload in uploads.values()
-    )
-    if undated and deadline_has_passed(contest) and not options.all_late:
-        report.notes.append(
-            "Some submissions have no submission time, so they count as on time. "
-            "If they are from Moodle, import them again with its grading worksheet, in English."
-        )
-    _summarise(contest, {upload.team_id: upload.pk for _, upload in uploads.values()}, report)
+    imported = {upload.team_id: upload for _, upload in uploads.values()}
+    summarise(contest, imported, options.said, report)
     return report
 
 
 def new_uploads(contest: models.Contest, path: Path, options: ImportOptions) -> list[models.Upload]:
-    """What an import would check. Call it in a transaction that is taken back."""
+    """Returns what an import would add. Call it in a transaction that is taken back."""
     with _matched(contest, path, options, ImportReport()) as uploads:
-        return [upload for _, upload in uploads.values() if not upload.is_accepted]
+        return [upload for _, upload in uploads.values() if not upload.pk]
 
 
 @contextlib.contextmanager
@@ -134,13 +95,12 @@ def _matched(
             report.notes += form_groups(contest, submissions)
         matcher = Matcher(contest, submissions, worksheet)
         chosen = _chosen(contest, submissions, options)
-        for one, student in _match(submissions, matcher, chosen, report).items():
+        for one, student in _match(contest, submissions, matcher, chosen, report).items():
             own_times = [times[n] for n in matcher.participants(one, student) if n in times]
             if one.time:
                 zone = one.time.tzinfo or ZoneInfo(contest.time_zone)
                 own_times.append(one.time.replace(tzinfo=zone))
-            late = _is_marked_late(one, student.team, options.all_late)
-            upload = _upload_for(one, student, late, max(own_times, default=None))
+            upload = _upload_for(one, student, options.said, max(own_times, default=None))
             if one in chosen:
                 _take_from_others(upload)
             # Each member's copy of a team's work is one upload.
@@ -148,18 +108,10 @@ def _matched(
         yield uploads
 
 
-def _is_marked_late(submission: Submission, team: models.Team, all_late: bool) -> bool:
-    if not submission.commit_date or not (deadline := due(team)):
-        return submission.late or all_late
-    # A clone that is here before the deadline is on time. An early date in it proves nothing,
-    # but nobody forges a late one.
-    return is_closed(team) and (all_late or submission.commit_date > deadline)
-
-
 def _chosen(
     contest: models.Contest, submissions: Sequence[Submission], options: ImportOptions
-) -> dict[Submission, models.Student]:
-    chosen: dict[Submission, models.Student] = {}
+) -> dict[Submission, models.Student | None]:
+    chosen: dict[Submission, models.Student | None] = {}
     for start, student in options.matches.items():
         meant = [one for one in submissions if start in one.entries]
         meant = meant or [
@@ -167,24 +119,27 @@ def _chosen(
         ]
         if len({(one.who, one.id) for one in meant}) != 1:
             raise UsageError(f"{start!r} does not match exactly one submission. Use its full name.")
-        chosen |= dict.fromkeys(meant, find_students(contest, student)[0])
+        is_nobodys = student.casefold() == NOBODY
+        chosen |= dict.fromkeys(meant, None if is_nobodys else find_students(contest, student)[0])
     return chosen
 
 
 def _match(
+    contest: models.Contest,
     submissions: Sequence[Submission],
     matcher: Matcher,
-    chosen: Mapping[Submission, models.Student],
+    chosen: Mapping[Submission, models.Student | None],
     report: ImportReport,
 ) -> dict[Submission, models.Student]:
     """In the order in which they were handed in."""
     in_order = sorted(submissions, key=lambda one: one.order)
     found = {one: chosen.get(one) or matcher.match(one) for one in in_order}
-    by_team = defaultdict(list)
+    found |= {one: "You matched it to nobody." for one in chosen if not chosen[one]}
+    by_team, teams = defaultdict(list), dict[Submission, int]()
     for one, whose in found.items():
         if not isinstance(whose, str):
             by_team[whose.team_id].append(one)
-    for own in by_team.values():
+    for team, own in by_team.items():
         # An essay or a comment beside the bot is no second try.
         tries = [one for one in own if one.code] or own
         for one in set(own) - set(tries):
@@ -198,12 +153,33 @@ def _match(
                     "Its team's members handed in apart. Import a class list with the right teams."
                 )
             found |= {one: why for one in rivals if one not in chosen}
+            teams |= dict.fromkeys(rivals, team)
 
+    decided = {teams[one] for one in chosen if one in teams}
     for one, whose in found.items():
         if isinstance(whose, str):
             report.why_unmatched |= dict.fromkeys(one.entries, whose)
+        # The teacher has dealt with a submission by matching it, or one of its rivals.
+        is_nobodys = one in chosen or teams.get(one) in decided
+        _remember(contest, one, isinstance(whose, str), teams.get(one), is_nobodys)
     report.unmatched = sorted(report.why_unmatched)
     return {one: whose for one, whose in found.items() if not isinstance(whose, str)}
+
+
+def _remember(
+    contest: models.Contest, one: Submission, is_unmatched: bool, team: int | None, is_nobodys: bool
+) -> None:
+    """While a submission is unmatched, nobody whose work it could be gets a 0."""
+    if not is_unmatched and not contest.unmatched.exists():
+        return
+    sender = hashlib.sha256(f"{one.platform}/{one.who}/{one.id}".encode()).hexdigest()
+    origin = _contents(one)
+    if not is_unmatched:
+        # A file that was renamed has another sender, and one that was sent again other contents.
+        contest.unmatched.filter(Q(sender=sender) | Q(origin=origin)).delete()
+    elif is_nobodys or not contest.unmatched.filter(sender=sender).exists():
+        fields = {"origin": origin, "team_id": team, "is_nobodys": is_nobodys}
+        contest.unmatched.update_or_create(sender=sender, defaults=fields)
 
 
 def _contents(submission: Submission) -> str:
@@ -220,20 +196,26 @@ def _contents(submission: Submission) -> str:
 
 
 def _upload_for(
-    submission: Submission, student: models.Student, late: bool, when: datetime | None
+    submission: Submission, student: models.Student, said: str, when: datetime | None
 ) -> models.Upload:
-    """An accepted one that is imported again is not checked again. A refused one is."""
+    """An accepted one that is imported again is not checked again. A refused one is.
+
+    Importing the same files again adds to what is known of their time, and takes nothing away.
+    """
     origin, team = _contents(submission), student.team
-    upload = team.uploads.filter(origin=origin).last()
+    upload = team.uploads.filter(origin=origin, by_teacher=False).last()
     if not upload:
         name = as_name(", ".join(submission.entries))
         upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
-        upload.marked_late, upload.commit = late, submission.commit
-    # The same files were in on time, whatever happened later. A commit cannot become earlier.
-    upload.marked_late &= late or bool(submission.commit and upload.is_accepted)
-    # It may have been imported before the deadline was set, or corrected.
-    if submission.commit_date and upload.pk and (deadline := due(team)):
-        upload.marked_late |= min(submission.commit_date, upload.created) > deadline
+        upload.commit, upload.imported_against = submission.commit, due(team)
+        date, deadline = submission.commit_date, due(team)
+        if date and deadline and min(date, upload.created) > deadline:
+            upload.marked_late = True
+        elif submission.late or said == "late":
+            # Neither a platform nor a whole download allows for one team's extension.
+            upload.marked_late, upload.imported_against = True, team.contest.deadline
+    upload.platform, upload.committed = submission.platform, submission.commit_date
+    upload.sequence = upload.sequence or submission.sequence
     upload.handed_in = min(filter(None, [upload.handed_in, when]), default=None)
     if upload.pk:
         upload.save()
@@ -269,40 +251,3 @@ def _check_all(
             verdicts.append(verdict)
             progress(len(verdicts), len(uploads))
     return verdicts
-
-
-def _summarise(contest: models.Contest, imported: Mapping[int, int], report: ImportReport) -> None:
-    """By each team's last submission in this download, or else by its last one before."""
-    others_count = []
-    for team in active_teams(contest):
-        uploads = list(team.uploads.all())
-        last = next((one for one in uploads if one.pk == imported.get(team.pk)), None)
-        last = last or next(reversed(uploads), None)
-        counts = counting_among(uploads, team)
-        instead = counts if counts != last else None
-        if last and instead:
-            others_count.append(
-                f"For {team_label(team)}, version {instead.number} counts ({instead.file_name}), "
-                f"not version {last.number} ({last.file_name})."
-            )
-        for person in map(as_person, members(team)):
-            line = {"id": person.id, "name": person.name, "email": person.email}
-            line["team"] = person.team
-            if not last:
-                report.missing.append(line)
-            elif last.is_accepted:
-                report.accepted.append({**line, "warning": "\n".join(last.warnings) or None})
-            else:
-                report.refused.append({**line, "reason": last.refusal})
-            if last and is_late(last, team):
-                cost = describe_lateness(days_late(last, team), contest)
-                if instead:
-                    cost += f" Version {instead.number} counts instead."
-                report.late.append({**line, "cost": cost if takes_late_work(contest) else None})
-    report.notes += others_count[:_MOST_NOTES]
-    if more := len(others_count[_MOST_NOTES:]):
-        report.notes.append(
-            f"For {counted(more, 'more team')}, the version that counts is not the one that was "
-            "imported last. The gradebook lists the version that counts for each team."
-        )
-    report.copies = find_similar(contest)

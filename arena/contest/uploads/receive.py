@@ -10,7 +10,10 @@ from django.utils import timezone
 
 from arena.contest.audit.log import record
 from arena.contest.audit.questions import Author
-from arena.contest.deadlines import days_late, is_closed, is_late, may_count, takes_late_work
+from arena.contest.judging.history import Version
+from arena.contest.judging.lateness import ON_TIME
+from arena.contest.judging.rule import Judgement
+from arena.contest.judging.stored import has_passed, judge_team
 from arena.contest.settings.times import show_time, zone_name
 from arena.contest.uploads.inbox import Incoming, discard, fingerprint, put_in_inbox
 from arena.contest.uploads.state import record_waiting
@@ -52,7 +55,7 @@ def why_no_uploads(team: models.Team) -> str:
 def receive_upload(
     student: models.Student, files: Sequence[Incoming]
 ) -> tuple[models.Upload, bool]:
-    """Returns the version, and whether it is new. A late one replaces none that was on time."""
+    """Returns the version, and whether it is new."""
     now, names = timezone.now(), as_name(", ".join(name for name, _ in files))
     token = put_in_inbox(files)
     try:
@@ -60,7 +63,6 @@ def receive_upload(
         upload.origin = fingerprint(token)
         with transaction.atomic():
             team = upload.team = models.Team.objects.get(students=student)
-            upload.for_practice = is_late(upload, team)
             if (last := team.uploads.last()) and _is_repeat(upload, last):
                 discard(token)
                 return last, False
@@ -73,48 +75,37 @@ def receive_upload(
 
 
 def _is_repeat(upload: models.Upload, last: models.Upload) -> bool:
-    if (upload.origin, upload.for_practice) != (last.origin, last.for_practice):
+    if upload.origin != last.origin:
         return False
     is_recent = timezone.now() - last.created < _CHECK_AGAIN_AFTER
     return last.state != models.Upload.State.REFUSED or is_recent
 
 
-def request_practice(upload: models.Upload) -> None:
+def request_practice(upload: models.Upload) -> bool:
+    """False if its practice games are already waiting, or being played."""
     playing = models.Round.objects.filter(practice_of=upload, finished=False, kind="")
-    models.Upload.objects.filter(~Exists(playing), pk=upload.pk).update(wants_practice=True)
+    idle = models.Upload.objects.filter(~Exists(playing), pk=upload.pk, wants_practice=False)
+    return bool(idle.update(wants_practice=True))
 
 
-def team_may_choose(team: models.Team, upload: models.Upload | None) -> bool:
-    """Or take that choice back. After the deadline, only late work is still theirs to decide."""
-    if not is_closed(team):
-        return True
-    is_open = takes_late_work(team.contest) and not team.contest.marks_released
-    if team.chosen and team.chosen.by_teacher:
-        return False
-    return is_open and (not upload or is_late(upload, team))
+def team_may_choose(judged: Judgement, version: Version) -> bool:
+    """A past moment cannot be changed, so a team can choose only while it still has time."""
+    is_its_own = version.source_id and not version.by_teacher
+    is_open = not has_passed(judged.due) and not judged.history.teachers_choice
+    return bool(is_open and is_its_own and judged.lateness(version) == ON_TIME)
 
 
 @transaction.atomic
-def choose_version(team: models.Team, upload: models.Upload | None) -> None:
-    """The team's own choice."""
+def choose_version(team: models.Team, upload: models.Upload, undo: bool = False) -> None:
+    """Put that version in place of the team's latest, or with `undo` go back to the latest."""
     team.refresh_from_db()
-    if not team_may_choose(team, upload or team.chosen):
-        raise Refused("Your deadline has passed, so you cannot choose that version.")
-    for what in set_choice(team, upload):
+    judged = judge_team(team)
+    if not any(
+        one.pk == upload.pk and team_may_choose(judged, one) for one in judged.history.versions
+    ):
+        raise Refused("Your deadline has passed, or your teacher has chosen the version for you.")
+    if judged.teams_choice != (wanted := None if undo else upload.pk):
+        team.choices.append([timezone.now().isoformat(), wanted])
+        team.save(update_fields=["choices"])
+        what = "Went back to the latest version." if undo else f"Chose version {upload.number}."
         record(team.contest, Author("the team"), what, team)
-
-
-def set_choice(team: models.Team, upload: models.Upload | None) -> list[str]:
-    """`None` goes back to the last accepted one. Returns what to log."""
-    if upload and not upload.is_accepted:
-        raise Refused(f"Version {upload.number} has not been accepted, so it cannot count.")
-    if upload and not may_count(upload, team):
-        when = "in time to count" if takes_late_work(team.contest) else "before the deadline"
-        raise Refused(f"You can choose only a version that was accepted {when}.")
-    if upload and days_late(upload, team) is None:
-        raise Refused(f"First, the teacher must say how many days late version {upload.number} is.")
-    if team.chosen == upload:
-        return []
-    team.chosen = upload
-    team.save(update_fields=["chosen"])
-    return [f"Chose version {upload.number}." if upload else "Went back to the latest version."]

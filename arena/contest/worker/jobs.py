@@ -10,6 +10,7 @@ from django.db import transaction
 from arena.contest.admin.submissions import confirm_import, import_work
 from arena.contest.audit.questions import Author
 from arena.contest.final import round_robin
+from arena.contest.final.regrade import regrade
 from arena.contest.lms.class_list import open_class_list
 from arena.contest.marks.marking_games import score_samples
 from arena.contest.uploads.importing import ImportOptions
@@ -40,7 +41,7 @@ def queue_job(contest: models.Contest, kind: str, **arguments: Any) -> None:
 
 def queue_import(contest: models.Contest, author: Author, **arguments: Any) -> None:
     try:
-        confirm_import(contest, *_import_of(arguments), author)
+        arguments["late"] = confirm_import(contest, *_import_of(arguments), author).said
     except BaseException:
         _discard_files(arguments)
         raise
@@ -93,11 +94,11 @@ def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
         return asdict(import_work(contest, *_import_of(given), author, runner, checked))
     if job.kind == "preview":
         scores = score_samples(contest, runner, given.get("also", ()))
-        return [(name, f"{one.share.mean:.1%}", one.mark) for name, one in scores.items()]
+        return [(name, f"{share.mean:.1%}", mark) for name, share, mark in scores]
     if job.kind == "regrade":
         team = contest.teams.get(pk=given["team"])
         fix = inbox_path(given["fix"]) if given.get("fix") else None
-        round_robin.regrade(team, fix, author, runner, progress)
+        regrade(team, fix, author, runner, progress)
     else:
         size = round_robin.Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
         round_robin.play_final(contest, size, runner, progress)

@@ -15,6 +15,7 @@ from arena.store.models.contests import (
     StaffBot,
     Student,
     Team,
+    UnmatchedSubmission,
     Upload,
 )
 from arena.store.models.live import Job, Ladder, RatingPoint, Round

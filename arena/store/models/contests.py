@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from django.db import models
+from django.utils import timezone
 
 from arena.store.models.accounts import Account
 from arena.store.models.tournaments import Source, Tournament
@@ -17,6 +18,8 @@ class Contest(models.Model):
     limits = models.JSONField()
     time_zone = models.TextField()
     deadline = models.DateTimeField(null=True)
+    # Earlier deadlines, which had passed when they were moved, in ISO format.
+    moved_deadlines = models.JSONField(default=list)
     # Days late that cost nothing, and the percentage of the mark that each further day costs.
     grace_days = models.PositiveIntegerField(default=0)
     late_penalty = models.FloatField(default=0)
@@ -64,11 +67,17 @@ class Team(models.Model):
     name = models.TextField(default="")
     alias = models.TextField()
     extension = models.DateTimeField(null=True)
+    # As for a contest, but of its extensions.
+    moved_deadlines = models.JSONField(default=list)
     # The reason, if it is.
     disqualified = models.TextField(default="")
     override = models.FloatField(null=True)
     override_reason = models.TextField(default="")
-    # The version that it wants in the final, in place of its last.
+    # The teacher decided that the disqualification sets the override aside, until it is undone.
+    disqualification_applies = models.BooleanField(default=False)
+    # The team's own: pairs of a time in ISO format, and an upload's key or null for its latest.
+    choices = models.JSONField(default=list)
+    # The teacher's choice or fix, which replaces the team's candidates.
     chosen = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="+")
 
     # Selects the teams that may be ranked. It can select one more than once.
@@ -123,20 +132,27 @@ class Upload(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="uploads")
     student = models.ForeignKey(Student, models.SET_NULL, null=True, related_name="uploads")
     number = models.PositiveIntegerField()
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
     state = models.TextField(choices=State, default=State.WAITING, db_index=True)
     file_name = models.TextField()
-    # When it was handed in. Downloads seldom say, and then there is only `marked_late`.
+    # Evidence of when it was handed in, which contest/judging/lateness.py judges. The moment:
     handed_in = models.DateTimeField(null=True)
+    # Whether its download or the teacher called it late, and by which deadline.
     marked_late = models.BooleanField(default=False)
-    # Stated by the teacher, in place of what those two say.
+    imported_against = models.DateTimeField(null=True)
+    # The days that the teacher stated, and the deadline that they were counted from.
     days_late = models.PositiveIntegerField(null=True)
+    stated_against = models.DateTimeField(null=True)
     # If it came from a git clone.
     commit = models.TextField(default="")
-    # Put in by the teacher, to count whatever the deadline.
+    committed = models.DateTimeField(null=True)
+    # If it was imported: from where, and a number that is larger for later work from there.
+    platform = models.TextField(default="")
+    sequence = models.BigIntegerField(null=True)
+    # A fix, which counts only while the teacher has chosen it.
     by_teacher = models.BooleanField(default=False)
-    # The site told its team that it was too late to count.
-    for_practice = models.BooleanField(default=False)
+    # It was marked as one of the team's candidates, so it stays one.
+    is_marked = models.BooleanField(default=False)
     # Its student brought it from another team, and takes it along if they move again.
     was_brought = models.BooleanField(default=False)
     # Recognises the same files when they are uploaded or imported again.
@@ -187,3 +203,17 @@ class Marking(models.Model):
     # A hash of the contest's settings at the time. Under other settings it no longer counts.
     settings_hash = models.TextField(db_column="basis")
     tournament = models.OneToOneField(Tournament, models.CASCADE)
+    # A `judging.history.Score`, once a team's games have been played.
+    score = models.JSONField(null=True)
+
+
+class UnmatchedSubmission(models.Model):
+    """Imported work that no student got. Both keys are hashes, so that it names nobody."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="unmatched")
+    sender = models.TextField()
+    origin = models.TextField()
+    # If it is known to be one of this team's.
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")
+    # The teacher said that it belongs to nobody in the class.
+    is_nobodys = models.BooleanField(default=False)

@@ -7,7 +7,8 @@ from django.http import HttpResponseBase, JsonResponse
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
-from arena.contest.deadlines import counting_upload, days_late, describe_lateness, may_count
+from arena.contest.judging.lateness import ON_TIME
+from arena.contest.judging.stored import judge_team
 from arena.contest.people.upload_tokens import holder_of
 from arena.contest.uploads.receive import team_may_choose
 from arena.errors import ArenaError
@@ -54,15 +55,17 @@ def verdict(visitor: Visitor, student: models.Student, upload: int) -> HttpRespo
 
 def _verdict(upload: models.Upload) -> dict[str, Any]:
     team, contest = upload.team, upload.team.contest
-    days, counting = days_late(upload, team), counting_upload(team)
-    notes = [describe_lateness(days, contest)]
+    judged = judge_team(team)
+    version = next(one for one in judged.history.versions if one.pk == upload.pk)
+    lateness, candidates = judged.lateness(version), [one.version for one in judged.candidates]
+    notes = [judged.terms.late.describe_cost(lateness)]
     if team.disqualified:
         notes.append("Your team is disqualified.")
-    elif counting == upload:
+    elif version in candidates:
         notes.append("It counts for your mark.")
-    elif counting:
-        notes.append(f"Version {counting.number} counts for your mark.")
-        if may_count(upload, team) and team_may_choose(team, upload):
+    elif judged.finalist:
+        notes.append(f"Version {judged.finalist.number} counts for your mark.")
+        if team_may_choose(judged, version):
             notes.append("To use this one instead, choose it on the site.")
     return {
         "id": upload.pk,
@@ -72,9 +75,9 @@ def _verdict(upload: models.Upload) -> dict[str, Any]:
         "accepted": upload.is_accepted,
         "reason": upload.refusal or None,
         "warnings": upload.warnings,
-        "late": days != 0,
-        "days_late": days,
-        "counts": counting == upload and not team.disqualified,
+        "late": lateness != ON_TIME,
+        "days_late": lateness.days if lateness.is_known else None,
+        "counts": version in candidates and not team.disqualified,
         "note": " ".join(filter(None, notes)),
         "url": reverse("team", args=[contest.pk, team.pk]),
     }

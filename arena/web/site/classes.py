@@ -1,22 +1,22 @@
 """The class: its list, sign-in links, assistants and sources."""
 
 import base64
+from typing import NamedTuple
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from arena.contest.admin import class_lists
 from arena.contest.admin.erasure import archive_contest, erase_student
-from arena.contest.deadlines import counting_upload
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks.confirming import effects_question
+from arena.contest.marks.status import TeamStatus, class_status, marks_by_student
 from arena.contest.people import accounts, joining
 from arena.contest.people.roles import may_reset
-from arena.contest.people.teams import active_teams, as_person, find_student, team_label
+from arena.contest.people.teams import as_person, find_student
 from arena.contest.settings.contests import check_not_archived
 from arena.contest.similarity.search import find_similar
-from arena.contest.uploads.overview import class_overview
 from arena.errors import Refused
 from arena.files import safe_file_name
 from arena.store import models
@@ -30,14 +30,28 @@ from arena.web.site.pages import download_zip, one_page_of, page
 _STUDENTS_A_PAGE = 100
 
 
+class _Student(NamedTuple):
+    label: str
+    status: TeamStatus
+    has_signed_in: bool
+
+
 def overview(visitor: Visitor) -> HttpResponseBase:
-    students = class_overview(visitor.contest)
+    contest = visitor.contest
+    signed_in = contest.students.exclude(account__last_login=None)
+    known = set(signed_in.values_list("pk", flat=True))
+    students = [
+        _Student(as_person(one).label, status, one.pk in known)
+        for one, status in marks_by_student(class_status(contest, with_ranks=False)).items()
+    ]
+    # Those who need help come first.
+    students.sort(key=lambda one: (bool(one.status.candidates), one.label.casefold()))
     return page(
         visitor,
         "class",
         paged=one_page_of(visitor, students, _STUDENTS_A_PAGE),
-        without_bot=sum(not student["version"] for student in students),
-        never_signed_in=sum(not student["has_signed_in"] for student in students),
+        without_bot=sum(not student.status.candidates for student in students),
+        never_signed_in=sum(not student.has_signed_in for student in students),
         claimed=visitor.contest.students.filter(left=False).exclude(claims=None),
         former_students=visitor.contest.students.filter(left=True),
         form=forms.ClassList(),
@@ -167,11 +181,11 @@ def change_assistant(visitor: Visitor, account: int) -> HttpResponseBase:
 def sources(visitor: Visitor) -> HttpResponseBase:
     folders = [
         (
-            f"{safe_file_name(team_label(team))} ({team.alias}) version {upload.number}",
-            stored_folder(upload.source_id or ""),
+            f"{safe_file_name(status.label)} ({status.team.alias}) version {one.version.number}",
+            stored_folder(one.version.source_id or ""),
         )
-        for team in active_teams(visitor.contest)
-        if (upload := counting_upload(team))
+        for status in class_status(visitor.contest, with_ranks=False)
+        for one in status.candidates
     ]
     return download_zip(f"{visitor.contest.name} sources", folders)
 

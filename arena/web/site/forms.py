@@ -170,7 +170,7 @@ class Import(Form):
     late = _checkbox("Mark all these submissions as late")
     matches = forms.CharField(
         label="Match files to students yourself (optional)",
-        help_text="On each line, write FILE=STUDENT, with the student's ID or email.",
+        help_text="On each line, write FILE=STUDENT, with an ID or email, or FILE=nobody.",
         required=False,
         widget=forms.Textarea({"rows": 2}),
     )
@@ -192,6 +192,9 @@ class Final(Form):
 class FillGradebook(Form):
     file = forms.FileField(label="Gradebook from Canvas or Moodle (CSV)")
     column = _text("Heading of the column to fill in", required=True)
+    out_of = forms.FloatField(
+        label="Scale the marks to be out of (optional)", required=False, min_value=0.001
+    )
     encoding = _encoding()
 
 

@@ -2,7 +2,7 @@
 
 from django.http import Http404, HttpResponseBase
 
-from arena.contest.deadlines import describe_late_policy, due, takes_late_work
+from arena.contest.judging.stored import due, late_policy
 from arena.contest.settings.contests import contest_starter
 from arena.contest.settings.thresholds import thresholds_of
 from arena.home import bundled
@@ -34,7 +34,7 @@ def rules(visitor: Visitor) -> HttpResponseBase:
         thresholds=thresholds_of(contest),
         options=list(contest.options.items()),
         due=due(team) if team else contest.deadline,
-        late_policy=takes_late_work(contest) and describe_late_policy(contest),
+        late=late_policy(contest),
         languages=offered_languages(),
         is_built_in=installed_games()[contest.game].startswith("arena."),
     )

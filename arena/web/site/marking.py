@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpResponseBase
 
 from arena.contest.audit.questions import confirmation
-from arena.contest.final.round_robin import confirm_regrade
+from arena.contest.final.regrade import confirm_regrade
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks import teacher_decisions
@@ -72,7 +72,11 @@ def import_submissions(visitor: Visitor) -> HttpResponseBase:
         for name in ("download", "worksheet")
         if given[name]
     }
-    options = {"late": given["late"], "matches": matches, "encoding": given["encoding"]}
+    options = {
+        "late": "late" if given["late"] else "",
+        "matches": matches,
+        "encoding": given["encoding"],
+    }
     queue_import(visitor.contest, visitor.author, **options, **files)
     return visitor.redirect("marks")
 
@@ -131,7 +135,7 @@ def gradebook(visitor: Visitor) -> HttpResponseBase:
     if request.method == "POST":
         given = forms.FillGradebook(request.POST, request.FILES).values()
         export = read_class_list(read_limited(given["file"]), given["encoding"] or None)
-        book = fill_gradebook(contest, export, given["column"])
+        book = fill_gradebook(contest, export, given["column"], visitor.author, given["out_of"])
     else:
         book = new_gradebook(contest)
     if book.notes:

@@ -1,6 +1,5 @@
 """Learning on the site: play the game yourself, have a bot reviewed, or challenge a rival."""
 
-from collections.abc import Callable
 from functools import partial
 
 from django.http import HttpResponseBase
@@ -19,7 +18,7 @@ from arena.web.review import fragment_of, review_context
 from arena.web.site import throttle
 from arena.web.site.access import Visitor
 from arena.web.site.pages import page
-from arena.web.site.teams import accepted_upload
+from arena.web.site.teams import accepted_upload, within_limit
 
 _GAMES = BrowserGames()
 
@@ -51,23 +50,12 @@ def _to_game(visitor: Visitor, token: str) -> HttpResponseBase:
 def ask_for_review(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     coach = visitor.request.POST.get("coach") or requests.coaches(visitor.contest)[0]
     found = accepted_upload(visitor, team, upload)
-    return _within_limit(visitor, team, partial(requests.request_review, found, coach))
+    return within_limit(visitor, team, partial(requests.request_review, found, coach))
 
 
 def challenge(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found, rival = accepted_upload(visitor, team, upload), visitor.request.POST.get("rival", "")
-    return _within_limit(visitor, team, partial(requests.request_challenge, found, rival))
-
-
-def _within_limit(visitor: Visitor, team: int, request: Callable[[], bool]) -> HttpResponseBase:
-    throttle.PRACTICE_BY_TEAM.spend(team)
-    is_new = False
-    try:
-        is_new = request()
-    finally:
-        if not is_new:
-            throttle.PRACTICE_BY_TEAM.refund(team)
-    return visitor.redirect("team", team)
+    return within_limit(visitor, team, partial(requests.request_challenge, found, rival))
 
 
 def review(visitor: Visitor, team: int, number: int) -> HttpResponseBase:
@@ -78,4 +66,5 @@ def review(visitor: Visitor, team: int, number: int) -> HttpResponseBase:
         replay = reverse("replay", args=[played.tournament_id, one.replay.rpartition(":")[2]])
         return f"{replay}#{fragment_of(one)}"
 
-    return page(visitor, "review", **review_context(Review.from_json(played.review or {}), url=url))
+    context = review_context(Review.from_json(played.review or {}), url=url)
+    return page(visitor, "review", version=played.practice_of, **context)

@@ -1,28 +1,24 @@
 """A team's own pages: for its members, and for the staff."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 
 from arena.contest.audit.log import read_log
-from arena.contest.deadlines import (
-    days_after_deadline,
-    describe_late_policy,
-    describe_lateness,
-    is_closed,
-    may_count,
-    penalty_for,
-    takes_late_work,
-)
+from arena.contest.judging.history import Version
+from arena.contest.judging.lateness import Evidence
+from arena.contest.judging.stored import has_passed
 from arena.contest.ladder import history, requests
 from arena.contest.ladder.standings import ladder_leaderboard
 from arena.contest.marks import teacher_decisions
-from arena.contest.marks.status import team_status
+from arena.contest.marks.status import TeamStatus, has_marks, team_status
 from arena.contest.people import upload_tokens
 from arena.contest.people.roles import Role, may_see_final, may_see_marks, may_watch
 from arena.contest.people.teams import members, published_names, team_label
@@ -52,25 +48,23 @@ def incoming(files: Sequence[Any]) -> list[inbox.Incoming]:
 
 def overview(visitor: Visitor, team: int) -> HttpResponseBase:
     found, contest = visitor.team(team), visitor.contest
-    board, context = ladder_leaderboard(contest), status_context(team_status(found))
+    board, status = ladder_leaderboard(contest), team_status(found)
+    context, late = status_context(status), status.terms.late
     paged = one_page_of(visitor, context["uploads"], _VERSIONS_A_PAGE)
-    counting = context["status"].upload
     for version in paged:
         version["practice"] = history.last_practice(version["upload"])
-        is_theirs = visitor.student and receive.team_may_choose(found, version["upload"])
-        is_default = version["late"] and version["upload"] == counting and not found.chosen_id
-        version["may_choose"] = (
-            may_count(version["upload"], found)
-            and not is_default
-            and (version["days_late"] is not None and (is_theirs or visitor.role is Role.TEACHER))
-        )
+        version["may_choose"] = _may_choose(visitor, status, version["facts"])
+    now = timezone.now()
+    if_sent_now = late.lateness(Evidence(now, handed_in=now), status.due)
+    in_place = found.uploads.get(pk=status.finalist.pk) if status.finalist else None
     context |= {"uploads": paged, "paged": paged}
     # The ladder is rated again a moment after a ruling.
     name = None if found.disqualified else published_names(contest)[team]
     practising = history.is_practising(found)
-    asked = [
-        _request_context(one, found) for one in requests.rounds_to_show(found)[:_REQUESTS_SHOWN]
-    ]
+    # Apart, so that other teams' challenges cannot push out a team's own requests.
+    rounds, is_own = requests.rounds_to_show(found), Q(practice_of__team=found)
+    shown = [*rounds.filter(is_own)[:_REQUESTS_SHOWN], *rounds.exclude(is_own)[:_REQUESTS_SHOWN]]
+    asked = [_request_context(one, found) for one in shown]
     is_waiting = practising or any(not one["round"].finished for one in asked)
     shows_final = may_see_final(visitor.role, contest)
     shows_mark = may_see_marks(visitor.role, contest)
@@ -80,12 +74,12 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         **context,
         members=members(found),
         languages=offered_languages(),
-        shows_mark=shows_mark,
+        shows_mark=shows_mark and has_marks(contest),
         hides_rank=not shows_final,
-        closed=is_closed(found),
-        late_policy=takes_late_work(contest) and describe_late_policy(contest),
-        cost_now=describe_lateness(days := days_after_deadline(timezone.now(), found), contest),
-        may_still_count=penalty_for(days, contest) < 100,
+        closed=has_passed(status.due),
+        cost_now=late.describe_cost(if_sent_now),
+        may_still_count=late.penalty(if_sent_now) < 100 and not found.chosen_id,
+        requests_an_hour=throttle.REQUESTS_AN_HOUR,
         offers_tokens=is_safe_for_tokens(visitor.request.build_absolute_uri()),
         has_token=visitor.student and visitor.student.token_hash,
         nonce=upload_tokens.new_nonce(),
@@ -93,7 +87,7 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         left_today=receive.uploads_left_today(found),
         row=board and next((row for row in board.standings if row.bot == name), None),
         bot_count=board and len(board.standings),
-        practice=next(filter(None, (version["practice"] for version in paged)), None),
+        practice=in_place and history.last_practice(in_place),
         practising=practising,
         requests=asked,
         coaches=requests.coaches(contest)
@@ -107,6 +101,13 @@ def overview(visitor: Visitor, team: int) -> HttpResponseBase:
         log=read_log(contest, found).reverse(),
         upload_actions="arena/site/version_actions.html",
     )
+
+
+def _may_choose(visitor: Visitor, status: TeamStatus, version: Version) -> bool:
+    if visitor.role is not Role.TEACHER:
+        return bool(visitor.student) and receive.team_may_choose(status, version)
+    lateness = status.lateness(version)
+    return lateness.is_known and status.terms.late.penalty(lateness) < 100
 
 
 def _request_context(played: models.Round, team: models.Team) -> dict[str, Any]:
@@ -191,11 +192,10 @@ def token(visitor: Visitor, team: int) -> HttpResponseBase:
 
 def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found = accepted_upload(visitor, team, upload)
-    wanted = None if visitor.wants_undo else found
     if visitor.role is Role.TEACHER:
-        teacher_decisions.choose(found.team, wanted, visitor.author)
+        teacher_decisions.choose(found.team, None if visitor.wants_undo else found, visitor.author)
     elif visitor.student:
-        receive.choose_version(found.team, wanted)
+        receive.choose_version(found.team, found, visitor.wants_undo)
     else:
         raise Http404
     return visitor.redirect("team", team)
@@ -203,8 +203,18 @@ def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
 
 def practise(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found = accepted_upload(visitor, team, upload)
+    return within_limit(visitor, team, partial(receive.request_practice, found))
+
+
+def within_limit(visitor: Visitor, team: int, request: Callable[[], bool]) -> HttpResponseBase:
+    """A request that is refused, or is already waiting, does not count against the limit."""
     throttle.PRACTICE_BY_TEAM.spend(team)
-    receive.request_practice(found)
+    is_new = False
+    try:
+        is_new = request()
+    finally:
+        if not is_new:
+            throttle.PRACTICE_BY_TEAM.refund(team)
     return visitor.redirect("team", team)
 
 

@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Hashable
+from math import ceil
 
 from arena.errors import ArenaError
+from arena.text import counted
 
 
 class TooOften(ArenaError):
@@ -29,8 +31,8 @@ class Throttle:
             recent = [then for then in self._times.pop(key, []) if then > now - self._seconds]
             self._times[key] = recent
             if len(recent) >= self._most:
-                wait = recent[0] + self._seconds - now
-                raise TooOften(f"You have tried too often. Try again in {wait + 1:.0f} seconds.")
+                wait = counted(ceil((recent[0] + self._seconds - now) / 60), "minute")
+                raise TooOften(f"You have tried too often. Try again in {wait}.")
             recent.append(now)
 
     def refund(self, key: Hashable) -> None:
@@ -44,6 +46,7 @@ SIGN_IN_BY_NAME = Throttle(50, 900)
 SIGN_IN_BY_ADDRESS = Throttle(200, 300)
 JOIN_BY_ADDRESS = Throttle(40, 300)
 UPLOADS_BY_TEAM = Throttle(6, 60)
-# Reviews and challenges count too.
-PRACTICE_BY_TEAM = Throttle(6, 3600)
+# Practice games, reviews and challenges together.
+REQUESTS_AN_HOUR = 6
+PRACTICE_BY_TEAM = Throttle(REQUESTS_AN_HOUR, 3600)
 GAMES_BY_VISITOR = Throttle(60, 600)

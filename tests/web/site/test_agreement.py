@@ -15,6 +15,7 @@ from arena.contest.admin import class_lists, configure
 from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.audit.questions import Unanswered
 from arena.contest.final import round_robin
+from arena.contest.judging.stored import judge_team
 from arena.contest.marks import teacher_decisions
 from arena.contest.people.accounts import account_of
 from arena.errors import Refused, UsageError
@@ -128,8 +129,8 @@ class Course:
             self.contest, round_robin.Size(1, 2), self.site.runner, lambda *progress: None
         )
         self.contest.refresh_from_db()
-        assert all(row["mark"] for row in self.gradebook())
-        assert "out of date" not in self.site.teacher.get(f"{self.url}/marks").text
+        assert all(row["mark"] for row in self.gradebook() if row["status"] != "days late unknown")
+        assert "more to mark" not in self.site.teacher.get(f"{self.url}/marks").text
 
     def step(self, action):
         """A change is made as a teacher at a screen makes it, who says yes to every question."""
@@ -164,18 +165,22 @@ class Course:
             team, said = student.team, (row["mark"], row["final_rank"], row["version"])
             [feedback] = folder.glob(f"feedback/*-{row['id']}/index.html")
             assert tells(feedback.read_text())[:2] == said[:2]
-            counts = "" if team.disqualified else row["version"]
-            assert tells(feedback.read_text())[2] == counts
+            assert tells(feedback.read_text())[2] == row["reason"]
             mark, status, _, version, rank = table[team.pk]
             assert (mark, rank, version) == said and status.startswith(row["status"])
             if student.account == self.account:
                 seen = tells(self.otter.get(f"{self.url}/teams/{team.pk}").text)
-                assert seen == (*(said[:2] if contest.marks_released else ("", "")), counts)
+                assert seen == (
+                    (*said[:2], row["reason"]) if contest.marks_released else ("", "", "")
+                )
 
             entrant = contest.final and contest.final.entrants.filter(team=team).first()
             ranked = [one for one in standings if entrant and one.bot == entrant.name]
             assert not (team.disqualified and ranked)
-            expected = [str(one.rank) for one in ranked if one.digest == row["digest"]]
+            finalist = judge_team(team).finalist
+            expected = [
+                str(one.rank) for one in ranked if finalist and one.digest == finalist.source_id
+            ]
             assert [row["final_rank"]] == (expected or [""])
 
         if contest.final:
@@ -202,13 +207,10 @@ def as_number(text):
 
 
 def tells(page):
-    """The mark, the rank and the version that counts."""
-    patterns = (
-        r"Your mark: ([\d.]+)",
-        r"Rank in the final: <b>(\d+)",
-        r"Version (\d+):[^:]*?counts for your mark",
-    )
-    return tuple(as_number((re.findall(pattern, page) or [""])[0]) for pattern in patterns)
+    """The mark, the rank and the reason."""
+    patterns = r"Your mark: ([\d.]+)", r"Rank in the final: <b>(\d+)", r'id="reason">(.*?)</span>'
+    mark, rank, reason = ((re.findall(pattern, page) or [""])[0] for pattern in patterns)
+    return as_number(mark), as_number(rank), html.unescape(reason)
 
 
 def cells(page):

@@ -13,11 +13,10 @@ import psutil
 import pytest
 from django.utils import timezone
 
-from arena.contest.deadlines import counting_upload
 from arena.contest.settings.contests import find_contest
 from arena.store import models
 from tests.conftest import working_sandbox
-from tests.contest.classes import NEVER_WINS, files_in
+from tests.contest.classes import NEVER_WINS, counting, files_in
 from tests.support import FIRST_MOVE, Arena, wait_until
 from tests.web.site.serving import NO_LADDER, Visitor, links_in, serving
 
@@ -82,7 +81,7 @@ def test_late_work_shows_its_cost_and_counts_only_when_it_is_chosen(school, uplo
         [choose] = re.findall(r'action="(\S+/choose)"', page := heron.get(team).text)
         assert f"<p>{cost}</p>" in page
         heron.post(choose)
-        assert counting_upload(models.Team.objects.get(pk=2)).number == 2
+        assert counting(models.Team.objects.get(pk=2)).number == 2
     finally:
         models.Contest.objects.filter(pk=1).update(deadline=None)
 

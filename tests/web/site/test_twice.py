@@ -23,6 +23,7 @@ def school(shared_arena):
     arena = shared_arena
     flags = "--game", "jungo", "--seats", 3, "--marking-deals", 1, "--thresholds", "0%=50"
     arena("contest", "create", "spring", *flags, "--option", "max_turns=9")
+    arena("contest", "set", "spring", "--deadline", "2998-01-01")
     arena("contest", "roster", "spring", arena.write("class.csv", ROSTER))
     with serving(arena, worker=NO_WORKER) as site, arena.selected():
         contest = models.Contest.objects.get()
@@ -195,14 +196,15 @@ def test_a_question_keeps_the_form_and_its_file_and_empty_options_are_cleared(sc
 
 
 def test_the_extension_box_reopens_filled_and_the_team_sees_its_own_deadline(school):
+    school.arena("contest", "set", "spring", "--deadline", "2027-03-01")
     school.teacher.post(f"{T}/extend", until="2027-09-08 17:00", answer="yes")
     assert form_in(school.teacher.get(T), f"{T}/extend")["until"] == ["2027-09-08 17:00"]
-    school.arena("contest", "set", "spring", "--deadline", "2027-03-01")
     for path in (T, f"{C}/rules"):
         assert "2027-09-08 17:00" in school.otter.get(path).text
 
 
 def test_a_gradebook_can_be_read_in_a_named_encoding(school):
+    school.arena("contest", "disqualify", "spring", "7002", "--reason", "Copied", "--yes")
     content = "ID,Name,Bots\n7002,Blue Héron,60\n".encode("cp850")
     files, path = {"file": ("book.csv", content)}, f"{C}/gradebook.csv"
     asked = school.teacher.post(path, files=files, column="Bots", encoding="cp850")
@@ -225,6 +227,7 @@ def test_the_site_asks_which_spelling_is_right(school):
     assert teacher.post(f"{C}/roster", **form_in(preview)).status_code == 302
     assert models.Student.objects.filter(name="François Lefèvre").exists()
 
+    school.arena("contest", "disqualify", "spring", "7009", "--reason", "Copied", "--yes")
     warned = answered(f"{C}/gradebook.csv", {"file": sheet}, column="Bots")
     filled = teacher.post(f"{C}/gradebook.csv", **form_in(warned)).content
     assert filled == content.replace(b",\n", b",0\n")

@@ -1,0 +1,1 @@
+"""The rule for marks. `stored` reads a team's history, and the rest are pure functions of it."""

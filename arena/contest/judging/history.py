@@ -1,0 +1,90 @@
+"""The facts that a team's mark follows from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
+
+from arena.contest.judging.lateness import Evidence, LatePolicy
+from arena.contest.settings.thresholds import Thresholds, mark_for, spans_marks
+from arena.rating.marking import MarkingShare
+
+
+class Version(NamedTuple):
+    """The columns of `Upload` with these names, which load far faster than the model."""
+
+    evidence: Evidence
+    pk: int
+    number: int
+    source_id: str | None
+    state: str = "accepted"
+    by_teacher: bool = False
+    is_marked: bool = False
+    platform: str = ""
+    sequence: int | None = None
+    student_id: int | None = None
+    file_name: str = ""
+    commit: str = ""
+
+
+class Choice(NamedTuple):
+    """A team put this version in place. With no version, it went back to its latest."""
+
+    time: datetime
+    version: int | None
+
+
+@dataclass(frozen=True)
+class Score:
+    """How one bot did against the staff bots."""
+
+    share: MarkingShare
+    # The games that it lost to its own faults, by their kind.
+    faults: dict[str, int]
+    tournament: int
+    deals: int
+    rules_version: int
+    # Stores from before 0.4 have scores that count the deals on which a staff bot had a fault.
+    counts_staff_faults: bool = False
+
+    def mark(self, thresholds: Thresholds) -> float | None:
+        """Returns `None` if the games that a staff bot's faults spoiled could have changed it."""
+        share = self.share
+        if not share.games or spans_marks(share.if_lost, share.if_won, thresholds):
+            return None
+        return mark_for(share.mean, thresholds)
+
+    def is_close(self, thresholds: Thresholds) -> bool:
+        return spans_marks(self.share.low, self.share.high, thresholds)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The contest's settings that decide marks."""
+
+    late: LatePolicy
+    thresholds: Thresholds
+    most_deals: int = 0
+    rules_version: int | None = 1
+
+
+@dataclass(frozen=True)
+class History:
+    """All that one team, and the teacher about that team, have done."""
+
+    # In the order in which they arrived.
+    versions: Sequence[Version] = ()
+    choices: Sequence[Choice] = ()
+    extension: datetime | None = None
+    # The class's and the team's own, which had passed when the teacher moved them.
+    moved_deadlines: Sequence[datetime] = ()
+    # By the hash of a bot's files. They were played with today's settings.
+    scores: Mapping[str | None, Score] = field(default_factory=dict)
+    # The key of the version that the teacher chose, or added as a fix.
+    teachers_choice: int | None = None
+    override: float | None = None
+    override_reason: str = ""
+    disqualified: str = ""
+    # An imported submission was given to nobody, and is this team's, or could be anybody's.
+    has_unmatched: bool = False
+    class_has_unmatched: bool = False

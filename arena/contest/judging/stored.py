@@ -1,0 +1,87 @@
+"""Read teams' histories from the store, and judge them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.contest.judging.history import Choice, History, Score, Terms, Version
+from arena.contest.judging.lateness import Evidence, LatePolicy
+from arena.contest.judging.rule import Judgement, judge
+from arena.contest.settings.contests import conditions_of, settings_hash
+from arena.contest.settings.thresholds import thresholds_of
+from arena.rating.marking import MarkingShare
+from arena.store import models
+
+# A close call has its deals doubled, up to this many times the contest's number.
+MOST_DEALS_FACTOR = 8
+
+
+def late_policy(contest: models.Contest) -> LatePolicy:
+    return LatePolicy(contest.deadline, contest.time_zone, contest.grace_days, contest.late_penalty)
+
+
+def due(team: models.Team) -> datetime | None:
+    return late_policy(team.contest).due(team.extension)
+
+
+def has_passed(deadline: datetime | None) -> bool:
+    return bool(deadline and deadline < timezone.now())
+
+
+def keep_if_passed(owner: models.Contest | models.Team, moved: datetime | None) -> None:
+    """Call this when a deadline or an extension is moved. The caller saves `owner`."""
+    if moved and has_passed(moved) and moved.isoformat() not in owner.moved_deadlines:
+        owner.moved_deadlines = [*owner.moved_deadlines, moved.isoformat()]
+
+
+def terms_of(contest: models.Contest) -> Terms:
+    most_deals = MOST_DEALS_FACTOR * contest.marking_deals
+    rules_version = conditions_of(contest).rules_version
+    return Terms(late_policy(contest), thresholds_of(contest), most_deals, rules_version)
+
+
+def current_markings(contest: models.Contest) -> QuerySet[models.Marking]:
+    """Those that were played with today's settings, oldest first."""
+    return contest.markings.filter(settings_hash=settings_hash(contest)).order_by("id")
+
+
+def judge_team(team: models.Team) -> Judgement:
+    return judge_teams(team.contest, [team])[team]
+
+
+def judge_teams(
+    contest: models.Contest, teams: Iterable[models.Team]
+) -> dict[models.Team, Judgement]:
+    teams = list(teams)
+    versions: dict[int, list[Version]] = defaultdict(list)
+    columns, split = [*Evidence._fields, *Version._fields[1:]], len(Evidence._fields)
+    for team, *row in models.Upload.objects.filter(team__in=teams).values_list("team", *columns):
+        versions[team].append(Version(Evidence(*row[:split]), *row[split:]))
+    scores: dict[int, dict[str | None, Score]] = defaultdict(dict)
+    marked = current_markings(contest).filter(team__in=teams)
+    for team, digest, score in marked.values_list("team", "source", "score"):
+        if score:
+            scores[team][digest] = Score(**score | {"share": MarkingShare(**score["share"])})
+    unmatched = set(contest.unmatched.filter(is_nobodys=False).values_list("team", flat=True))
+
+    def history(team: models.Team) -> History:
+        moved = contest.moved_deadlines + team.moved_deadlines
+        return History(
+            versions=versions[team.pk],
+            choices=[Choice(datetime.fromisoformat(time), pk) for time, pk in team.choices],
+            extension=team.extension,
+            moved_deadlines=list(map(datetime.fromisoformat, moved)),
+            scores=scores[team.pk],
+            teachers_choice=team.chosen_id,
+            override=None if team.disqualification_applies else team.override,
+            override_reason=team.override_reason,
+            disqualified=team.disqualified,
+            has_unmatched=team.pk in unmatched,
+            class_has_unmatched=None in unmatched,
+        )
+
+    terms, now = terms_of(contest), timezone.now()
+    return {team: judge(history(team), terms, now) for team in teams}
