@@ -11,7 +11,7 @@ from arena.home import bundled
 
 
 class BrokenGame(ArenaError):
-    """A game's package is installed, but does not follow docs/games.md."""
+    """A game's package is installed, but does not follow docs/contributors/games.md."""
 
 
 @cache

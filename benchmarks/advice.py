@@ -1,4 +1,4 @@
-"""How often `arena review` and `arena tune` are right. docs/review.md explains each figure.
+"""How often `arena review` and `arena tune` are right. docs/measurements.md explains each figure.
 
 Prints each figure beside its target, and exits with 1 if any misses.
 """

@@ -1,4 +1,4 @@
-"""How often Arena's rankings are right. docs/ratings.md explains each figure.
+"""How often Arena's rankings are right. docs/measurements.md explains each figure.
 
 Prints each figure beside its target, and exits with 1 if any misses.
 """

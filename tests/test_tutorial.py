@@ -12,7 +12,9 @@ DOCS = Path(__file__).parents[1] / "docs"
 
 
 def blocks(page):
-    return re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    return re.findall(
+        r"```(\w+)\n(.*?)```", (DOCS / "students" / page).read_text("utf-8"), re.DOTALL
+    )
 
 
 @pytest.mark.soak

@@ -1,4 +1,4 @@
-"""All that a game imports from Arena, whether it is built in or not. See docs/games.md."""
+"""All that a game imports from Arena, built in or not. See docs/contributors/games.md."""
 
 from arena.authoring.json import json_codec
 from arena.authoring.lazy import Lazy

@@ -32,7 +32,7 @@ class Plugin:
     codec: Codec
     # Has one folder for each sample bot.
     samples: Path | None = None
-    # The script that draws its replays, with a .css of the same name. See docs/report.md.
+    # The script that draws its replays, with a .css of the same name. See docs/reference/report.md.
     viewer: Path | None = None
     # The rules in Markdown, for the site to show.
     guide: Path | None = None

@@ -1,4 +1,4 @@
-"""What the author of a Python bot imports to test it. See docs/debugging.md."""
+"""What the author of a Python bot imports to test it. See docs/students/debugging.md."""
 
 from arena.kit.loaded import load_bot
 from arena.kit.local import play_game, recorded_view, sample_bot

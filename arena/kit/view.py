@@ -92,7 +92,7 @@ class View:
     def sample_state(
         self, random: Random | None = None, *, weight: Weight | None = None
     ) -> "SampledState":
-        """A full state that agrees with all that this seat has seen. See docs/search.md."""
+        """A full state that agrees with what this seat has seen. See docs/students/search.md."""
         random = self.random if random is None else random
         if not isinstance(random, Random):
             raise UsageError(f"sample_state() cannot use {random!r}. Pass a random.Random.")

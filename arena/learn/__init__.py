@@ -21,7 +21,7 @@ def env(
     options: Mapping[str, Value] | None = None,
     render_mode: str | None = None,
 ) -> "Environment":
-    """A PettingZoo AEC environment with action masks. See docs/learning.md."""
+    """A PettingZoo AEC environment with action masks. See docs/students/learning.md."""
     if find_spec("pettingzoo") is None:
         raise UsageError(
             "arena.learn.env needs PettingZoo. Install Arena with its extra, "

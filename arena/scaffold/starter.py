@@ -36,5 +36,5 @@ def starter_files(
 
 
 def protocol_files() -> dict[str, bytes]:
-    paths = [bundled("docs") / "protocol.md", *sorted(proto_folder().glob("*.proto"))]
+    paths = [bundled("docs") / "students" / "protocol.md", *sorted(proto_folder().glob("*.proto"))]
     return {path.name: path.read_bytes() for path in paths}

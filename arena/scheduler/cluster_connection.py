@@ -52,7 +52,8 @@ def _require_privacy(address: str) -> None:
     if not is_local and scheme not in ("tls", "wss"):
         raise UsageError(
             f"The connection to {address} would not be encrypted, so others could read the bots "
-            "and the deals, or fake results. Set up TLS, as docs/cluster.md explains, and use a "
+            "and the deals, or fake results. Set up TLS, as docs/organisers/cluster.md "
+            "explains, and use a "
             "tls:// address. For a scheduler on this machine, use tcp://127.0.0.1:PORT."
         )
 

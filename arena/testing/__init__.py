@@ -1,4 +1,4 @@
-"""The tests that every game must pass. Needs the extra `game-tests`. See docs/games.md."""
+"""Tests for every game. They need the extra `game-tests`. See docs/contributors/games.md."""
 
 try:
     import hypothesis  # noqa: F401

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
@@ -104,6 +104,6 @@ def _url(link: str, guide: Guide, on_site: tuple[Guide, ...]) -> str | None:
     file, _, slug = link.partition("#")
     if not file:
         return guide.url(slug)
-    path = PurePosixPath(file)
-    wanted = f"game-{path.parent.name}.md" if path.name == "guide.md" else path.name
-    return next((one.url(slug) for one in on_site if f"{one.name}.md" == wanted), None)
+    # By the folder and the file, because the rest of the path differs in an installed package.
+    wanted = (guide.path.parent / file).resolve().parts[-2:]
+    return next((one.url(slug) for one in on_site if one.path.parts[-2:] == wanted), None)

@@ -119,7 +119,7 @@ def test_a_cpp_error_comes_first_with_its_place(tmp_path, quick_sandbox, source,
 
 @pytest.mark.soak
 def test_the_manuals_recipe_finds_the_line_of_a_crash(arena):
-    page = (Path(__file__).parents[2] / "docs" / "compiled.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "students" / "compiled.md").read_text()
     arena.write("mine/bot.toml", re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
     source = PLAIN_CPP.replace('#include "choice.h"', "int choice() { return (new int[2])[2]; }")
     arena.write("mine/bot.cpp", source)

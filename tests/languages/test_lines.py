@@ -36,7 +36,7 @@ def lines_bot(tmp_path):
 def test_the_manuals_first_bot_has_ten_lines_and_plays(arena):
     if not shutil.which("perl"):
         cannot_run("There is no perl on PATH.")
-    page = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text()
+    page = (Path(__file__).parents[2] / "docs" / "students" / "protocol.md").read_text()
     source, manifest = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:2]
     assert len(source.splitlines()) <= 10
     arena.write("mine/bot.pl", source)

@@ -61,7 +61,8 @@ def test_a_seed_fixes_the_later_deals_and_they_differ():
 
 @pytest.mark.parametrize(("name", "seats"), TABLES)
 def test_each_legal_move_has_its_own_action_and_the_lengths_are_as_documented(name, seats):
-    page = (DOCS / "learning.md").read_text("utf-8").split(f"### {name.title()}")[1].split("###")[0]
+    page = (DOCS / "reference/learning.md").read_text("utf-8")
+    page = page.split(f"## {name.title()}")[1].split("##")[0]
     cells = re.findall(r"^\| ([\dS +]+) \|", page.split("There are")[0], re.MULTILINE)
     length = eval(re.sub(r"(\d) S", r"\1*S", "+".join(cells)), {"S": seats})
     actions = int(re.search(r"There are ([\d,]+) actions", page)[1].replace(",", ""))

@@ -109,7 +109,7 @@ def test_a_sampled_state_is_a_copy_of_the_real_one(four_up, arena, changes):
 
 def test_the_manuals_minimax_beats_a_random_bot(four_up):
     four_up()
-    exec(example_in("search.md", "Board games"), found := {})
+    exec(example_in("students/search.md", "Board games"), found := {})
     bots = [found["act"], lambda view: view.random.choice(view.legal)]
     assert sum(play_game("four_up", bots, seed).points[0] for seed in range(10)) >= 8
 
@@ -201,7 +201,7 @@ def test_a_lines_bot_and_a_person_play_it(four_up, arena):
 
 def test_the_manuals_simultaneous_game_keeps_its_secret(install, arena):
     folder = arena.folder / "target"
-    write(folder / "pennies.py", example_in("games.md", "Simultaneous moves"))
+    write(folder / "pennies.py", example_in("contributors/games.md", "Simultaneous moves"))
     write(folder / "pennies-1.dist-info" / "METADATA", "Name: pennies\nVersion: 1\n")
     write(
         folder / "pennies-1.dist-info" / "entry_points.txt",

@@ -1,4 +1,4 @@
-"""Jungo in numbers. Trained bots depend on this layout, which docs/learning.md gives."""
+"""Jungo in numbers. Trained bots depend on the layout in docs/reference/learning.md."""
 
 from collections import Counter
 from typing import Any

@@ -1,4 +1,4 @@
-"""Kongkang in numbers. Trained bots depend on this layout, which docs/learning.md gives."""
+"""Kongkang in numbers. Trained bots depend on the layout in docs/reference/learning.md."""
 
 from typing import Any
 

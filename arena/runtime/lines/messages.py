@@ -1,4 +1,4 @@
-"""Write the lines that a program reads, and understand its answers. See docs/protocol.md."""
+"""Write the lines that a program reads, and read its answers. See docs/students/protocol.md."""
 
 import json
 from collections.abc import Sequence, Set

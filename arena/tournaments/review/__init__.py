@@ -1,1 +1,1 @@
-"""Find out why a bot loses, by asking a coach at each of its decisions. See docs/review.md."""
+"""Find out why a bot loses, by asking a coach about its moves. See docs/students/review.md."""

@@ -1,1 +1,1 @@
-"""How `arena tune` chooses what to play. See docs/review.md."""
+"""How `arena tune` chooses what to play. See docs/students/review.md."""

@@ -16,6 +16,7 @@ from arena.web.site.pages import download_zip, page
 
 # Each has a page of its own.
 _FURTHER = ("tutorial", "debugging", "search", "review", "learning", "compiled", "protocol")
+_REFERENCES = ("bots", "debugging", "search", "review", "learning", "javascript")
 
 
 def rules(visitor: Visitor) -> HttpResponseBase:
@@ -29,7 +30,7 @@ def rules(visitor: Visitor) -> HttpResponseBase:
         visitor,
         "rules",
         guides=shown,
-        further=[one for one in guides if one.name in _FURTHER and one.page != here],
+        further=[one for one in guides if one.page not in (here, visitor.url("rules"))],
         is_further=bool(asked),
         thresholds=thresholds_of(contest),
         options=list(contest.options.items()),
@@ -43,10 +44,12 @@ def rules(visitor: Visitor) -> HttpResponseBase:
 def _guides(game: str, url: str) -> tuple[Guide, ...]:
     own, docs = find_plugin(game).guide, bundled("docs")
     names = [one.guide for one in offered_languages() if one in (PYTHON, JAVASCRIPT)]
+    further = {name: docs / "students" / f"{name}.md" for name in _FURTHER}
+    further |= {f"{name}-reference": docs / "reference" / f"{name}.md" for name in _REFERENCES}
     return (
         *([Guide(f"game-{game}", own, url)] if own else []),
-        *(Guide(name, docs / f"{name}.md", url) for name in names),
-        *(Guide(name, docs / f"{name}.md", f"{url}?guide={name}") for name in _FURTHER),
+        *(Guide(name, docs / "students" / f"{name}.md", url) for name in names),
+        *(Guide(name, path, f"{url}?guide={name}") for name, path in further.items()),
     )
 
 

@@ -1,4 +1,4 @@
-// The pieces that a game's script draws with. It sets `Arena.game`: see docs/report.md.
+// The pieces that a game's script draws with. It sets `Arena.game`: see docs/reference/report.md.
 "use strict";
 const Arena = (() => {
   const ONE_ROW = 10;
