@@ -20,7 +20,7 @@ from arena.scheduler.design import choose_tables
 from arena.tournaments.leaderboard import PODIUM
 from arena.tournaments.policies import FixedDeals
 from arena.tournaments.settle import LEAST_DEFAULT_GAMES, settle_policy
-from arena.tournaments.tables import default_deals
+from arena.tournaments.size import default_deals
 from benchmarks.figures import Figure
 from tests.tournaments.simulated import as_results, by_skill, follow, run_comparison
 

@@ -21,8 +21,8 @@ from arena.referee.values import Outcome, PlayedGame, Usage
 from arena.scheduler.design import choose_tables
 from arena.scheduler.schedule import Schedule, ScheduledMatch
 from arena.store.matches import save_match
-from arena.tournaments.create import create_tournament, make_secret
-from arena.tournaments.policies import FixedDeals
+from arena.tournaments.create import Kind, Plan, create_tournament, make_secret
+from arena.tournaments.policies import Policy
 
 BOTS, SEATS, GAMES = 60, 4, 1_000_000
 TARGET_SECONDS = {"Working the ratings out": 60, "Showing them again": 1}
@@ -42,7 +42,8 @@ def fill_store() -> int:
     with temporary_folder() as scratch:
         sample = sample_competitor("jungo", "greedy", scratch)
         field = [replace(sample, name=f"bot-{number}") for number in range(BOTS)]
-        tournament = create_tournament(make_settings("jungo"), field, schedule, FixedDeals(0))
+        plan = Plan(Kind.PLAIN, make_settings("jungo"), field, schedule, Policy())
+        tournament = create_tournament(plan)
     entrants, rng = list(tournament.entrants.all()), random.Random(0)
     with transaction.atomic():
         for scheduled in map(schedule.match, range(schedule.matches)):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from arena.cli.flag_groups import MadeBy
 from arena.cli.terminal import notice
 from arena.errors import UsageError
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from arena.referee.settings import MatchSettings
     from arena.scheduler.runner import RunOptions
     from arena.store.models import Contest
+    from arena.tournaments.policies import Size
+    from arena.tournaments.start import Request
 
 Folder = Annotated[Path, Argument(metavar="FOLDER", help="The folder to write to.")]
 ReplayId = Annotated[str, Argument(metavar="ID", help="NAME:N, for game N of a tournament.")]
@@ -26,6 +29,7 @@ BOT_HELP = (
     "Add :KEY=VALUE,KEY=VALUE to give it parameters."
 )
 
+Bot = Annotated[str, Argument(metavar="BOT", help=BOT_HELP)]
 Language = Annotated[str, Option(metavar="python|javascript|cpp|java", help="The bot's language.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seats = Annotated[int | None, Option(metavar="N", help="Seats at a table.  [default: 4]")]
@@ -91,15 +95,6 @@ SettlePlaces = Annotated[
 MaxGames = Annotated[
     int | None, Option(metavar="N", min=1, max=10**9, help="The most games for --settle.")
 ]
-
-
-def check_settle(settle: int | None, max_games: int | None) -> None:
-    if max_games and not settle:
-        raise UsageError(
-            "--max-games is only for --settle. Otherwise, set the length with --deals."
-        )
-
-
 ContestName = Annotated[str, Argument(metavar="NAME", help="The contest.")]
 Encoding = Annotated[
     str | None,
@@ -145,22 +140,49 @@ def working_games() -> list[str]:
     return games
 
 
-def run_options(sandbox: str, jobs: int | None = None, cluster: str | None = None) -> "RunOptions":
+def run_options(
+    sandbox: Sandbox = "auto", jobs: Jobs = None, cluster: Cluster = None
+) -> "RunOptions":
     from arena.scheduler.runner import RunOptions
 
     return RunOptions(sandbox, notice, jobs, cluster)
 
 
 def match_settings(
-    game: str,
-    seats: int | None,
-    options: list[str] | None,
-    move_ms: int | None,
-    memory_mb: int | None,
+    game: Game,
+    seats: Seats = None,
+    option: GameOptions = None,
+    move_ms: MoveMs = None,
+    memory_mb: MemoryMb = None,
 ) -> "MatchSettings":
     from arena.referee.settings import make_settings
 
-    return make_settings(game, seats, parse_options(options), move_ms, memory_mb)
+    return make_settings(game, seats, parse_options(option), move_ms, memory_mb)
+
+
+Where = Annotated["RunOptions", MadeBy(run_options)]
+Settings = Annotated["MatchSettings", MadeBy(match_settings)]
+
+
+def _request(settings: Settings, where: Where, seed: Seed = None) -> "Request":
+    from arena.tournaments.start import Request
+
+    return Request(settings, where, seed)
+
+
+def _size(
+    deals: Deals = None,
+    tables: Tables = None,
+    settle: SettlePlaces = None,
+    max_games: MaxGames = None,
+) -> "Size":
+    from arena.tournaments.policies import Size
+
+    return Size(deals, tables, settle, max_games)
+
+
+RunRequest = Annotated["Request", MadeBy(_request)]
+RoundRobinSize = Annotated["Size", MadeBy(_size)]
 
 
 def parse_options(given: list[str] | None) -> dict[str, str]:

@@ -8,48 +8,65 @@ import signal
 import sys
 import time
 import warnings
+from typing import Annotated
 
 import typer
 
-from arena.cli import (
-    bots,
-    doctor,
-    extending,
-    improving,
-    practice,
-    report,
-    results,
-    serve,
-    store,
-    tournaments,
-    upload,
-)
+from arena.cli import games
+from arena.cli.admin import doctor, serve, store
+from arena.cli.bots import checking, practice, starters, submitting
 from arena.cli.contest import configure, importing, marking, students, teams
-from arena.cli.terminal import keep_output_private, notice
+from arena.cli.headings import GroupWithHeadings, add_commands
+from arena.cli.results import pages, printing
+from arena.cli.terminal import keep_output_private, notice, show
+from arena.cli.tournaments import compare, review, round_robin, tune
 from arena.errors import ArenaError, UsageError
 
 app = typer.Typer(
-    help="Sandboxed, rated tournaments for game bots. Start with `arena demo`.",
+    cls=GroupWithHeadings,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (
-    *(tournaments, bots, practice, improving, upload, results, report),
-    *(serve, store, extending, doctor),
-):
-    app.add_typer(group.app)
+add_commands(app, "Play tournaments", round_robin)
+add_commands(app, "Look at results", printing, pages)
+add_commands(app, "Write a bot", starters, checking, practice)
+add_commands(app, "Improve a bot", compare, review, tune)
+add_commands(app, "Hand in a bot", submitting)
+add_commands(app, "Run a class contest", serve)
+add_commands(app, "Add a game", games)
+add_commands(app, "Look after this machine and its store", doctor, store)
 
 contests = typer.Typer(
+    cls=GroupWithHeadings,
     help="Run a class contest, from class list to gradebook.",
     no_args_is_help=True,
     # They print students' names and marks.
     callback=keep_output_private,
 )
-for group in (configure, students, importing, marking, teams):
-    contests.add_typer(group.app)
-app.add_typer(contests, name="contest")
+add_commands(contests, "Set up a contest", configure)
+add_commands(contests, "Manage the class", students)
+add_commands(contests, "Import and mark the work", importing, marking)
+add_commands(contests, "Decide about one team", teams)
+app.add_typer(contests, name="contest", rich_help_panel="Run a class contest")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        show(f"Arena {version('arena-harness')}")
+        raise typer.Exit
+
+
+@app.callback()
+def arena(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Sandboxed, rated tournaments for game bots. Start with `arena demo`."""
 
 
 def _stop(number: int, frame: object) -> None:

@@ -5,21 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.bots.competitors import only_samples, with_distinct_names
-from arena.bots.finding import find_competitor
 from arena.bots.samples import opponents_for
-from arena.files import temporary_folder
 from arena.rating import sequential
-from arena.referee.settings import MatchSettings
-from arena.scheduler.runner import RunOptions
 from arena.scheduler.schedule import Schedule
-from arena.tournaments.create import create_tournament, make_secret
-from arena.tournaments.leaderboard import leaderboard
-from arena.tournaments.lookup import find_tournament
-from arena.tournaments.play import Progress, play_tournament
+from arena.store import models
+from arena.tournaments.create import Kind, Plan, make_secret
+from arena.tournaments.leaderboard import leaderboard_of
+from arena.tournaments.play import Progress
 from arena.tournaments.policies import UntilVerdict, paired_points
 from arena.tournaments.results import results_of
-from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.start import Request, start_run
 
 _EXAMPLES = 3
 
@@ -58,26 +53,19 @@ class Comparison:
 
 
 def play_comparison(
-    settings: MatchSettings,
+    request: Request,
     bots: tuple[str, str],
     against: Sequence[str],
     policy: UntilVerdict,
-    seed: int | None,
-    where: RunOptions,
     progress: Progress,
-) -> str:
-    """`bots` are the new one and the old one. Returns the tournament's name."""
-    game, opponents = settings.game, opponents_for(settings.game, settings.seats, against)
-    with temporary_folder() as scratch:
-        field = [find_competitor(game, bot, scratch, where.notify) for bot in (*bots, *opponents)]
-        runner = where.runner(only_samples=only_samples(field))
-        runner.check_runtimes(one.unpacked.files for one in field)
+) -> models.Tournament:
+    """`bots` are the new one and the old one."""
+    settings = request.settings
+    with request.finding([*bots, *opponents_for(settings.game, settings.seats, against)]) as field:
         tables = tuple((bot, *range(2, len(field))) for bot in (0, 1))
-        schedule = Schedule(make_secret(seed), tables, streams=(0, 0))
-        field = with_distinct_names(field)
-        tournament = create_tournament(settings, field, schedule, policy, stem="compare")
-    play_tournament(tournament, runner, progress)
-    return tournament.name
+        schedule = Schedule(make_secret(request.seed), tables, streams=(0, 0))
+        plan = Plan(Kind.COMPARISON, settings, field, schedule, policy)
+        return start_run(plan, request.runner_for(field), progress)
 
 
 def until_verdict(smallest_gain: float, most_deals: int | None) -> UntilVerdict:
@@ -86,11 +74,8 @@ def until_verdict(smallest_gain: float, most_deals: int | None) -> UntilVerdict:
     return UntilVerdict(smallest_gain, most_deals or int(needed))
 
 
-def read_comparison(name: str) -> Comparison | None:
-    """`None` if that finished tournament is not a comparison."""
-    tournament = find_tournament(name)
-    if not isinstance(policy := policy_from_json(tournament.policy), UntilVerdict):
-        return None
+def read_comparison(tournament: models.Tournament) -> Comparison:
+    name, policy = tournament.name, UntilVerdict.from_json(tournament.policy)
     new, old, *opponents = tournament.entrants.values_list("name", flat=True)
     results = results_of(tournament)
     points, estimate = paired_points(results), policy.estimate(results)
@@ -106,7 +91,7 @@ def read_comparison(name: str) -> Comparison | None:
     order = gains.argsort(kind="stable").tolist()
     best = [deal for deal in order[::-1][:_EXAMPLES] if gains[deal] > 0]
     worst = [deal for deal in order[:_EXAMPLES] if gains[deal] < 0]
-    board = leaderboard(name)
+    board = leaderboard_of(tournament)
     return Comparison(
         verdict=estimate.verdict,
         games=points.size,

@@ -3,9 +3,9 @@
 import secrets
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import count
-from typing import Any, NoReturn
+from typing import Any
 
 from django.db import transaction
 
@@ -21,10 +21,26 @@ from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import open_store
 from arena.text import as_name
-from arena.tournaments.policies import Policy, SoFar
-from arena.tournaments.stored_policies import policy_as_json
+from arena.tournaments.policies import Policy
 
+Kind = models.Tournament.Kind
 _SECRET_BYTES = 32
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A tournament of any kind, before it is stored."""
+
+    kind: Kind
+    settings: MatchSettings
+    bots: Sequence[Competitor]
+    schedule: Schedule
+    policy: Policy
+    # With no name, it is called by the stem or else by its kind, with a number.
+    name: str | None = None
+    stem: str = ""
+    contest: models.Contest | None = None
+    revises: models.Tournament | None = None
 
 
 def make_secret(seed: int | None = None) -> bytes:
@@ -50,37 +66,30 @@ def check_name(name: str) -> None:
         )
 
 
-def create_tournament(
-    settings: MatchSettings,
-    competitors: Sequence[Competitor],
-    schedule: Schedule,
-    policy: Policy,
-    name: str | None = None,
-    stem: str = "",
-    **fields: object,
-) -> models.Tournament:
-    """Store it with its first stage. With no `name`, it is `stem` or the game, and a number."""
-    if not schedule.deals and (first := policy.next_stage(SoFar(schedule, _no_results))):
-        schedule = schedule.with_more_deals(first.deals)
+def create_tournament(plan: Plan) -> models.Tournament:
+    """Store it with its first stage."""
+    settings, schedule = plan.settings, plan.policy.with_first_stage(plan.schedule)
     open_store()
-    sources = [store_source(one.unpacked) for one in competitors]
+    sources = [store_source(one.unpacked) for one in plan.bots]
     with transaction.atomic():
-        if name is None:
-            name = _free_name(stem or settings.game)
+        name = _free_name(plan.stem or plan.kind) if plan.name is None else plan.name
         check_name(name)
         tournament = models.Tournament.objects.create(
+            kind=plan.kind,
             name=name,
             game=settings.game,
             rules_version=find_plugin(settings.game).game.rules_version,
             options=dict(settings.options),
             limits=asdict(settings.limits),
-            policy=policy_as_json(policy),
+            policy=plan.policy.as_json(),
             secret=schedule.secret,
             tables=schedule.tables,
             blocks=schedule.blocks,
             streams=schedule.streams,
             parts_of_blocks=schedule.parts,
-            **fields,
+            sealed=plan.kind == Kind.MARKING,
+            revises=plan.revises,
+            contest=plan.contest,
         )
         models.Entrant.objects.bulk_create(
             models.Entrant(
@@ -91,7 +100,7 @@ def create_tournament(
                 version=one.version,
                 team_id=one.team,
             )
-            for number, (one, source) in enumerate(zip(competitors, sources, strict=True))
+            for number, (one, source) in enumerate(zip(plan.bots, sources, strict=True))
         )
     return tournament
 
@@ -103,12 +112,9 @@ def add_variants(tournament: models.Tournament, variants: Sequence[Mapping[str, 
         assert first.source
         unpacked = stored_bot(first.source).with_params(params)
         name = as_name(with_params(without_params(first.name), unpacked.files.params))
-        name += f"-{number}" * tournament.entrants.filter(name=name).exists()
+        if tournament.entrants.filter(name=name).exists():
+            name += f"-{number}"
         tournament.entrants.create(number=number, name=name, source=store_source(unpacked))
-
-
-def _no_results() -> NoReturn:
-    raise AssertionError("A policy cannot look at results before the first stage.")
 
 
 def _free_name(stem: str) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from django.db import DatabaseError
@@ -157,13 +157,9 @@ def _unranked(tournament: models.Tournament) -> list[int]:
     """A final's entrants whose team has since been disqualified, has left or has been deleted."""
     if not tournament.is_final:
         return []
-    if tournament.contest and tournament.contest.archived:
-        # Its teams are gone. Those that were ranked have kept their aliases.
-        gone = tournament.entrants.filter(source=None, name__startswith="(")
-        return list(gone.values_list("number", flat=True))
     competing = models.Team.objects.filter(models.Team.COMPETING, contest=tournament.contest_id)
-    is_staff = Q(team=None, source__isnull=False)
-    out = tournament.entrants.exclude(team__in=competing).exclude(is_staff)
+    has_left = Q(team__isnull=False) & ~Q(team__in=competing)
+    out = tournament.entrants.filter(Q(unranked=True) | has_left)
     return list(out.values_list("number", flat=True))
 
 
@@ -178,9 +174,8 @@ def build_leaderboard(
     # Not at the top: a cached leaderboard does not need numpy.
     from arena.rating.repeats import repeated_games
     from arena.rating.standings import rate
-    from arena.tournaments.policies import AddedByHand
     from arena.tournaments.results import load_results
-    from arena.tournaments.stored_policies import policy_from_json, stored_settle
+    from arena.tournaments.stored_policies import policy_of
 
     by_key = {tournament.pk: numbers for tournament, numbers in numbering.items()}
     matches = models.Match.objects.filter(tournament__in=by_key)
@@ -189,15 +184,14 @@ def build_leaderboard(
     matches = matches.filter(pk__lte=totals["last"])
     results = load_results(numbering, matches)
     first, schedules = next(iter(numbering)), list(map(schedule_of, numbering))
-    settle = stored_settle(first.policy)
-    by_hand = isinstance(policy_from_json(first.policy), AddedByHand)
-    was_steered = is_ladder or by_hand or settle or schedules[0].parts
-    standings = rate(results, method, unranked, bool(was_steered))
+    policy = policy_of(first)
+    was_steered = is_ladder or policy.steers or bool(schedules[0].parts)
+    standings = rate(results, method, unranked, was_steered)
     faults: list[Counter[str]] = [Counter() for _ in bots]
     lost = models.Fault.objects.filter(part__match__in=matches).order_by("kind")
     columns = lost.values_list("part__match__tournament", "part__entrant__number", "kind")
-    for pk, entrant, kind, games in columns.annotate(Sum("count")):
-        faults[by_key[pk][entrant]][kind] += games
+    for pk, entrant, kind, count in columns.annotate(Sum("count")):
+        faults[by_key[pk][entrant]][kind] += count
 
     def by_opponent(games: Sequence[int]) -> dict[str, int]:
         return {bots[n].bot: count for n, count in enumerate(games) if count and n not in unranked}
@@ -211,26 +205,26 @@ def build_leaderboard(
         )
         for row in standings.rows
     ]
-    board = Leaderboard(
+    settled, note = policy.verdict(results, standings, [one.bot for one in bots])
+    games, scheduled_games = len(results.deal_sets), sum(schedule.games for schedule in schedules)
+    if note and games < scheduled_games:
+        settled, note = False, ""
+    return Leaderboard(
         name=first.name,
         game=first.game,
         sandbox=first.sandbox,
         tables=sum(len(schedule.tables) for schedule in schedules),
-        games=len(results.deal_sets),
+        games=games,
         decisions=totals["decisions"],
         standings=rows,
         seats=schedules[0].seats,
         deals=schedules[0].deals,
         options=first.options,
-        scheduled_games=sum(schedule.games for schedule in schedules),
+        scheduled_games=scheduled_games,
         method=method,
         luck_removed=standings.luck_removed,
         repeated_games=repeated_games(results),
-    )
-    if not settle:
-        return board
-    settled, note = settle.verdict(results, standings, [one.bot for one in bots])
-    note = "" if board.games < board.scheduled_games else note
-    return replace(
-        board, settle_places=settle.places, settled=settled and bool(note), settle_note=note
+        settle_places=policy.size.settle,
+        settled=settled,
+        settle_note=note,
     )

@@ -3,6 +3,8 @@
 from itertools import count
 from typing import TYPE_CHECKING
 
+from django.db.models import Q
+
 from arena.errors import UsageError
 from arena.home import home
 from arena.plugins import find_plugin
@@ -23,7 +25,7 @@ def find_tournament(name: str | None) -> models.Tournament:
     """With no name, the latest. A contest's name stands for its final."""
     open_existing_store("tournament", _PLAY_ONE)
     newest_first = models.Tournament.objects.order_by("-id")
-    listed = newest_first.filter(marking=None, round=None)
+    listed = newest_first.filter(Q(contest=None) | Q(kind=models.Tournament.Kind.FINAL))
     if name is None:
         found = listed.first()
     else:

@@ -21,16 +21,15 @@ from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import describe_failure, exclusively
 from arena.store.matches import copy_match, save_match
-from arena.tournaments.create import add_variants
+from arena.tournaments.create import Kind, add_variants
 from arena.tournaments.forecast import Forecast
 from arena.tournaments.lookup import is_finished, load_bench, schedule_of, settings_of, stored_keys
-from arena.tournaments.policies import AddedByHand, Policy, SoFar, Stage
+from arena.tournaments.policies import Policy, SoFar, Stage
 from arena.tournaments.results import results_of
-from arena.tournaments.settle import Settle
-from arena.tournaments.stored_policies import policy_as_json, policy_from_json
-from arena.tournaments.tuning.policy import Tuning
+from arena.tournaments.stored_policies import policy_of
 from arena.tournaments.unread import UnreadParams
 
+_CHANGED_BY_A_STAGE = "tables", "blocks", "streams", "parts_of_blocks", "policy", "kind"
 # Each holds a connection to the database.
 _MOST_AT_ONCE = 32
 
@@ -59,26 +58,23 @@ def play_tournament(
     runner: Runner,
     progress: Progress = no_progress,
     policy: Policy | None = None,
-    likely_more: int = 0,
-    can_resume: bool = True,
 ) -> None:
-    """Play the matches that are not stored yet, then the stages that its policy adds.
-
-    `likely_more` is how many deals those are expected to have, for the progress bar.
-    """
+    """Play the matches that are not stored yet, then the stages that its policy adds."""
     began = time.monotonic()
     with exclusively(f"tournament-{tournament.pk}", tournament.name):
         tournament.refresh_from_db()
+        policy, schedule = policy or policy_of(tournament), schedule_of(tournament)
+        likely_more = policy.expected_deals(schedule) - schedule.deals
         tournament.sandbox = runner.sandbox.name
         tournament.save(update_fields=["sandbox"])
         with (
-            _resumable(tournament, runner, can_resume),
+            _resumable(tournament, runner),
             runner.started(settings_of(tournament)) as runner,
         ):
             forecast, unread = Forecast(), UnreadParams(runner.notify)
             while True:
                 _play_matches(tournament, runner, progress, forecast, likely_more, unread)
-                stage = next_stage(tournament, policy, time.monotonic() - began)
+                stage = policy.next_stage(so_far(tournament, time.monotonic() - began))
                 unread.warn(is_last=not stage)
                 if not stage:
                     return
@@ -86,13 +82,6 @@ def play_tournament(
                 if stage.note:
                     runner.notify(stage.note)
                 _add_stage(tournament, stage)
-
-
-def next_stage(
-    tournament: models.Tournament, policy: Policy | None = None, seconds: float = 0
-) -> Stage | None:
-    """By default, by the policy that is stored with it."""
-    return (policy or policy_from_json(tournament.policy)).next_stage(so_far(tournament, seconds))
 
 
 def so_far(tournament: models.Tournament, seconds: float = 0) -> SoFar:
@@ -125,18 +114,14 @@ def play_tournaments(
 
 
 def add_deals(tournament: models.Tournament, deals: int) -> None:
-    """Add a stage by hand. From then on, a comparison adds no more of its own."""
+    """Add a stage by hand. A comparison then has no verdict, and is a plain tournament."""
     with exclusively(f"tournament-{tournament.pk}", tournament.name):
         tournament.refresh_from_db()
-        policy, stage = policy_from_json(tournament.policy), Stage(deals)
-        if isinstance(policy, Tuning):
-            raise UsageError("A search has a fixed size. Start a new one with more --max-games.")
-        if not isinstance(policy, Settle):
-            tournament.policy = policy_as_json(AddedByHand())
-        elif is_finished(tournament):
-            stage = Stage(deals, tables=policy.tables_in_contention(so_far(tournament)))
-        else:
-            raise UsageError(f"{tournament.name} is not finished. Resume it, and then add deals.")
+        played = so_far(tournament), is_finished(tournament)
+        policy, stage = policy_of(tournament).added_by_hand(deals, *played)
+        tournament.policy = policy.as_json()
+        if tournament.kind == Kind.COMPARISON:
+            tournament.kind = Kind.PLAIN
         _add_stage(tournament, stage)
 
 
@@ -146,17 +131,17 @@ def _add_stage(tournament: models.Tournament, stage: Stage) -> None:
     tournament.streams, tournament.parts_of_blocks = schedule.streams, schedule.parts
     with transaction.atomic():
         add_variants(tournament, stage.variants)
-        tournament.save(update_fields=["tables", "blocks", "streams", "parts_of_blocks", "policy"])
+        tournament.save(update_fields=_CHANGED_BY_A_STAGE)
 
 
 @contextlib.contextmanager
-def _resumable(tournament: models.Tournament, runner: Runner, can_resume: bool) -> Iterator[None]:
+def _resumable(tournament: models.Tournament, runner: Runner) -> Iterator[None]:
     """Whatever stops the tournament, say how to continue it."""
     where = ["--cluster", runner.cluster] if runner.cluster else []
     resume = shlex.join(["arena", "resume", tournament.name, *where])
     command = "the same command again" if tournament.contest_id else f"`{resume}`"
     safe, hint = "Nothing is lost.", f"To continue, run {command}."
-    if not can_resume:
+    if tournament.kind == Kind.REVIEW:
         safe, hint = "It cannot be continued.", "Run the same command to start again."
     try:
         yield

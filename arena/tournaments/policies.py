@@ -6,16 +6,38 @@ each stage, so resuming, --jobs, --cluster and the progress bar work in the same
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.errors import UsageError
 from arena.rating import sequential
 from arena.rating.converged import Floats
 from arena.rating.repeats import first_of_each
 from arena.rating.results import Results
+from arena.rating.standings import Standings
 from arena.scheduler.schedule import Schedule
+from arena.text import counted
+
+
+@dataclass(frozen=True)
+class Size:
+    """How long a round robin is to be. Arena chooses whatever is `None`."""
+
+    deals: int | None = None
+    tables: int | None = None
+    # How many places to settle, and within how many games.
+    settle: int | None = None
+    most_games: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.most_games and not self.settle:
+            raise UsageError(
+                "A limit on games applies only when places are settled. Give the number of "
+                "places to settle too, or set the length with the number of deals.",
+                hint="--max-games is only for --settle.",
+            )
 
 
 @dataclass(frozen=True)
@@ -47,13 +69,72 @@ class SoFar:
     params: Callable[[], list[dict[str, Any]]] = list
 
 
-class Policy(Protocol):
+def _no_results() -> NoReturn:
+    raise AssertionError("A policy cannot look at results before the first stage.")
+
+
+class Policy:
+    """The base of all policies. On its own, it plays only the stages that are already stored."""
+
+    # Its key in the store, if `arena resume` continues it. Any other ends with its command.
+    stored_as: ClassVar[str] = ""
+    # Whether the results choose who plays, or for how long. Ranges are wider if they do.
+    steers: ClassVar[bool] = False
+
+    @classmethod
+    def from_json(cls, stored: Any) -> Self:
+        return cls(**stored[cls.stored_as])
+
+    def as_json(self) -> dict[str, Any] | None:
+        return {self.stored_as: vars(self)} if self.stored_as else None
+
     def next_stage(self, so_far: SoFar) -> Stage | None:
-        """`None` when the tournament is over."""
+        """Returns `None` when the tournament is over."""
+        return None
+
+    def with_first_stage(self, schedule: Schedule) -> Schedule:
+        if schedule.deals or not (first := self.next_stage(SoFar(schedule, _no_results))):
+            return schedule
+        return schedule.with_more_deals(first.deals)
+
+    def added_by_hand(self, deals: int, so_far: SoFar, is_finished: bool) -> tuple["Policy", Stage]:
+        """Returns the policy that follows `arena resume --add-deals`, and the stage to add."""
+        return AddedByHand(), Stage(deals)
+
+    def expected_deals(self, schedule: Schedule) -> int:
+        """Returns how many deals each table will have in the end, as far as that is known."""
+        return schedule.deals
+
+    def describe(self, schedule: Schedule) -> str:
+        if schedule.parts:
+            return f"{counted(schedule.games, 'game')} are scheduled so far"
+        return (
+            f"{counted(len(schedule.tables), 'table')} x {counted(schedule.deals, 'deal')} x "
+            f"{schedule.seats} rotations = {counted(schedule.games, 'game')}"
+        )
+
+    def verdict(
+        self, results: Results, standings: Standings, names: list[str]
+    ) -> tuple[bool | None, str]:
+        """Returns whether the places that it plays for are settled, and that in words."""
+        return None, ""
+
+    @property
+    def size(self) -> Size:
+        """The places that it settles and its limit on games, if it has them."""
+        return Size()
+
+    def round_robin_of(self, schedule: Schedule) -> Schedule | None:
+        """Returns the stages that every table played. Only those can be kept if a bot changes."""
+        return None if schedule.parts else schedule
+
+    def for_round_robin(self, schedule: Schedule) -> Self:
+        """Returns this policy, for a round robin that has gained tables."""
+        return self
 
 
 @dataclass(frozen=True)
-class FixedDeals:
+class FixedDeals(Policy):
     """Play until each table has had this many deals."""
 
     deals: int
@@ -64,16 +145,18 @@ class FixedDeals:
 
 
 @dataclass(frozen=True)
-class AddedByHand:
+class AddedByHand(Policy):
     """A person saw the results, and chose to add deals. Only they can add more."""
 
-    def next_stage(self, so_far: SoFar) -> Stage | None:
-        return None
+    stored_as = "by hand"
+    steers = True
 
 
 @dataclass(frozen=True)
-class UntilVerdict:
+class UntilVerdict(Policy):
     """Play until it is clear whether bot 0 is better than bot 1."""
+
+    stored_as = "compare"
 
     smallest_gain: float
     most_deals: int
@@ -97,6 +180,9 @@ class UntilVerdict:
         limits = self.smallest_gain, self.most_deals
         likely = sequential.likely_last_look(estimate, played, *limits) if estimate else total
         return Stage(total - played, note, likely - total)
+
+    def describe(self, schedule: Schedule) -> str:
+        return f"{counted(schedule.deals, 'deal')}, and more if the result is not clear"
 
     def estimate(self, results: Results) -> sequential.GainEstimate:
         new, old = paired_points(results)

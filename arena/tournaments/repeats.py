@@ -23,7 +23,7 @@ class Fingerprinter:
         if deal not in self._starts:
             state = self._game.begin(self._seats, self._options, deal)
             # The position and not the moves, since two openings can lead to the same one.
-            views = list(map(state.observe, range(self._seats))) * self._game.deterministic
+            views = list(map(state.observe, range(self._seats))) if self._game.deterministic else []
             self._starts[deal] = state.seat, repr(views)
         first, position = self._starts[deal]
         game = position, seated[first:] + seated[:first], moves

@@ -34,7 +34,9 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
     # They all have the same settings. Moves are loaded only if games can repeat.
     fingerprinter = fingerprinter_for(tournament)
     fingerprints = np.zeros(games_before if fingerprinter else 0, np.uint64)
-    columns = "tournament", "key", "results", *["moves"] * bool(fingerprinter)
+    columns = ["tournament", "key", "results"]
+    if fingerprinter:
+        columns.append("moves")
     for pk, key, data, *moves in matches.values_list(*columns).iterator(100):
         schedule, bots, games_before, tables_before = starts[pk]
         # Another command may have added a stage since the schedule was read.

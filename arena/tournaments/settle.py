@@ -1,14 +1,16 @@
 """`--settle`: a short round robin, and then more games for the bots that could be on the podium."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from arena.errors import UsageError
 from arena.rating import podium
 from arena.rating.results import Results
 from arena.rating.standings import Standings, rate
 from arena.scheduler.design import Design, choose_tables
+from arena.scheduler.schedule import Schedule
 from arena.text import counted, listed
-from arena.tournaments.policies import SoFar, Stage
+from arena.tournaments.policies import Policy, Size, SoFar, Stage
 
 LEAST_DEFAULT_GAMES = 20_000
 # The share of the games that has been played after each stage. MANY_LOOKS allows for this many.
@@ -19,7 +21,10 @@ _CHALLENGERS = 2
 
 
 @dataclass(frozen=True)
-class Settle:
+class Settle(Policy):
+    stored_as = "settle"
+    steers = True
+
     places: int
     most_games: int
     # Of the round robin: its tables come first in the schedule, and so do its games.
@@ -54,13 +59,28 @@ class Settle:
                 return Stage(deals, note, tables=tables)
         return None
 
-    def tables_in_contention(self, so_far: SoFar) -> list[tuple[int, ...]]:
+    def added_by_hand(self, deals: int, so_far: SoFar, is_finished: bool) -> tuple[Policy, Stage]:
+        """Only the bots in contention play them."""
+        if not is_finished:
+            raise UsageError("The tournament is not finished. Resume it, and then add deals.")
         seats = so_far.schedule.seats
         order, count = podium.by_claim(rate(so_far.results(), steered=True), self.places)
-        return self._tables_of(self._with_enough_to_sit(order, count, seats), seats)
+        players = self._with_enough_to_sit(order, count, seats)
+        return self, Stage(deals, tables=self._tables_of(players, seats))
+
+    @property
+    def size(self) -> Size:
+        return Size(settle=self.places, most_games=self.most_games)
+
+    def round_robin_of(self, schedule: Schedule) -> Schedule:
+        first = slice(self.first_tables)
+        start = Schedule(schedule.secret, schedule.tables[first], streams=schedule.streams[first])
+        return self.with_first_stage(start)
+
+    def for_round_robin(self, schedule: Schedule) -> Self:
+        return replace(self, first_tables=len(schedule.tables))
 
     def verdict(self, results: Results, standings: Standings, names: list[str]) -> tuple[bool, str]:
-        """Whether the places are settled, and that in words."""
         places = min(self.places, len(standings.rows))
         top = "First place is" if places == 1 else f"The top {places} places are"
         if pair := self.contradiction(results, standings):

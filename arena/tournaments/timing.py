@@ -15,7 +15,7 @@ from arena.scheduler.dispatch import play_all
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import BLOCK_DEALS, Schedule
 from arena.text import counted
-from arena.tournaments.policies import SoFar, Stage
+from arena.tournaments.policies import Policy, SoFar, Stage
 
 _MOST_DEALS = 10_000_000
 _FIRST_PILOT_DEALS = 4
@@ -46,15 +46,15 @@ class Pace:
 
 
 def measure_pace(
-    settings: MatchSettings, competitors: Sequence[Competitor], runner: Runner, design: Design
+    settings: MatchSettings, competitors: Sequence[Competitor], runner: Runner, tables: int
 ) -> Pace:
     """Time a few short matches that seat every bot, or a spread of a large field."""
-    jobs = min(runner.workers.jobs, len(design.tables) * settings.seats)
+    jobs = min(runner.workers.jobs, tables * settings.seats)
     starts = range(0, len(competitors), settings.seats)
     count = max(jobs, min(len(starts), _MOST_PILOTS))
 
     # A bot is started once for each rotation.
-    warm_share = max(0.0, 1 - len(competitors) / len(design.tables) / settings.seats)
+    warm_share = max(0.0, 1 - len(competitors) / tables / settings.seats)
 
     def pilot(number: int, deals: int) -> Match:
         start = starts[number * len(starts) // count]
@@ -102,7 +102,7 @@ def _per_game(outcome: Outcome) -> float:
 
 
 @dataclass(frozen=True)
-class WithinTime:
+class WithinTime(Policy):
     """The policy of --time. It has two stages: the first shows how wrong the pace was."""
 
     seconds: float
@@ -112,7 +112,8 @@ class WithinTime:
     def next_stage(self, so_far: SoFar) -> Stage | None:
         # Two stages start every bot twice, which is wasteful if starting is most of the cost.
         half = self.pace.deals_within(0.5 * self.seconds, self.design)
-        first = half if half > 0.4 * self.all_deals() else self.all_deals()
+        whole = self.expected_deals(so_far.schedule)
+        first = half if half > 0.4 * whole else whole
         if not so_far.schedule.deals:
             return Stage(first)
         pace = self.pace.scaled(so_far.seconds / self.pace.seconds(so_far.schedule))
@@ -121,7 +122,7 @@ class WithinTime:
             return None
         return Stage(more, f"There is time for {counted(more, 'more deal')} at each table.")
 
-    def all_deals(self) -> int:
+    def expected_deals(self, schedule: Schedule) -> int:
         most = self.pace.deals_within(0.85 * self.seconds, self.design)
         if not most:
             least = self.pace.seconds(Schedule(b"", self.design.tables, (1,)))

@@ -9,22 +9,19 @@ from typing import Any
 import numpy as np
 
 from arena.bots.arguments import parse_bot_argument, with_params
-from arena.bots.competitors import Competitor, only_samples, with_distinct_names
-from arena.bots.finding import find_competitor
+from arena.bots.competitors import Competitor
 from arena.bots.samples import opponents_for
 from arena.errors import UsageError
-from arena.files import temporary_folder
 from arena.rating import sequential
 from arena.rating.effects import effects_of
 from arena.referee.settings import MatchSettings
-from arena.scheduler.design import choose_tables
-from arena.scheduler.runner import Runner, RunOptions
+from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
-from arena.tournaments.create import create_tournament, make_secret
+from arena.store import models
+from arena.tournaments.create import Kind, Plan, make_secret
 from arena.tournaments.leaderboard import leaderboard_of
-from arena.tournaments.lookup import find_tournament
-from arena.tournaments.play import Progress, play_tournament, so_far
-from arena.tournaments.stored_policies import policy_from_json
+from arena.tournaments.play import Progress, so_far
+from arena.tournaments.start import Request, start_run
 from arena.tournaments.timing import measure_pace
 from arena.tournaments.tuning.policy import Search, Tuning
 from arena.tournaments.tuning.space import Space, check_optuna
@@ -64,36 +61,27 @@ class Tuned:
 
 
 def play_tuning(
-    settings: MatchSettings,
+    request: Request,
     bot: str,
     space: Space,
     against: Sequence[str],
     most_games: int | None,
     seconds: float | None,
-    seed: int | None,
-    where: RunOptions,
     progress: Progress,
-) -> str:
-    """Returns the tournament's name."""
+) -> models.Tournament:
     check_optuna()
-    game, seats = settings.game, settings.seats
+    settings, seats = request.settings, request.settings.seats
     if (most_games or MOST_GAMES) < _LEAST_DEAL_SETS * seats:
         raise UsageError(f"That is too few games. Allow at least {_LEAST_DEAL_SETS * seats}.")
-    with temporary_folder() as scratch:
-        named = bot, *opponents_for(game, seats, against)
-        field = [find_competitor(game, one, scratch, where.notify) for one in named]
-        runner = where.runner(only_samples=only_samples(field))
-        runner.check_runtimes(one.unpacked.files for one in field)
-        with runner.started(settings) as runner:
-            if seconds is not None:
-                most_games = _games_within(seconds, space, settings, field, runner)
-            policy = Tuning(space, most_games or MOST_GAMES, parse_bot_argument(bot).source)
-            schedule = Schedule(make_secret(seed), (tuple(range(seats)),), streams=(0,))
-            field = with_distinct_names(field)
-            tournament = create_tournament(settings, field, schedule, policy, stem="tune")
-            where.notify(f"Playing {tournament.name}: at most {policy.most_games:,} games.")
-            play_tournament(tournament, runner, progress)
-    return tournament.name
+    with (
+        request.finding([bot, *opponents_for(settings.game, seats, against)]) as field,
+        request.runner_for(field).started(settings) as runner,
+    ):
+        if seconds is not None:
+            most_games = _games_within(seconds, space, settings, field, runner)
+        policy = Tuning(space, most_games or MOST_GAMES, parse_bot_argument(bot).source)
+        schedule = Schedule(make_secret(request.seed), (tuple(range(seats)),), streams=(0,))
+        return start_run(Plan(Kind.TUNING, settings, field, schedule, policy), runner, progress)
 
 
 def _games_within(
@@ -101,7 +89,7 @@ def _games_within(
 ) -> int:
     """Fixed at the start, so that a resumed search is the same search."""
     seats, began = settings.seats, time.monotonic()
-    pace = measure_pace(settings, field, runner, choose_tables(seats, seats, None, None))
+    pace = measure_pace(settings, field, runner, tables=1)
     seconds -= time.monotonic() - began
 
     def takes(games: int) -> float:
@@ -115,11 +103,8 @@ def _games_within(
     return least + bisect(range(least, 10**8), 0.9 * seconds, key=takes)
 
 
-def read_tuning(name: str) -> Tuned | None:
-    """`None` if that finished tournament is not a search."""
-    tournament = find_tournament(name)
-    if not isinstance(policy := policy_from_json(tournament.policy), Tuning):
-        return None
+def read_tuning(tournament: models.Tournament) -> Tuned:
+    policy = Tuning.from_json(tournament.policy)
     played = so_far(tournament)
     search, seats = Search(policy, played), played.schedule.seats
     estimate, first = search.estimate(), search.plan.ends[0]

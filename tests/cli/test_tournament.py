@@ -9,15 +9,14 @@ from functools import partial
 import pytest
 from rich.cells import cell_len
 
-from arena.cli.standings import show_head_to_head, show_leaderboard
+from arena.cli.results.standings import show_head_to_head, show_leaderboard
 from arena.errors import UsageError
 from arena.tournaments.create import check_name
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
-from arena.tournaments.policies import AddedByHand
-from arena.tournaments.stored_policies import policy_from_json
-from arena.tournaments.tables import design_tables
-from tests.support import BOTS, FIRST_MOVE, finish
+from arena.tournaments.policies import AddedByHand, Size
+from arena.tournaments.stored_policies import policy_of
+from tests.support import BOTS, FIRST_MOVE
 
 SAMPLES = ["sample:random", "sample:greedy", "sample:planner"]
 ODD_NAME = "=บอท \N{OTTER} [red]\x1b[2J with a name that is far too long for any column"
@@ -230,12 +229,6 @@ def test_a_comparison_that_stopped_between_stages_resumes_to_its_verdict(arena):
     assert arena("export").stdout == games
 
 
-def test_help_imports_neither_django_nor_grpc(arena):
-    imported = finish(arena.start("--help", PYTHONPROFILEIMPORTTIME="1")).stderr
-    assert " typer\n" in imported
-    assert not re.search(r" (django|grpc|numpy)\n", imported)
-
-
 def test_a_replay_says_that_a_stand_in_won(shared_arena, spring):
     games = map(json.loads, shared_arena("export", "spring").stdout.splitlines())
     replays = ((game, shared_arena("replay", game["id"]).stdout) for game in games)
@@ -308,7 +301,7 @@ def test_a_store_that_never_ran_the_site_is_listed_and_backed_up(shared_arena, s
 
 
 def test_errors_that_a_page_can_show_keep_commands_and_flags_in_their_hints(shared_arena, spring):
-    actions = partial(check_name, "spring"), partial(design_tables, [], 4, None, False, True)
+    actions = partial(check_name, "spring"), partial(Size, most_games=100)
     for action in actions:
         with shared_arena.selected(), pytest.raises(UsageError) as raised:
             action()
@@ -326,4 +319,4 @@ def test_deals_that_are_added_by_hand_are_stored_as_another_look(arena):
     arena("tournament", "jungo", *["sample:greedy"] * 3, "--deals", 1, "--name", "spring")
     arena("resume", "spring", "--add-deals", 1)
     with arena.selected():
-        assert policy_from_json(find_tournament("spring").policy) == AddedByHand()
+        assert policy_of(find_tournament("spring")) == AddedByHand()

@@ -143,6 +143,41 @@ def change(kept, updates):
             database.execute(f"UPDATE store_{update}")
 
 
+@pytest.mark.parametrize("kept", RELEASES[:3], indirect=True, ids=lambda path: path.stem)
+def test_each_tournament_gets_its_kind_even_if_its_round_or_marking_is_gone(kept):
+    with contextlib.closing(sqlite3.connect(kept.home / "arena.sqlite3")) as database:
+        with database:
+            for table in ("store_round", "store_marking"):
+                database.execute(f"DELETE FROM {table} WHERE id = (SELECT max(id) FROM {table})")
+        kept("bots")
+        stored = database.execute("SELECT name, kind, contest_id FROM store_tournament").fetchall()
+    for name, kind, contest in stored:
+        if contest:
+            assert kind == name.split("-")[1]
+        else:
+            assert kind == "tournament" or (name, kind) == ("compare-1", "compare")
+    assert {kind for _, kind, _ in stored} >= {"tournament", "final", "marking", "ladder"}
+    if "compare-1" in (kept.folder / "answers.json").read_text():
+        assert "Gain:" in kept("resume", "compare-1").stdout
+
+
+@pytest.mark.parametrize("kept", [RELEASES[0].with_name("0.3.0.zip")], indirect=True)
+@pytest.mark.parametrize(
+    ("archived", "name", "is_ranked"),
+    [(0, "(deleted 1)", False), (1, "(deleted 1)", False), (1, "Amber Otter", True)],
+)
+def test_a_deleted_team_stays_out_of_the_standings(kept, archived, name, is_ranked):
+    with contextlib.closing(sqlite3.connect(kept.home / "arena.sqlite3")) as database, database:
+        database.execute("UPDATE store_contest SET archived = ?", [archived])
+        database.execute(
+            "UPDATE store_entrant SET name = ?, source_id = NULL, team_id = NULL WHERE team_id = 1",
+            [name],
+        )
+        database.execute("DELETE FROM store_leaderboard")
+    standings = kept.json("ratings", "class")["standings"]
+    assert standings and (name in [row["bot"] for row in standings]) == is_ranked
+
+
 def test_the_models_need_no_new_migration(arena):
     arena("bots")
     with arena.selected():

@@ -10,10 +10,10 @@ from arena.scheduler.design import choose_tables
 from arena.scheduler.schedule import Schedule
 from arena.tournaments.policies import (
     FixedDeals,
+    Size,
     SoFar,
     UntilVerdict,
 )
-from arena.tournaments.stored_policies import policy_as_json, policy_from_json
 from arena.tournaments.timing import Pace, WithinTime
 
 DESIGN = choose_tables(5, 4)
@@ -80,8 +80,13 @@ def test_a_comparison_doubles_its_deals_until_a_verdict_or_its_limit(new_wins, e
 
 def test_only_a_comparison_outlives_its_command():
     policy = UntilVerdict(0.02, 1000)
-    assert policy_from_json(json.loads(json.dumps(policy_as_json(policy)))) == policy
-    assert stages(policy_from_json(policy_as_json(WithinTime(600, PACE, DESIGN)))) == []
+    assert UntilVerdict.from_json(json.loads(json.dumps(policy.as_json()))) == policy
+    assert WithinTime(600, PACE, DESIGN).as_json() is None
+
+
+def test_a_limit_on_games_is_refused_without_places_to_settle():
+    with pytest.raises(UsageError, match="only when places are settled"):
+        Size(most_games=5000)
 
 
 def test_a_time_too_short_for_one_deal_is_refused():

@@ -10,7 +10,7 @@ from arena.cli import flags
 from arena.cli.contest.asking import Why, Yes, asking
 from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
-from arena.cli.standings import show_out_of_date
+from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import notice, quoted, show, show_table
 from arena.errors import HostError, UsageError
 from arena.text import counted

@@ -12,7 +12,7 @@ from arena.cli import flags
 from arena.cli.contest.asking import Answers, Yes, asking, author_for, open_sheet
 from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
-from arena.cli.standings import show_out_of_date
+from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, say, show, show_json
 from arena.errors import UsageError
 

@@ -11,7 +11,7 @@ from arena.cli import flags
 from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for, open_sheet
 from arena.cli.contest.teams import TeamName, find_team, show_status
 from arena.cli.flags import valued
-from arena.cli.standings import show_leaderboard, show_out_of_date
+from arena.cli.results.standings import show_leaderboard, show_out_of_date
 from arena.cli.terminal import ProgressBar, notice, quoted, show, show_bytes, show_table
 from arena.errors import UsageError
 
@@ -47,28 +47,17 @@ def preview(
 @app.command()
 def final(
     name: flags.ContestName,
-    deals: flags.Deals = None,
-    tables: flags.Tables = None,
-    settle: flags.SettlePlaces = None,
-    max_games: flags.MaxGames = None,
-    jobs: flags.Jobs = None,
-    cluster: flags.Cluster = None,
-    sandbox: flags.Sandbox = "auto",
+    size: flags.RoundRobinSize,
+    where: flags.Where,
     as_json: flags.Json = False,
 ) -> None:
     """Play the round robin and each team's marking games. A second run plays only what changed."""
-    from arena.contest.final.round_robin import Size, play_final
+    from arena.contest.final.round_robin import play_final
     from arena.tournaments.leaderboard import leaderboard
 
-    flags.check_settle(settle, max_games)
     contest = flags.find_contest(name)
     with ProgressBar() as progress:
-        play_final(
-            contest,
-            Size(deals, tables, settle, max_games),
-            flags.run_options(sandbox, jobs, cluster).runner(),
-            progress,
-        )
+        play_final(contest, size, where.runner(), progress)
     show_leaderboard(leaderboard(name), as_json)
     notice(f"Next: arena contest gradebook {quoted(name)}")
 

@@ -11,7 +11,7 @@ from typer import Argument
 from arena.cli import flags
 from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for, open_sheet
 from arena.cli.flags import switch
-from arena.cli.standings import show_out_of_date
+from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import notice, say, show, show_json, show_table
 from arena.errors import UsageError
 from arena.text import counted, listed

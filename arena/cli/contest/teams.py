@@ -9,7 +9,7 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.contest.asking import Answers, Why, Yes, asking, prompt_for_number
 from arena.cli.flags import valued
-from arena.cli.standings import show_out_of_date
+from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import notice, quoted, say, show, show_json
 from arena.errors import UsageError
 from arena.text import listed

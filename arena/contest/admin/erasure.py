@@ -131,7 +131,7 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
             if contest.teams.filter(pk=team.pk).exists():
                 digests |= _erase_team(team)
         for entrant, alias in aliases.items():
-            models.Entrant.objects.filter(pk=entrant).update(name=alias)
+            models.Entrant.objects.filter(pk=entrant).update(name=alias, unranked=False)
         for account in accounts:
             delete_if_unused(account)
         for account in contest.assistants.all():
@@ -176,7 +176,7 @@ def _erase_team(team: models.Team) -> set[str]:
     models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
     models.Participation.objects.filter(entrant__team=team).update(log=zlib.compress(b""))
     models.Fault.objects.filter(part__entrant__team=team).update(text="")
-    team.entrants.update(name=f"(deleted {team.pk})", source=None)
+    team.entrants.update(name=f"(deleted {team.pk})", source=None, unranked=True)
     team.delete()
     # A team that was merged into this one may have played the same files.
     for former in team.contest.teams.filter(students=None, entrants__source__in=digests).distinct():

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from math import comb
@@ -19,35 +19,25 @@ from arena.contest.settings.contests import (
     match_settings,
 )
 from arena.contest.uploads.competitors import (
-    create_contest_tournament,
+    contest_plan,
     staff_for_seats,
     team_competitor,
 )
 from arena.contest.uploads.waiting import waiting_uploads
 from arena.errors import UsageError
 from arena.sandbox.probe import weaker_guarantees
+from arena.scheduler.design import choose_tables
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.store.database import exclusively
 from arena.text import counted
-from arena.tournaments.create import make_secret
+from arena.tournaments.create import Kind, create_tournament, make_secret
 from arena.tournaments.lookup import is_finished, schedule_of
 from arena.tournaments.play import NamedProgress, play_tournament
-from arena.tournaments.settle import Settle, settle_policy
-from arena.tournaments.stored_policies import stored_settle
-from arena.tournaments.tables import default_deals, describe_design, design_tables
-
-
-@dataclass(frozen=True)
-class Size:
-    """`None` leaves it to the earlier final, or else to the size of the field."""
-
-    deals: int | None = None
-    tables: int | None = None
-    # How many places to settle, and within how many games.
-    settle: int | None = None
-    most_games: int | None = None
+from arena.tournaments.policies import Policy, Size
+from arena.tournaments.size import design_tables, policy_for
+from arena.tournaments.stored_policies import policy_of
 
 
 def play_final(
@@ -119,21 +109,17 @@ def _field(contest: models.Contest) -> list[Competitor]:
 def _begin(
     contest: models.Contest, field: Sequence[Competitor], size: Size, runner: Runner
 ) -> None:
-    design = design_tables(field, contest.seats, size.tables, keep_owners_apart=False)
-    usual, earlier = default_deals(design, len(field)), contest.final
-    if size == Size() and earlier and (before := stored_settle(earlier.policy)):
-        size = Size(
-            settle=before.places,
-            most_games=max(before.most_games, len(design.tables) * contest.seats),
-        )
-    deals, settle = size.deals or usual, None
-    if size.settle:
-        settle = settle_policy(design, size.settle, size.most_games, size.deals, usual)
-        deals = settle.first_deals
-    elif earlier and size == Size() and len(field) <= earlier.entrants.count():
-        deals = schedule_of(earlier).deals
-    runner.notify(f"{counted(len(field), 'bot')}. {describe_design(design, not size.tables)}")
-    _create(contest, field, Schedule(make_secret(), design.tables).with_more_deals(deals), settle)
+    """With no size, it is as long as the earlier final."""
+    design, earlier = design_tables(len(field), contest.seats, size, runner.notify), contest.final
+    if earlier and size == Size():
+        size = policy_of(earlier).size
+        if size.most_games:
+            one_deal = len(design.tables) * contest.seats
+            size = replace(size, most_games=max(size.most_games, one_deal))
+        elif len(field) <= earlier.entrants.count():
+            size = Size(schedule_of(earlier).deals)
+    schedule = Schedule(make_secret(), design.tables)
+    _create(contest, field, schedule, policy_for(size, design, len(field)))
 
 
 def _revise(
@@ -143,28 +129,16 @@ def _revise(
     earlier = contest.final
     if not earlier or not has_current_conditions(contest, earlier):
         return False
-    whole, settle = schedule_of(earlier), stored_settle(earlier.policy)
-    schedule = whole
-    if settle:
-        # Only the round robin can be kept: who played after it followed from its results.
-        first = slice(settle.first_tables)
-        schedule = Schedule(whole.secret, whole.tables[first], streams=whole.streams[first])
-        schedule = schedule.with_more_deals(settle.first_deals)
-    if size != Size() and size.settle != (settle and settle.places):
-        return False
+    whole, policy = schedule_of(earlier), policy_of(earlier)
     played = {one.team_id or one.name: one.source_id for one in earlier.entrants.all()}
     now = {one.team or one.name: one for one in field}
+    if not (schedule := policy.round_robin_of(whole)) or played.keys() - now.keys():
+        return False
+    if not _is_as_asked(size, policy.size, schedule, len(played)):
+        return False
     newcomers = [key for key in now if key not in played]
-    possible_tables = comb(len(played), contest.seats)
-    if (
-        played.keys() - now.keys()
-        or size.deals not in (None, schedule.deals)
-        or size.most_games not in (None, settle and settle.most_games)
-        or (whole.parts and not settle)
-        or (size.tables and min(size.tables, possible_tables) != len(schedule.tables))
-        # Many newcomers call for another size; with several blocks, more tables renumber games.
-        or len(newcomers) > (len(played) // 3 if len(schedule.blocks) == 1 else 0)
-    ):
+    # Many newcomers call for another size; with several blocks, more tables renumber games.
+    if len(newcomers) > (len(played) // 3 if len(schedule.blocks) == 1 else 0):
         return False
     keys = [*played, *newcomers]
     changed = {key for key in keys if now[key].unpacked.digest != played.get(key) or key == only}
@@ -173,7 +147,7 @@ def _revise(
     if changed:
         field, tables = [now[key] for key in keys], schedule.tables
         if newcomers:
-            design = design_tables(field, contest.seats, size.tables, False)
+            design = choose_tables(len(field), contest.seats, size.tables)
             tables += tuple(table for table in design.tables if max(table) >= len(played))
         # The earlier deals may have been seen, so a changed bot's tables get new ones.
         fresh = count(max(map(whole.stream, range(len(whole.tables)))) + 1)
@@ -181,19 +155,28 @@ def _revise(
             next(fresh) if any(keys[bot] in changed for bot in table) else schedule.stream(number)
             for number, table in enumerate(tables)
         )
-        settle = settle and replace(settle, first_tables=len(tables))
-        _create(contest, field, replace(schedule, tables=tables, streams=streams), settle, earlier)
+        schedule = replace(schedule, tables=tables, streams=streams)
+        _create(contest, field, schedule, policy.for_round_robin(schedule), earlier)
     return True
+
+
+def _is_as_asked(asked: Size, played: Size, round_robin: Schedule, bots: int) -> bool:
+    possible_tables = comb(bots, round_robin.seats)
+    return asked == Size() or (
+        asked.settle == played.settle
+        and asked.most_games in (None, played.most_games)
+        and asked.deals in (None, round_robin.deals)
+        and (not asked.tables or min(asked.tables, possible_tables) == len(round_robin.tables))
+    )
 
 
 def _create(
     contest: models.Contest,
     field: Sequence[Competitor],
     schedule: Schedule,
-    settle: Settle | None,
+    policy: Policy,
     revises: models.Tournament | None = None,
 ) -> None:
-    contest.final = create_contest_tournament(
-        contest, field, schedule, settle or schedule.deals, "final", revises=revises
-    )
+    plan = contest_plan(contest, field, schedule, policy, Kind.FINAL)
+    contest.final = create_tournament(replace(plan, revises=revises))
     contest.save(update_fields=["final"])

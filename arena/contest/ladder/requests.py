@@ -85,7 +85,9 @@ def _request(
             return False
         raise Refused(f"Your last {waiting.kind} has not finished yet. Wait for its result.")
     schedule = Schedule(make_secret(), (tuple(range(contest.seats)),))
-    tournament = create_contest_tournament(contest, table, schedule, deals, kind)
+    tournament = create_contest_tournament(
+        contest, table, schedule, deals, models.Tournament.Kind(kind)
+    )
     contest.rounds.create(tournament=tournament, practice_of=upload, kind=kind, coach=coach)
     return True
 

@@ -22,7 +22,7 @@ from arena.contest.uploads.competitors import (
 )
 from arena.scheduler.schedule import Schedule
 from arena.store import models
-from arena.tournaments.create import make_secret
+from arena.tournaments.create import Kind, make_secret
 
 _PRACTICE_DEALS = 4, 64
 PRACTICE_SECONDS = 60
@@ -70,7 +70,7 @@ def begin_round(contest: models.Contest, table: Sequence[LadderBot]) -> models.R
     schedule = Schedule(make_secret(), (tuple(range(contest.seats)),))
     competitors, deals = [bot.competitor for bot in table], round_deals(table)
     return contest.rounds.create(
-        tournament=create_contest_tournament(contest, competitors, schedule, deals, "ladder"),
+        tournament=create_contest_tournament(contest, competitors, schedule, deals, Kind.LADDER),
         players=[bot.key for bot in table],
     )
 
@@ -80,7 +80,7 @@ def begin_practice(upload: models.Upload) -> models.Round:
     team, contest = upload.team, upload.team.contest
     competitor = team_competitor(team, upload, published_names(contest)[team.pk])
     deals = practice_deals(contest, upload.game_seconds)
-    tournament = against_staff(contest, competitor, make_secret(), deals, "practice")
+    tournament = against_staff(contest, competitor, make_secret(), deals, Kind.PRACTICE)
     models.Upload.objects.filter(pk=upload.pk).update(wants_practice=False)
     return contest.rounds.create(tournament=tournament, practice_of=upload)
 

@@ -29,12 +29,12 @@ from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.play import Progress, no_progress, play_tournaments
-from arena.tournaments.policies import FixedDeals, SoFar, Stage
+from arena.tournaments.policies import Policy, SoFar, Stage
 from arena.tournaments.results import results_of
 
 
 @dataclass(frozen=True)
-class UntilMarkIsClear:
+class UntilMarkIsClear(Policy):
     """The policy of marking: double the deals while luck could still decide bot 0's mark."""
 
     terms: Terms
@@ -120,7 +120,7 @@ def score_samples(
             name: marking_tournament(contest, replace(bot, name=name)) for name, bot in bots.items()
         }
     with runner.started(match_settings(contest)) as runner:
-        list(play_tournaments(dict.fromkeys(played.values(), FixedDeals(0)), runner))
+        list(play_tournaments(dict.fromkeys(played.values(), Policy()), runner))
     found = []
     for name, tournament in played.items():
         score = score_of(tournament)
@@ -139,7 +139,9 @@ def marking_tournament(
     if last and has_current_conditions(contest, last.tournament) and not (afresh and last.score):
         return last.tournament
     secret = bytes(contest.marking_secret)
-    tournament = against_staff(contest, bot, secret, contest.marking_deals, "marking", sealed=True)
+    tournament = against_staff(
+        contest, bot, secret, contest.marking_deals, models.Tournament.Kind.MARKING
+    )
     contest.markings.create(
         team_id=bot.team,
         source_id=bot.unpacked.digest,

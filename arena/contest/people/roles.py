@@ -6,6 +6,8 @@ from django.db.models import Q, QuerySet
 
 from arena.store import models
 
+Kind = models.Tournament.Kind
+
 
 class Role(IntEnum):
     """Each may do all that the roles before it may, except that only a student has a team."""
@@ -66,13 +68,13 @@ def may_watch(role: Role, student: models.Student | None, tournament: models.Tou
     contest = tournament.contest
     if role >= Role.ASSISTANT or not contest:
         return True
-    if tournament.is_final:
+    if tournament.kind == Kind.FINAL:
         return may_see_final(role, contest)
-    played = models.Round.objects.filter(tournament=tournament).first()
-    if played and not played.practice_of_id:
+    if tournament.kind == Kind.LADDER:
         return True
-    is_own = student and tournament.entrants.filter(team=student.team_id).exists()
-    return bool(is_own and (played or (contest.marks_released and not tournament.sealed)))
+    if tournament.kind == Kind.MARKING and (tournament.sealed or not contest.marks_released):
+        return False
+    return bool(student and tournament.entrants.filter(team=student.team_id).exists())
 
 
 def may_reset(staff: models.Account, account: models.Account) -> bool:

@@ -8,7 +8,7 @@ from arena.contest.judging.history import Version
 from arena.contest.settings.contests import match_settings
 from arena.scheduler.schedule import Schedule
 from arena.store import models
-from arena.tournaments.create import create_tournament
+from arena.tournaments.create import Kind, Plan, create_tournament
 from arena.tournaments.policies import FixedDeals, Policy
 
 
@@ -19,27 +19,33 @@ def team_competitor(team: models.Team, version: Version | models.Upload, name: s
 
 
 def against_staff(
-    contest: models.Contest, bot: Competitor, secret: bytes, deals: int, stem: str, **fields: object
+    contest: models.Contest, bot: Competitor, secret: bytes, deals: int, kind: Kind
 ) -> models.Tournament:
     """Create a tournament of one table, in which `bot` is the first entrant."""
     table = with_distinct_names([bot, *staff_for_seats(contest, contest.seats - 1)])
     schedule = Schedule(secret, (tuple(range(contest.seats)),))
-    return create_contest_tournament(contest, table, schedule, deals, stem, **fields)
+    return create_contest_tournament(contest, table, schedule, deals, kind)
 
 
 def create_contest_tournament(
     contest: models.Contest,
     bots: Sequence[Competitor],
     schedule: Schedule,
-    deals: int | Policy,
-    stem: str,
-    **fields: object,
+    deals: int,
+    kind: Kind,
 ) -> models.Tournament:
-    settings, stem = match_settings(contest), f"{contest.name}-{stem}"
-    policy = FixedDeals(deals) if isinstance(deals, int) else deals
-    return create_tournament(
-        settings, bots, schedule, policy, None, stem, contest=contest, **fields
-    )
+    return create_tournament(contest_plan(contest, bots, schedule, FixedDeals(deals), kind))
+
+
+def contest_plan(
+    contest: models.Contest,
+    bots: Sequence[Competitor],
+    schedule: Schedule,
+    policy: Policy,
+    kind: Kind,
+) -> Plan:
+    settings, stem = match_settings(contest), f"{contest.name}-{kind}"
+    return Plan(kind, settings, bots, schedule, policy, stem=stem, contest=contest)
 
 
 def staff_for_seats(contest: models.Contest, seats: int) -> list[Competitor]:

@@ -20,6 +20,7 @@ from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.play import NamedProgress
+from arena.tournaments.policies import Size
 
 # Arguments that name files in the inbox.
 _FILES = ("download", "worksheet", "fix")
@@ -100,10 +101,10 @@ def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
         fix = inbox_path(given["fix"]) if given.get("fix") else None
         regrade(team, fix, author, runner, progress)
     else:
-        size = round_robin.Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
+        size = Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
         round_robin.play_final(contest, size, runner, progress)
     # Now, so that no page has to wait for it.
-    if contest.tournaments.filter(marking=None, round=None).exists():
+    if contest.tournaments.filter(kind=models.Tournament.Kind.FINAL).exists():
         leaderboard(contest.name)
     return None
 

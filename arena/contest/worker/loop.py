@@ -126,10 +126,9 @@ class Worker:
             return False
         with self._released(chosen):
             try:
+                play_tournament(chosen.tournament, runner)
                 if chosen.kind == models.Round.Kind.REVIEW:
                     play_review(chosen, runner)
-                else:
-                    play_tournament(chosen.tournament, runner)
             except WorkersGone:
                 # The round waits for the cluster, to which the lane will connect anew.
                 runner.workers.close()

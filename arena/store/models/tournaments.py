@@ -38,6 +38,20 @@ class Version(models.Model):
 
 
 class Tournament(models.Model):
+    class Kind(models.TextChoices):
+        PLAIN = "tournament"
+        COMPARISON = "compare"
+        TUNING = "tune"
+        # In a contest or outside one.
+        REVIEW = "review"
+        # The rest are only in contests. A final may since have been replaced by another.
+        FINAL = "final"
+        MARKING = "marking"
+        LADDER = "ladder"
+        PRACTICE = "practice"
+        CHALLENGE = "challenge"
+
+    kind = models.TextField(choices=Kind)
     name = models.TextField(unique=True)
     created = models.DateTimeField(auto_now_add=True)
     game = models.TextField()
@@ -63,8 +77,7 @@ class Tournament(models.Model):
 
     @property
     def is_final(self) -> bool:
-        """A contest's current final, or one that was replaced."""
-        return bool(self.contest_id) and not (hasattr(self, "marking") or hasattr(self, "round"))
+        return self.kind == self.Kind.FINAL
 
 
 class Entrant(models.Model):
@@ -76,6 +89,8 @@ class Entrant(models.Model):
     # The number of the submitted version, if it was one.
     version = models.PositiveIntegerField(null=True)
     team = models.ForeignKey("Team", models.SET_NULL, null=True, related_name="entrants")
+    # Its team has been deleted, so it is left out of a final's standings.
+    unranked = models.BooleanField(default=False)
 
     class Meta:
         ordering: ClassVar = ["number"]

@@ -5,25 +5,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from arena.bots.competitors import Competitor, only_samples, with_distinct_names
-from arena.bots.finding import find_competitor
+from arena.bots.competitors import Competitor, with_distinct_names
 from arena.bots.samples import default_coach, opponents_for
-from arena.files import temporary_folder
 from arena.plugins import find_plugin
 from arena.rating.costs import REVIEW_GAMES, estimate_cost
-from arena.referee.settings import MatchSettings
-from arena.scheduler.runner import Runner, RunOptions
+from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
 from arena.text import counted
-from arena.tournaments.create import create_tournament, make_secret
+from arena.tournaments.create import Kind, Plan, make_secret
 from arena.tournaments.faults import faults_of
 from arena.tournaments.leaderboard import leaderboard_of
-from arena.tournaments.lookup import settings_of
-from arena.tournaments.play import NamedProgress, play_tournament
+from arena.tournaments.play import NamedProgress
 from arena.tournaments.policies import FixedDeals
 from arena.tournaments.review.findings import Finding, findings_of
 from arena.tournaments.review.playouts import Reviewer
+from arena.tournaments.start import Request, start_run
 
 # The JSON has them all.
 FINDINGS_SHOWN = 4
@@ -74,10 +71,11 @@ class Review:
         ends = sorted(
             100 * end * (1 if self.gap >= 0 else -1) for end in (self.gap_low, self.gap_high)
         )
+        doubt = ", which could be luck" if ends[0] < 0 else ""
         return (
             f"{text}chose another move {counted(self.disagreements, 'time')}. In the same seat it "
             f"would take about {size:.1f} {more} points per 100 games "
-            f"({ends[0]:.1f} to {ends[1]:.1f}){', which could be luck' * (ends[0] < 0)}."
+            f"({ends[0]:.1f} to {ends[1]:.1f}){doubt}."
         )
 
     @property
@@ -95,25 +93,22 @@ class Review:
 
 
 def play_review(
-    settings: MatchSettings,
+    request: Request,
     bot: str,
     coach: str | None,
     against: Sequence[str],
     deals: int | None,
-    seed: int | None,
-    where: RunOptions,
     progress: NamedProgress,
 ) -> Review:
-    game = settings.game
-    with temporary_folder() as scratch:
-        named = bot, coach or default_coach(game), *opponents_for(game, settings.seats, against)
-        own, teacher, *others = (find_competitor(game, one, scratch, where.notify) for one in named)
-        runner = where.runner(only_samples=only_samples([own, teacher, *others]))
-        runner.check_runtimes(one.unpacked.files for one in (own, teacher, *others))
+    settings, game, seats = request.settings, request.settings.game, request.settings.seats
+    named = bot, coach or default_coach(game), *opponents_for(game, seats, against)
+    with request.finding(named) as found, request.runner_for(found).started(settings) as runner:
+        own, teacher, *others = found
         table = with_distinct_names([own, *others])
-        schedule = Schedule(make_secret(seed), (tuple(range(settings.seats)),))
-        policy = FixedDeals(deals or REVIEW_GAMES // settings.seats)
-        tournament = create_tournament(settings, table, schedule, policy, stem="review")
+        schedule = Schedule(make_secret(request.seed), (tuple(range(seats)),))
+        policy = FixedDeals(deals or REVIEW_GAMES // seats)
+        plan = Plan(Kind.REVIEW, settings, table, schedule, policy)
+        tournament = start_run(plan, runner, partial(progress, "games"))
         return review_tournament(tournament, [teacher, *table[1:]], runner, progress)
 
 
@@ -123,13 +118,10 @@ def review_tournament(
     runner: Runner,
     progress: NamedProgress = lambda *counts: None,
 ) -> Review:
-    """Plays it, and reviews its first entrant. `field` is the coach, and then the others."""
-    seats = len(field)
-    with runner.started(settings_of(tournament)) as runner:
-        play_tournament(tournament, runner, partial(progress, "games"), can_resume=False)
-        reviewer = Reviewer(tournament, field, runner)
-        games = reviewer.ask_coach(partial(progress, "games shown to the coach"))
-        played_out = reviewer.play_out(games, partial(progress, "playouts"))
+    """Reviews its first entrant, once it is played. `field` is the coach, and then the others."""
+    seats, reviewer = len(field), Reviewer(tournament, field, runner)
+    games = reviewer.ask_coach(partial(progress, "games shown to the coach"))
+    played_out = reviewer.play_out(games, partial(progress, "playouts"))
     kinds = findings_of(tournament.name, find_plugin(tournament.game), games, played_out)
     lost = [0 if game.is_spoilt else sum(n for _, n in game.losses()) for game in played_out]
     gaps = [sum(lost[at : at + seats]) / seats for at in range(0, len(lost), seats)]

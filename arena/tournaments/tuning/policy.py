@@ -11,10 +11,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from arena.core.deal import derive
+from arena.errors import UsageError
 from arena.rating import sequential
 from arena.rating.converged import Floats
+from arena.scheduler.schedule import Schedule
 from arena.text import counted
-from arena.tournaments.policies import SoFar, Stage
+from arena.tournaments.policies import Policy, SoFar, Stage
 from arena.tournaments.tuning.space import Candidate, Space, every_candidate, size_of, suggest
 
 # Of the games. The first round has half of these, and the rest confirm the winner.
@@ -37,7 +39,9 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Tuning:
+class Tuning(Policy):
+    stored_as = "tune"
+
     space: Space
     most_games: int
     # As it was typed, without parameters.
@@ -61,6 +65,12 @@ class Tuning:
             return Stage(self.plan(so_far.schedule.seats).ends[0])
         search = Search(self, so_far)
         return search.more_candidates() or search.next_round() or search.confirmation()
+
+    def added_by_hand(self, deals: int, so_far: SoFar, is_finished: bool) -> tuple[Policy, Stage]:
+        raise UsageError("A search has a fixed size. Start a new one with more --max-games.")
+
+    def describe(self, schedule: Schedule) -> str:
+        return f"at most {self.most_games:,} games"
 
 
 class Search:

@@ -16,6 +16,7 @@ from arena.contest.uploads import inbox
 from arena.contest.worker.jobs import queue_import, queue_job
 from arena.errors import Refused
 from arena.files import temporary_folder
+from arena.tournaments.policies import Size
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
 from arena.web.site import forms
@@ -53,7 +54,8 @@ def overview(visitor: Visitor) -> HttpResponseBase:
 
 
 def final(visitor: Visitor) -> HttpResponseBase:
-    queue_job(visitor.contest, "final", **forms.Final(visitor.request.POST).values())
+    size = Size(**forms.Final(visitor.request.POST).values())
+    queue_job(visitor.contest, "final", **vars(size))
     return visitor.redirect("marks")
 
 

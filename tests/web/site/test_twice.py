@@ -203,6 +203,12 @@ def test_the_extension_box_reopens_filled_and_the_team_sees_its_own_deadline(sch
         assert "2027-09-08 17:00" in school.otter.get(path).text
 
 
+def test_a_limit_on_games_without_places_to_settle_starts_no_final(school):
+    before = stored()
+    refused = school.teacher.post(f"{C}/final", most_games=5000)
+    assert "only when places are settled" in refused.text and stored() == before
+
+
 def test_a_gradebook_can_be_read_in_a_named_encoding(school):
     school.arena("contest", "disqualify", "spring", "7002", "--reason", "Copied", "--yes")
     content = "ID,Name,Bots\n7002,Blue Héron,60\n".encode("cp850")

@@ -6,7 +6,7 @@ from arena.cli.terminal import say, show, show_table
 
 
 def with_stand_ins(names: Sequence[str], faulted: Collection[int]) -> list[str]:
-    return [name + "'s stand-in" * (seat in faulted) for seat, name in enumerate(names)]
+    return [f"{name}'s stand-in" if seat in faulted else name for seat, name in enumerate(names)]
 
 
 def show_placings(

@@ -1,4 +1,4 @@
-"""Commands that show what is stored."""
+"""Commands that print a stored tournament's standings, games, faults and logs."""
 
 import textwrap
 from dataclasses import asdict
@@ -10,7 +10,12 @@ from typer import Argument, Option
 
 from arena.cli import flags
 from arena.cli.flags import switch, valued
-from arena.cli.standings import show_csv, show_final_notice, show_head_to_head, show_leaderboard
+from arena.cli.results.standings import (
+    show_csv,
+    show_final_notice,
+    show_head_to_head,
+    show_leaderboard,
+)
 from arena.cli.terminal import notice, quoted, show, show_json
 from arena.errors import UsageError
 from arena.text import counted
@@ -57,7 +62,7 @@ def replay(
     as_json: flags.Json = False,
 ) -> None:
     """Show one game, move by move."""
-    from arena.cli.replays import show_replay
+    from arena.cli.results.replays import show_replay
     from arena.tournaments import replays
 
     record = replays.find_record(replay_id)

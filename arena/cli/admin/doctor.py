@@ -59,8 +59,10 @@ def doctor(as_json: flags.Json = False) -> None:
         show_json({"store": str(home()), "auto": auto, "sandboxes": found, "games": games} | extras)
     else:
         for line in lines:
-            # A command that is to be copied must stay on one line.
-            show(line) if "`" in line else say(line.strip(), indent="  " * line.startswith(" "))
+            if "`" in line:  # A command that is to be copied must stay on one line.
+                show(line)
+            else:
+                say(line.strip(), indent="  " if line.startswith(" ") else "")
     sys.exit(0 if auto else 1)
 
 

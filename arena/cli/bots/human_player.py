@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from arena.bots.human_game import HumanGame
-from arena.cli.placings import show_placings, with_stand_ins
+from arena.cli.results.placings import show_placings, with_stand_ins
 from arena.cli.terminal import show
 from arena.core.game import Move, State
 from arena.core.json_values import as_dict

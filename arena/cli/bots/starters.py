@@ -1,15 +1,32 @@
-"""Commands that extend Arena: with another language, or another game."""
+"""Commands that give an author what they need to start a bot, in any language."""
 
+import sys
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument
 
 from arena.cli import flags
 from arena.cli.terminal import notice, quoted, show
 from arena.errors import UsageError
 
 app = typer.Typer()
+
+
+@app.command()
+def new(game: flags.Game, folder: flags.Folder, language: flags.Language = "python") -> None:
+    """Write a working bot to start from."""
+    from arena.files import write_files
+    from arena.sandbox.node import is_set_up
+    from arena.scaffold.starter import starter_files
+
+    files = starter_files(game, language=language)
+    show(f"Wrote {' and '.join(map(str, write_files(folder, files)))}.")
+    if "bot.js" in files and not is_set_up():
+        show("Once:  arena runtime javascript")
+    flag = "" if sys.platform == "linux" else " --sandbox none"
+    show(f"Next:  arena check {game} {quoted(folder)}{flag}")
+    show(f"Then:  arena tournament {game} {quoted(folder)} --fill{flag}")
 
 
 @app.command()
@@ -37,26 +54,3 @@ def protocol(folder: flags.Folder) -> None:
 
     written = write_files(folder, protocol_files())
     show(f"Wrote {', '.join(path.name for path in written)} in {folder}.")
-
-
-@app.command()
-def new_game(
-    name: Annotated[str, Argument(metavar="NAME", help="The new game's name.")],
-    folder: flags.Folder,
-    example: Annotated[
-        str,
-        Option(
-            "--from",
-            metavar="EXAMPLE",
-            help="Start from highcard, a card game, or connect_four, a board game.",
-        ),
-    ] = "highcard",
-) -> None:
-    """Write a small working game to start from."""
-    from arena.files import write_files
-    from arena.scaffold.new_game import game_package_files
-
-    write_files(folder, game_package_files(name, example))
-    show(f"Wrote the game {name} in {folder}.")
-    show(f"Next:  pip install -e {quoted(f'{folder.absolute()}[test]')}")
-    show(f"Then:  pytest {quoted(folder)}")

@@ -19,7 +19,7 @@ _OWN_BOT = "A .py file or a folder, with optional :KEY=VALUE parameters."
 
 @app.command()
 def play(
-    game: flags.Game,
+    settings: flags.Settings,
     bots: Annotated[
         list[str] | None,
         Argument(metavar="[BOT]...", help=f"{flags.BOT_HELP} Sample bots take the other seats."),
@@ -27,9 +27,6 @@ def play(
     seats: flags.Seats = None,
     seed: flags.Seed = None,
     sandbox: flags.Sandbox = "auto",
-    move_ms: flags.MoveMs = None,
-    memory_mb: flags.MemoryMb = None,
-    option: flags.GameOptions = None,
     web: bool = switch("--web", "Play in your browser, with hints."),
     port: int = valued(
         "N", "For --web.  [default: any free port]", 0, min=0, max=65535, show_default=False
@@ -37,10 +34,9 @@ def play(
 ) -> None:
     """Play a game yourself, against bots."""
     from arena.bots.human_game import games_against
-    from arena.cli.human import play_in_terminal
+    from arena.cli.bots.human_player import play_in_terminal
     from arena.referee.settings import with_room_for
 
-    settings = flags.match_settings(game, seats, option, move_ms, memory_mb)
     settings = with_room_for(settings, 1 + len(bots or []), bool(seats))
     with games_against(settings, bots or [], seed, flags.run_options(sandbox)) as next_game:
         if web:

@@ -74,8 +74,9 @@ def show_final_notice(name: str) -> None:
         from arena.contest.marks.out_of_date import final_notice
 
         if text := final_notice(tournament):
-            update = f" To update it, run: arena contest final {quoted(contest.name)}"
-            notice(text + update * (contest.final == tournament))
+            if contest.final == tournament:
+                text += f" To update it, run: arena contest final {quoted(contest.name)}"
+            notice(text)
 
 
 def _cells(row: "Row") -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.cli.placings import show_placings, with_stand_ins
+from arena.cli.results.placings import show_placings, with_stand_ins
 from arena.cli.terminal import notice, show, show_table
 from arena.core.game import Observation, hand_of
 from arena.plugins import find_plugin
@@ -15,7 +15,8 @@ def show_replay(record: Record, seat: int | None) -> None:
     plugin, steps, names = find_plugin(record.game), replay(record), record.bots
     visible = range(len(names)) if seat is None else [seat]
     options = ", ".join(f"{key}={value}" for key, value in record.options.items())
-    show(f"{record.id}: {record.game}{f' ({options})' * bool(options)}\n")
+    title = f"{record.game} ({options})" if options else record.game
+    show(f"{record.id}: {title}\n")
     rows = [["Seat", "Bot"], *([str(n), name] for n, name in enumerate(names))]
     is_card_game = has_hands(steps)
     if is_card_game:
@@ -38,7 +39,8 @@ def show_replay(record: Record, seat: int | None) -> None:
         before, now = steps[max(number - 1, 0)].views, step.views
         if not (events or is_card_game or step.seat is None):
             move = step.move.in_words(before[step.seat]) if step.move else ""
-            lines.append(f"{players[step.seat]} moves{f': {move}' * (step.seat in visible)}.")
+            shown = f": {move}" if step.seat in visible else ""
+            lines.append(f"{players[step.seat]} moves{shown}.")
         lines += [
             f"    {players[n]} holds {_hand(now[n])}"
             for n in visible

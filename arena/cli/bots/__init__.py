@@ -1,0 +1,1 @@
+"""Commands for writing, checking and handing in a bot."""

@@ -1,0 +1,1 @@
+"""Commands that show stored games and their standings."""

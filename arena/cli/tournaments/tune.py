@@ -1,0 +1,85 @@
+"""The command that searches for a bot's best parameters."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from arena.cli import flags
+from arena.cli.flags import valued
+from arena.cli.terminal import ProgressBar, quoted, say, show, show_json, show_table
+from arena.errors import Refused, UsageError
+from arena.text import listed
+
+if TYPE_CHECKING:
+    from arena.store.models import Tournament
+
+app = typer.Typer()
+
+_TUNING_VERDICTS = {
+    "better": "Better: these parameters beat the bot's defaults.",
+    "worse": "Worse: keep the bot's defaults. They beat the best that the search found:",
+    "no_difference": "No gain: the bot's defaults are within 2 points of the best that was found:",
+    "undecided": "No gain was shown in these few games (see --max-games). The best candidate was:",
+}
+
+
+@app.command()
+def tune(
+    request: flags.RunRequest,
+    bot: flags.Bot,
+    param: list[str] | None = valued(
+        "KEY=VALUES", "What to try, as LOW..HIGH or as A,B,C. May be repeated."
+    ),
+    against: flags.Against = None,
+    max_games: int | None = valued(
+        "N", "The most games to play.  [default: 48000]", min=1, max=10**8
+    ),
+    time_budget: Annotated[
+        str | None, Option("--time", metavar="20m", help="Play as many games as fit in this time.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Search for a bot's best parameters, and check them against its defaults."""
+    from arena.tournaments.tune import play_tuning
+    from arena.tournaments.tuning.space import parse_space
+
+    if max_games and time_budget:
+        raise UsageError("--max-games and --time both set the length of a search. Use only one.")
+    space = parse_space(param or [])
+    length = max_games, None if time_budget is None else flags.parse_duration(time_budget)
+    with ProgressBar() as progress:
+        played = play_tuning(request, bot, space, against or [], *length, progress.games)
+    show_tuning(played, as_json)
+
+
+def show_tuning(tournament: "Tournament", as_json: bool) -> None:
+    from arena.tournaments.tune import read_tuning
+
+    result = read_tuning(tournament)
+    if result.faults and not any(one.share for one in result.candidates):
+        raise Refused(
+            f"No candidate won a point, and there were faults. See `arena faults {result.name}`."
+        )
+    if as_json:
+        show_json(asdict(result))
+        return
+    say(_TUNING_VERDICTS[result.verdict])
+    show(f"\n  {quoted(result.argument)}\n")
+    say(
+        f"Gain: {100 * result.gain:+.1f} percentage points (95% interval "
+        f"{100 * result.gain_low:+.1f} to {100 * result.gain_high:+.1f}), on "
+        f"{result.fresh_deals:,} deals that the search never used. It tried "
+        f"{len(result.candidates)} candidates, and played {result.games:,} games in all."
+    )
+    rows = [
+        [key, f"{100 * effect:.1f} points" if effect else "no clear effect"]
+        for key, effect in sorted(result.importance.items(), key=lambda pair: -pair[1])
+    ]
+    show()
+    show_table([["Parameter", "From its worst value to its best"], *rows], "<<", folding=0)
+    if result.faults:
+        show()
+        say(f"These lost games to faults: {listed(list(result.faults), 4)}.")
+        show(f"See: arena faults {result.name}")
