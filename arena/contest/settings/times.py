@@ -11,8 +11,6 @@ from dateutil import parser
 
 from arena.errors import UsageError
 
-# dateutil fills in what is missing from a default, so what differs between these was missing.
-_DEFAULTS = datetime(2000, 1, 1, 0), datetime(2001, 3, 15, 1)
 # dateutil would read UTC+7 as seven hours behind UTC, and 5.30pm as 5:00.
 _MISREAD = re.compile(r"(utc|gmt) ?[+-]|(?<![:\d])\d+\.\d", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:utc|gmt)?([+-])(\d\d?)(?::?00)?")
@@ -79,17 +77,26 @@ def parse_time(
     return moment.astimezone(UTC)
 
 
+class _TimeOfDay(datetime):
+    """dateutil's default. It is given the parts that the text has, and supplies only the time."""
+
+    def replace(self, **parts: Any) -> datetime:  # type: ignore[override]
+        if not parts.keys() >= {"year", "month", "day"}:
+            raise ValueError("The date is not complete.")
+        written = datetime(**parts)
+        return written if "hour" in parts else datetime.combine(written, self.time())
+
+
 def _read(text: str, day_starts: bool) -> datetime:
-    moment, other = (parser.parse(text, default=day, tzinfos=_offset) for day in _DEFAULTS)
-    is_complete = moment.date() == other.date() and str(moment.year) in text
+    default = _TimeOfDay(2000, 1, 1) if day_starts else _TimeOfDay(2000, 1, 1, 23, 59, 59)
+    moment = parser.parse(text, default=default, tzinfos=_offset)
+    has_year = str(moment.year) in text and 2000 <= moment.year < 3000
     # Otherwise the order of the day and the month is a guess.
     names_month = any(map(parser.parserinfo().month, re.findall("[A-Za-z]+", text)))
     is_clear = (names_month or re.match(rf"\D*{moment.year}", text)) and not _MISREAD.search(text)
-    if not (is_complete and is_clear and 2000 <= moment.year < 3000):
+    if not (has_year and is_clear):
         raise ValueError(text)
-    if moment.hour == other.hour or day_starts:
-        return moment
-    return moment.replace(hour=23, minute=59, second=59)
+    return moment
 
 
 def _offset(name: str | None, seconds: int | None) -> Any:
