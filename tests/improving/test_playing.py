@@ -61,7 +61,14 @@ def test_a_whole_game_is_played_by_clicking(arena, page, game):
         page.keyboard.press("v")
         assert page.locator(".seat:has(.back)").count() == 2
 
-        assert play_to_the_end(page) >= 3
+        # A move takes few keys, and loads no page.
+        page.evaluate("window.isSamePage = true")
+        choice.click()
+        expect(page.get_by_role("heading", name="Your move")).to_be_focused()
+        page.keyboard.press("Tab")
+        expect(page.locator("#choices :is(summary, button)").first).to_be_focused()
+
+        assert play_to_the_end(page) >= 2 and page.evaluate("window.isSamePage")
         expect(page.locator("#python")).to_contain_text("Your last move in Python")
         expect(page.locator(".result li")).to_have_count(3)
         page.get_by_role("button", name="Play again").click()

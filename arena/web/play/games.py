@@ -15,11 +15,11 @@ _MOST_GAMES = 500
 _IDLE_SECONDS = 3600
 # For the bots' moves between two of the person's.
 _WAIT_SECONDS = 120
-_EXPIRED = "This game was left for too long, or the site was restarted. Start a new game."
+_EXPIRED = "This game was left for too long, or the site was restarted."
 
 
-class _Left(Exception):
-    pass
+class GameStopped(UsageError):
+    """The page that shows it offers a new game."""
 
 
 class BrowserGame:
@@ -33,7 +33,7 @@ class BrowserGame:
         self.played: PlayedGame | None = None
         self._choices = 0
         self._chosen: int | None = None
-        self._error: ArenaError | None = None
+        self._why_stopped = ""
         self._changed = threading.Condition()
         self._thread = threading.Thread(target=self._play, daemon=True)
         self._thread.start()
@@ -43,11 +43,11 @@ class BrowserGame:
         """Waits for the person's turn or the end, and holds the game there."""
         with self._changed:
             if not self._changed.wait_for(
-                lambda: self._choices or self.played or self._error, _WAIT_SECONDS
+                lambda: self._choices or self.played or self._why_stopped, _WAIT_SECONDS
             ):
                 raise HostError("The bots are still thinking. Reload this page.")
-            if self._error and not self.played:
-                raise type(self._error)(str(self._error))
+            if self._why_stopped and not self.played:
+                raise GameStopped(self._why_stopped)
             yield
 
     def choose(self, at: str, index: str) -> None:
@@ -58,20 +58,20 @@ class BrowserGame:
                 self._changed.notify_all()
 
     def leave(self, wait: bool = False) -> None:
-        self._fail(UsageError(_EXPIRED))
+        self._stop(_EXPIRED)
         if wait:
             self._thread.join(_WAIT_SECONDS)
 
     def _play(self) -> None:
         try:
             played = self.game.play(self._ask)
-        except _Left:
-            self._fail(UsageError(_EXPIRED))
+        except GameStopped:
+            self._stop(_EXPIRED)
         except Exception as error:
             logging.getLogger("arena.play").error(
                 "%s", error, exc_info=not isinstance(error, ArenaError)
             )
-            self._fail(HostError("This game could not go on. The server's log says why."))
+            self._stop("This game could not go on. The server's log says why.")
         else:
             with self._changed:
                 self.moves, self.played = list(played.moves), played
@@ -81,14 +81,16 @@ class BrowserGame:
         with self._changed:
             self.moves, self._chosen, self._choices = list(moves), None, len(state.legal())
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._chosen is not None or self._error, _IDLE_SECONDS)
+            self._changed.wait_for(
+                lambda: self._chosen is not None or self._why_stopped, _IDLE_SECONDS
+            )
             if self._chosen is None:
-                raise _Left
+                raise GameStopped
             return self._chosen
 
-    def _fail(self, error: ArenaError) -> None:
+    def _stop(self, why: str) -> None:
         with self._changed:
-            self._error = error
+            self._why_stopped = why
             self._changed.notify_all()
 
 
@@ -110,7 +112,7 @@ class BrowserGames:
     def find(self, token: str) -> BrowserGame:
         with self._lock:
             if token not in self._games:
-                raise UsageError(_EXPIRED)
+                raise GameStopped(_EXPIRED)
             self._games[token] = self._games.pop(token)
             return self._games[token]
 

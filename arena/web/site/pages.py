@@ -18,6 +18,7 @@ from arena.contest.audit.questions import Unanswered
 from arena.contest.people.roles import Role
 from arena.errors import ArenaError, HostError
 from arena.files import files_in, safe_file_name
+from arena.web.play.games import GameStopped
 from arena.web.rendering import render
 from arena.web.site.access import Visitor, WrongMethod, visitor_of
 from arena.web.site.questions import question_context
@@ -75,9 +76,8 @@ def error_page(visitor: Visitor, error: ArenaError) -> HttpResponse:
     if isinstance(error, Unanswered):
         context = question_context(visitor.request, error.question)
         return page(visitor, "question", 200 if visitor.author.is_present else 409, **context)
-    response = page(
-        visitor, "error", status_of(error), heading="That did not work", text=str(error)
-    )
+    context = {"text": str(error), "offers_new_game": isinstance(error, GameStopped)}
+    response = page(visitor, "error", status_of(error), **context)
     if isinstance(error, WrongMethod):
         response["Allow"] = ", ".join(error.allowed)
     return response
@@ -109,5 +109,5 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def _plain_error(status: int, text: str) -> HttpResponse:
     """Needs neither the store nor a session."""
-    context = {"assets": _ASSETS, "heading": "That did not work", "text": text}
+    context = {"assets": _ASSETS, "text": text}
     return HttpResponse(render("arena/site/error.html", context), status=status)

@@ -4,11 +4,11 @@
   const { element, name, game } = Arena;
   const SENTENCE_MS = 1400;
   const byId = (id) => document.getElementById(id);
-  const replay = JSON.parse(byId("replay").textContent);
-  const { bots, movers, faults } = replay;
+  let replay = JSON.parse(byId("replay").textContent);
+  const { bots } = replay;
   const seats = [...bots.keys()];
   for (const seat of seats) Arena.parts.set(bots[seat], replay.name_parts[seat]);
-  const last = movers.length - 1;
+  let movers, faults, last, frames;
   // A game that a person is playing has no result yet.
   const hasEnded = (at) => at === last && replay.places.length > 0;
   // A page inside another has no address of its own.
@@ -16,14 +16,19 @@
   // The watcher after the last seat sees everything.
   const EVERYONE = bots.length;
 
-  // By watcher, then by move.
-  const frames = [...seats, EVERYONE].map((bit) => {
-    let frame = {};
-    return replay.changes.map((changes) => {
-      const seen = Object.entries(changes).filter(([mask]) => (mask >> bit) & 1);
-      return (frame = Object.assign({}, frame, ...seen.map(([, fields]) => fields)));
+  function readMoves() {
+    ({ movers, faults } = replay);
+    last = byId("scrub").max = movers.length - 1;
+    // By watcher, then by move.
+    frames = [...seats, EVERYONE].map((bit) => {
+      let frame = {};
+      return replay.changes.map((changes) => {
+        const seen = Object.entries(changes).filter(([mask]) => (mask >> bit) & 1);
+        return (frame = Object.assign({}, frame, ...seen.map(([, fields]) => fields)));
+      });
     });
-  });
+  }
+  readMoves();
 
   const beginning = replay.opening
     ? `Arena plays a random opening of ${Arena.counted(replay.opening, "move")}:`
@@ -216,10 +221,11 @@
 
   const seatNamed = (text) => seats.find((seat) => String(seat) === text) ?? EVERYONE;
 
-  function followAddress() {
-    const asked = new URLSearchParams((hasAddress && location.hash.slice(1)) || replay.start);
+  function follow(fragment) {
+    const asked = new URLSearchParams(fragment);
     watch(seatNamed(asked.get("seat")), parseInt(asked.get("move"), 10) || 0, asked.has("play"));
   }
+  const followAddress = () => follow((hasAddress && location.hash.slice(1)) || replay.start);
 
   function changeSpeed(by) {
     const speed = byId("speed");
@@ -249,7 +255,6 @@
   };
 
   for (const [id, action] of Object.entries(buttons)) byId(id).onclick = action;
-  byId("scrub").max = last;
   byId("scrub").oninput = (event) => go(Number(event.target.value));
   byId("seat").onchange = (event) => watch(seatNamed(event.target.value));
   // A link inside the rules changes the address too.
@@ -276,5 +281,12 @@
   addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
   // Inside a closed part of a page, the list has no height until it is opened.
   addEventListener("resize", markMove);
+  // A game that a person is playing has grown.
+  addEventListener("continued", ({ detail }) => {
+    replay = detail;
+    readMoves();
+    listMoves();
+    follow(replay.start);
+  });
   followAddress();
 })();
