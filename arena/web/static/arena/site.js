@@ -5,66 +5,56 @@
   // A form that answers with a download leaves the page open, and no event tells when it is done.
   const BUSY_MS = 5000;
   const TIMEOUT_MS = 30000;
-  // Set by the reader or by this script, so the server's page says nothing about them.
-  const OWN_ATTRIBUTES = ["open", "aria-busy"];
+  const CANCELLED = "cancelled-form";
 
-  // What is typed in one form must never move to another.
-  const key = (node) => [node.nodeName, ...["id", "action", "name", "href"].map((name) => node.getAttribute?.(name))].join();
-  const keyAndText = (node) => key(node) + node.textContent;
+  // The controls and logs inside `root`, by where they are. What is typed in one form stays in that form.
+  function byPlace(root) {
+    const found = new Map();
+    for (const node of root.querySelectorAll("a, button, input, select, textarea, summary, details, pre, .scroll")) {
+      const owners = [node.closest("[id]")?.id, node.closest("form")?.getAttribute("action")];
+      let place = [...owners, node.nodeName, node.getAttribute("name"), node.getAttribute("href")].join();
+      while (found.has(place)) place += "+";
+      found.set(place, node);
+    }
+    return found;
+  }
 
-  // Changes `old` in place, so that it keeps its focus, typed text, open logs and scrolling.
-  function patch(old, fresh) {
-    if (old.isEqualNode(fresh)) return;
-    if (!(old instanceof Element)) return void (old.nodeValue = fresh.nodeValue);
-    for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-      const value = fresh.getAttribute(name);
-      if (OWN_ATTRIBUTES.includes(name) || value === old.getAttribute(name)) continue;
-      if (value === null) old.removeAttribute(name);
-      else old.setAttribute(name, value);
-    }
-    const children = [...fresh.childNodes];
-    const unused = new Set(old.childNodes);
-    const twins = new Map();
-    for (const describe of [keyAndText, key]) {
-      const alike = {};
-      for (const node of unused) (alike[describe(node)] ??= []).push(node);
-      for (const child of children) {
-        const twin = !twins.has(child) && alike[describe(child)]?.shift();
-        if (unused.delete(twin)) twins.set(child, twin);
-      }
-    }
-    for (const node of unused) node.remove();
-    // Moving an element resets its focus and scrolling, so the text between elements moves instead.
-    let next = old.firstChild;
-    for (const child of children) {
-      const node = twins.get(child) ?? child;
-      if (node !== child) {
-        patch(node, child);
-        while (node instanceof Element && !(next instanceof Element)) {
-          next = next.nextSibling;
-          next.previousSibling.remove();
-        }
-      }
-      if (node === next) next = next.nextSibling;
-      else old.insertBefore(node, next);
+  const edited = new WeakSet();
+  // Puts `fresh` in the place of `old`, with the reader's focus, typed text, open logs and scrolling.
+  function swap(old, fresh) {
+    const [focused, twins] = [document.activeElement, byPlace(fresh)];
+    const kept = [...byPlace(old)]
+      .filter(([place]) => twins.has(place))
+      .map(([place, node]) => ({ node, twin: twins.get(place), left: node.scrollLeft, top: node.scrollTop }));
+    for (const { node, twin } of kept) if (node.matches("details")) twin.open = node.open;
+    old.replaceWith(fresh);
+    for (const { node, twin, left, top } of kept) {
+      if (edited.has(node)) twin.replaceWith(node);
+      const shown = edited.has(node) ? node : twin;
+      if (left || top) shown.scrollTo(left, top);
+      if (node === focused) shown.focus({ preventScroll: true });
     }
   }
+
+  // Without the CSRF token, which is different in every answer.
+  const content = (live) => live?.outerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+  let shownContent = content(document.getElementById("live"));
 
   async function update() {
     const response = await fetch(location.href, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!response.ok) throw new Error(response.statusText);
     const [live, fresh] = [document, page].map((each) => each.getElementById("live"));
-    const focused = document.activeElement;
+    const freshContent = content(fresh);
     // Once what it waited for has come, the rest of the page changes with it.
     const hasCome = !fresh || ("reload" in live.dataset && !("reload" in fresh.dataset));
-    if (!hasCome) patch(live, fresh);
-    else if (response.redirected) location.replace(response.url);
-    else if (loads(page) === loads(document)) patch(document.body, page.body);
+    if (!hasCome) {
+      // A swap would close an open menu and clear a selection, so nothing is swapped needlessly.
+      if (freshContent !== shownContent) swap(live, fresh);
+    } else if (response.redirected) location.replace(response.url);
+    else if (loads(page) === loads(document)) swap(document.body, page.body);
     else location.reload();
-    // A link is made anew when its row moves.
-    const again = focused.isConnected ? focused : [...document.links].find((link) => key(link) === key(focused));
-    if (again !== document.activeElement) again?.focus({ preventScroll: true });
+    shownContent = freshContent;
     updatedAt = new Date();
     dispatchEvent(new Event("updated"));
   }
@@ -112,8 +102,30 @@
   addEventListener("click", (event) => {
     if (event.detail > 1 && event.target.closest("form button")) event.preventDefault();
   });
-  addEventListener("input", ({ target }) => target.form && release(target.form));
+  addEventListener("input", ({ target }) => {
+    edited.add(target);
+    if (target.form) release(target.form);
+  });
   addEventListener("pageshow", ({ persisted }) => persisted && document.querySelectorAll("form").forEach(release));
+
+  // A question's page holds the form that raised it. Cancel takes those values back to that form.
+  document.getElementById("cancel")?.addEventListener("click", ({ target }) => {
+    const form = target.closest("form");
+    const fields = [...new FormData(form)].filter(([name]) => !["csrfmiddlewaretoken", "carried-file"].includes(name));
+    sessionStorage.setItem(CANCELLED, JSON.stringify({ path: location.pathname, fields }));
+  });
+  function refill({ path, fields }) {
+    const values = new Map(fields);
+    const isSent = (form) => new URL(form.action).pathname === path && !!form.elements.undo === values.has("undo");
+    for (const field of [...document.forms].find(isSent)?.querySelectorAll("input, select, textarea") ?? []) {
+      if (field.type === "checkbox") field.checked = values.has(field.name);
+      else if (field.type !== "file" && values.has(field.name)) field.value = values.get(field.name);
+      if (field.type !== "hidden") edited.add(field);
+    }
+  }
+  const cancelled = sessionStorage.getItem(CANCELLED);
+  sessionStorage.removeItem(CANCELLED);
+  if (cancelled) refill(JSON.parse(cancelled));
 
   const drop = document.getElementById("drop");
   if (!drop) return;
