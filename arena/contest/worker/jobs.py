@@ -1,9 +1,9 @@
 """The long tasks that a teacher starts from the site: the same functions as `arena contest`."""
 
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, get_args
 
 from django.db import transaction
 
@@ -22,42 +22,106 @@ from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.play import NamedProgress
 from arena.tournaments.policies import Size
 
-# Arguments that name files in the inbox.
+
+@dataclass(frozen=True)
+class Final(Size):
+    kind: ClassVar = "final"
+
+    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> None:
+        round_robin.play_final(contest, Size(**asdict(self)), runner, progress)
+        _rate_final(contest)
+
+
+@dataclass(frozen=True)
+class Preview:
+    kind: ClassVar = "preview"
+    also: Sequence[str] = ()
+
+    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> object:
+        scores = score_samples(contest, runner, self.also)
+        return [(name, f"{share.mean:.1%}", mark) for name, share, mark in scores]
+
+
+@dataclass(frozen=True)
+class Regrade:
+    kind: ClassVar = "regrade"
+    team: int
+    who: str
+    why: str = ""
+    fix: str = ""
+
+    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> None:
+        team, fix = contest.teams.get(pk=self.team), inbox_path(self.fix) if self.fix else None
+        regrade(team, fix, Author(self.who, self.why), runner, progress)
+        _rate_final(contest)
+
+
+@dataclass(frozen=True)
+class Import:
+    kind: ClassVar = "import"
+    who: str
+    download: str
+    matches: dict[str, str]
+    # "late" or "on-time", if the teacher has said which.
+    late: str = ""
+    worksheet: str = ""
+    encoding: str = ""
+
+    def options(self) -> ImportOptions:
+        sheet = None
+        if self.worksheet:
+            sheet = open_class_list(inbox_path(self.worksheet), self.encoding or None)
+        return ImportOptions(self.matches, sheet, self.late)
+
+    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> object:
+        path, checked = inbox_path(self.download), partial(progress, "bots checked")
+        return asdict(import_work(contest, path, self.options(), Author(self.who), runner, checked))
+
+
+Task = Final | Preview | Regrade | Import
+_KINDS: dict[str, type[Task]] = {task.kind: task for task in get_args(Task)}
+# The fields that name files in the inbox.
 _FILES = ("download", "worksheet", "fix")
 
 
-def queue_job(contest: models.Contest, kind: str, **arguments: Any) -> None:
+def _rate_final(contest: models.Contest) -> None:
+    """Now, so that no page has to wait for it."""
+    if contest.tournaments.filter(kind=models.Tournament.Kind.FINAL).exists():
+        leaderboard(contest.name)
+
+
+def queue_job(contest: models.Contest, task: Task) -> None:
+    arguments = asdict(task)
     with transaction.atomic():
         if running := contest.jobs.filter(finished=False).first():
-            is_repeat = (running.kind, _contents(running.arguments)) == (kind, _contents(arguments))
+            is_repeat = _contents(running.arguments) == _contents(arguments)
             _discard_files(arguments)
-            if is_repeat:
+            if is_repeat and running.kind == task.kind:
                 return
             raise UsageError(
                 "Another task is already running for this contest. Wait for it to finish."
             )
         contest.jobs.all().delete()
-        contest.jobs.create(kind=kind, arguments=arguments)
+        contest.jobs.create(kind=task.kind, arguments=arguments)
 
 
-def queue_import(contest: models.Contest, author: Author, **arguments: Any) -> None:
+def queue_import(contest: models.Contest, task: Import, author: Author) -> None:
     try:
-        arguments["late"] = confirm_import(contest, *_import_of(arguments), author).said
+        options = confirm_import(contest, inbox_path(task.download), task.options(), author)
     except BaseException:
-        _discard_files(arguments)
+        _discard_files(asdict(task))
         raise
-    queue_job(contest, "import", who=author.name, **arguments)
-
-
-def _import_of(given: dict[str, Any]) -> tuple[Path, ImportOptions]:
-    worksheet = None
-    if given.get("worksheet"):
-        worksheet = open_class_list(inbox_path(given["worksheet"]), given.get("encoding") or None)
-    return inbox_path(given["download"]), ImportOptions(given["matches"], worksheet, given["late"])
+    queue_job(contest, replace(task, late=options.said))
 
 
 def _contents(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | {key: fingerprint(arguments[key]) for key in _FILES if arguments.get(key)}
+
+
+def read_task(job: models.Job) -> Task:
+    if job.kind not in _KINDS:
+        raise UsageError(f"This version of Arena has no task called {job.kind!r}. Start it again.")
+    return _KINDS[job.kind](**job.arguments)
 
 
 def run_job(job: models.Job, runner: Runner) -> None:
@@ -75,7 +139,8 @@ def run_job(job: models.Job, runner: Runner) -> None:
             row.update(unit=unit, done=done, total=total)
 
     try:
-        row.update(result=_run(job, replace(runner, notify=notify), progress), finished=True)
+        result = read_task(job).run(job.contest, replace(runner, notify=notify), progress)
+        row.update(result=result, finished=True)
     except ArenaError as error:
         row.update(error=str(error), finished=True)
     except Exception:
@@ -85,28 +150,6 @@ def run_job(job: models.Job, runner: Runner) -> None:
         raise
     finally:
         _discard_files(job.arguments)
-
-
-def _run(job: models.Job, runner: Runner, progress: NamedProgress) -> object:
-    contest, given = job.contest, job.arguments
-    author = Author(given.get("who", "the organiser"), given.get("why", ""))
-    if job.kind == "import":
-        checked = partial(progress, "bots checked")
-        return asdict(import_work(contest, *_import_of(given), author, runner, checked))
-    if job.kind == "preview":
-        scores = score_samples(contest, runner, given.get("also", ()))
-        return [(name, f"{share.mean:.1%}", mark) for name, share, mark in scores]
-    if job.kind == "regrade":
-        team = contest.teams.get(pk=given["team"])
-        fix = inbox_path(given["fix"]) if given.get("fix") else None
-        regrade(team, fix, author, runner, progress)
-    else:
-        size = Size(*map(given.get, ("deals", "tables", "settle", "most_games")))
-        round_robin.play_final(contest, size, runner, progress)
-    # Now, so that no page has to wait for it.
-    if contest.tournaments.filter(kind=models.Tournament.Kind.FINAL).exists():
-        leaderboard(contest.name)
-    return None
 
 
 def _discard_files(arguments: dict[str, Any]) -> None:

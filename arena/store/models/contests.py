@@ -28,7 +28,7 @@ class Contest(models.Model):
     # Pairs of a share of the points, from 0 to 1, and the mark that it earns. Empty for defaults.
     thresholds = models.JSONField(default=list)
     marking_secret = models.BinaryField()
-    marking_deals = models.PositiveIntegerField()
+    marking_deals = models.PositiveIntegerField(default=256)
     final = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="+")
     # Its students are deleted, and it cannot be changed.
     archived = models.BooleanField(default=False)
@@ -98,7 +98,7 @@ class Student(models.Model):
     other_ids = models.JSONField(default=list)
     github = models.TextField(default="")
     left = models.BooleanField(default=False)
-    # Shared with the same person's record in a contest whose class was copied.
+    # Shared with the same person's records in other contests.
     account = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="enrolments")
     # The hash of their token for `arena upload`, if they have one.
     token_hash = models.TextField(default="", db_index=True)

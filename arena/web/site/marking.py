@@ -13,10 +13,9 @@ from arena.contest.marks.out_of_date import what_is_out_of_date
 from arena.contest.marks.status import class_status
 from arena.contest.settings.thresholds import describe_thresholds
 from arena.contest.uploads import inbox
-from arena.contest.worker.jobs import queue_import, queue_job
+from arena.contest.worker import jobs
 from arena.errors import Refused
 from arena.files import temporary_folder
-from arena.tournaments.policies import Size
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
 from arena.web.site import forms
@@ -54,14 +53,13 @@ def overview(visitor: Visitor) -> HttpResponseBase:
 
 
 def final(visitor: Visitor) -> HttpResponseBase:
-    size = Size(**forms.Final(visitor.request.POST).values())
-    queue_job(visitor.contest, "final", **vars(size))
+    jobs.queue_job(visitor.contest, jobs.Final(**forms.Final(visitor.request.POST).values()))
     return visitor.redirect("marks")
 
 
 def preview(visitor: Visitor) -> HttpResponseBase:
     also = forms.Preview(visitor.request.POST).values()["also"]
-    queue_job(visitor.contest, "preview", also=also.split())
+    jobs.queue_job(visitor.contest, jobs.Preview(also.split()))
     return visitor.redirect("marks")
 
 
@@ -74,12 +72,9 @@ def import_submissions(visitor: Visitor) -> HttpResponseBase:
         for name in ("download", "worksheet")
         if given[name]
     }
-    options = {
-        "late": "late" if given["late"] else "",
-        "matches": matches,
-        "encoding": given["encoding"],
-    }
-    queue_import(visitor.contest, visitor.author, **options, **files)
+    author, late = visitor.author, "late" if given["late"] else ""
+    task = jobs.Import(author.name, matches=matches, late=late, encoding=given["encoding"], **files)
+    jobs.queue_import(visitor.contest, task, author)
     return visitor.redirect("marks")
 
 
@@ -87,7 +82,7 @@ def regrade(visitor: Visitor, team: int) -> HttpResponseBase:
     fix, author = visitor.request.FILES.getlist("fix"), visitor.author
     confirm_regrade(visitor.team(team), author)
     folder = inbox.put_in_inbox(incoming(fix)) if fix else ""
-    queue_job(visitor.contest, "regrade", team=team, fix=folder, who=author.name, why=author.reason)
+    jobs.queue_job(visitor.contest, jobs.Regrade(team, author.name, author.reason, folder))
     return visitor.redirect("marks")
 
 
