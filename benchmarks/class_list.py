@@ -7,10 +7,11 @@ from collections.abc import Callable
 from functools import partial
 
 from arena.contest.admin.class_lists import import_class_list
-from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.admin.configure import start_contest
 from arena.contest.audit.questions import Author
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.marks.gradebook import fill_gradebook
+from arena.scheduler.runner import RunOptions
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -22,7 +23,9 @@ def seconds(action: Callable[[], object]) -> float:
 def measure(students: int) -> None:
     rows = [f"{100_000 + n},Student {n},s{n}@example.edu,Team {n // 2}," for n in range(students)]
     class_list = read_class_list("\n".join(["ID,Name,Email,Team,Bots", *rows]).encode())
-    contest = create_contest(f"class-{students}", "jungo", SettingsChange())
+    contest = start_contest(
+        f"class-{students}", "jungo", {}, [], RunOptions("none", print), Author("benchmark")
+    )
     run = partial(import_class_list, contest, class_list, Author("benchmark"))
     first, again = seconds(run), seconds(run)
     fill = seconds(partial(fill_gradebook, contest, class_list, "Bots"))

@@ -24,7 +24,7 @@ from django.db import transaction
 from arena.bots.samples import sample_competitor
 from arena.bots.versions import store_source
 from arena.contest.admin.class_lists import import_class_list
-from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.admin.configure import start_contest
 from arena.contest.audit.questions import Author
 from arena.contest.ladder.pairing import LadderBot
 from arena.contest.ladder.rounds import begin_round, ladder_bots
@@ -46,7 +46,7 @@ PATIENCE_SECONDS = 900
 
 
 def make_class(students: int, games: int) -> models.Contest:
-    contest = create_contest("class", GAME, SettingsChange())
+    contest = start_contest("class", GAME, {}, [], RunOptions("none", print), Author("benchmark"))
     names = "".join(f"{number},Student {number}\n" for number in range(1000, 1000 + students))
     import_class_list(contest, read_class_list(f"ID,Name\n{names}".encode()), Author("benchmark"))
     with temporary_folder() as scratch:

@@ -25,5 +25,5 @@ def add_commands(parent: typer.Typer, heading: str, *modules: ModuleType) -> Non
     """Each module declares its commands on a Typer of its own, called `app`."""
     for module in modules:
         for one in module.app.registered_commands:
-            add = parent.command(one.name, help=one.help, rich_help_panel=heading)
+            add = parent.command(one.name, cls=one.cls, help=one.help, rich_help_panel=heading)
             add(with_flag_groups(one.callback))

@@ -8,7 +8,7 @@ from pathlib import Path
 from arena.bots.competitors import Competitor
 from arena.bots.unpack import unpack_bot
 from arena.contest.admin.class_lists import import_class_list
-from arena.contest.admin.configure import SettingsChange, change_contest
+from arena.contest.admin.configure import save_settings, start_contest
 from arena.contest.audit.questions import Author
 from arena.contest.judging.history import Score
 from arena.contest.judging.stored import judge_team
@@ -25,8 +25,9 @@ from arena.contest.uploads.report import ImportReport
 from arena.contest.uploads.state import record_verdict
 from arena.files import temporary_folder
 from arena.rating.marking import MarkingShare
+from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.support import FIRST_MOVE, write
+from tests.support import FIRST_MOVE, unique_word, write
 
 # The bot.toml of a bot that exits at once. It costs far less than starting Python.
 QUITTER = 'command = ["true"]'
@@ -43,14 +44,25 @@ def teacher(reason="", *answers):
     return Author("teacher", reason, answers)
 
 
+def new_contest(name=None, game="jungo", **settings):
+    """In the selected store. Each setting is written as it is on the site."""
+    where = RunOptions("none", print)
+    return start_contest(name or unique_word(), game, settings, [], where, teacher())
+
+
+def change_contest(contest, staff=(), **settings):
+    """With no trial, question or entry in the log."""
+    contest.refresh_from_db()
+    save_settings(contest, settings, staff)
+
+
 def enrol(contest, text, *answers, **how):
     return import_class_list(contest, class_list(text), teacher("", *answers), **how)[0]
 
 
 def join(contest, name, identifier):
     """Returns the new account."""
-    allow_joining(contest, True)
-    contest.refresh_from_db()
+    allow_joining(contest, True, teacher())
     return join_with_code(contest.join_code, name, identifier, "a long password")[0]
 
 
@@ -79,7 +91,7 @@ def use_staff(contest, source=NEVER_WINS):
     """With no trial."""
     with temporary_folder() as scratch:
         staff = [Competitor("loser", unpack_bot(write(scratch / "bot.py", source), scratch))]
-        change_contest(contest, SettingsChange(staff=staff))
+        change_contest(contest, staff)
 
 
 def import_untried(contest, download, options=None, **fields):

@@ -10,7 +10,6 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 
-from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.audit.questions import Author, Unanswered
 from arena.contest.final import round_robin
 from arena.contest.final.regrade import regrade
@@ -26,8 +25,8 @@ from arena.kit.local import sample_folder
 from arena.plugins import find_plugin
 from arena.scheduler.runner import RunOptions
 from arena.store.database import exclusively
-from tests.contest.classes import enrol, hand_in, hand_in_quitter, teacher, use_staff
-from tests.support import finish, unique_word
+from tests.contest.classes import enrol, hand_in, hand_in_quitter, new_contest, teacher, use_staff
+from tests.support import finish
 
 ROSTER = "id,name\n7001,Amber Otter\n7002,Blue Heron\n7003,Copper Lynx\n7004,Dusty Gecko"
 
@@ -36,10 +35,9 @@ ROSTER = "id,name\n7001,Amber Otter\n7002,Blue Heron\n7003,Copper Lynx\n7004,Dus
 def played(shared_arena, quick_sandbox):
     """Otter wins the final. Heron and Lynx lose every game, and Gecko's bot was late."""
     with shared_arena.selected():
-        settings = SettingsChange(
+        contest = new_contest(
             seats=3, time_zone="UTC", deadline="2020-01-01", marking_deals=1, thresholds="0%=50"
         )
-        contest = create_contest(unique_word(), "jungo", settings)
         use_staff(contest)
         enrol(contest, ROSTER)
         hand_in(contest, "7001", (sample_folder("jungo", "greedy") / "bot.py").read_text())
@@ -237,7 +235,7 @@ def test_the_log_says_who_changed_what_and_why(course, shared_arena):
         course.run("set", "--thresholds", "0%=55", "--reason", "Too harsh")
         course.run("override", "7002", 40, "--reason", "Shown in class")
     log = shared_arena.json("contest", "log", course.contest.name)["log"]
-    assert [(one["team"], one["what"], one["why"]) for one in log[1:]] == [
+    assert [(one["team"], one["what"], one["why"]) for one in log[2:]] == [
         (None, "Changed Thresholds from 0%=50 to 0%=55.", "Too harsh"),
         ("Blue Heron", "Set the mark to 40.", "Shown in class"),
     ]

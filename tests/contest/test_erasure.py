@@ -1,29 +1,23 @@
 import zlib
 
-import pytest
-
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.final.round_robin import Size, play_final
+from arena.contest.marks.out_of_date import marking_lock
+from arena.contest.people.accounts import account_of
 from arena.contest.people.teams import find_team
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import counting, enrol, files_in, hand_in, use_staff
+from arena.store.database import lock
+from arena.store.files import stored_folder
+from tests.contest.classes import change_contest, counting, enrol, files_in, hand_in, use_staff
 from tests.databases import files_of
-from tests.support import Arena
 
 ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
 TELLING = 'def act(view):\n    print("Quoll")\n    raise ValueError("Umber Quoll")\n'
 
 
-@pytest.fixture(scope="module")
-def shared_arena(tmp_path_factory, quick_sandbox):
-    """Not the package's store, since other tests' students have the same IDs."""
-    return Arena(tmp_path_factory.mktemp("erasure"), quick_sandbox)
-
-
 def test_nothing_of_a_deleted_student_is_left_in_the_store(shared_arena, contest, quick_sandbox):
     use_staff(contest)
-    change_contest(contest, SettingsChange(real_names=True))
+    change_contest(contest, real_names=True)
     enrol(contest, ROSTER.format("", ""))
     hand_in(contest, "Umber Quoll", TELLING)
     play_final(
@@ -81,3 +75,27 @@ def test_every_copy_of_a_student_is_deleted_and_nobody_else(arena):
         ("spring", "5502"),
     ]
     assert b"tn@example" not in b"".join(files_in(arena.home).values()).lower()
+
+
+def test_a_student_is_not_deleted_while_a_command_plays_the_final(shared_arena, contest):
+    enrol(contest, "id,name\n7700201,Slate Vole")
+    with lock(marking_lock(contest)):
+        delete = "contest", "delete-student", contest.name, 7700201, "--yes"
+        assert "Try again when it has finished" in shared_arena(*delete, status=2).stderr
+    assert contest.students.exists()
+
+
+def test_a_contest_can_be_deleted_unless_it_holds_students_work(shared_arena, contest):
+    enrol(contest, "id,name\n7700301,Tan Yak")
+    account = account_of(hand_in(contest, "7700301").student)
+    shared_arena("contest", "create", "mistake", "--from", contest.name, "--with-class")
+    assert "--yes" in shared_arena("contest", "delete", "mistake", status=2).stderr
+    shared_arena("contest", "delete", "mistake", "--yes")
+    assert [one.contest for one in account.enrolments.all()] == [contest]
+    assert stored_folder(contest.staff_bots.get().source_id).is_dir()
+
+    delete = "contest", "delete", contest.name, "--yes"
+    assert "Archive it first" in shared_arena(*delete, status=2).stderr
+    shared_arena("contest", "archive", contest.name, "--yes")
+    shared_arena(*delete)
+    assert not models.Contest.objects.filter(name__in=["mistake", contest.name]).exists()

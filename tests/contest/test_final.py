@@ -2,7 +2,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.final import round_robin
 from arena.contest.final.regrade import regrade
 from arena.contest.judging.rule import STAFF_FAULTED
@@ -19,7 +18,7 @@ from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import schedule_of
-from tests.contest.classes import counting, enrol, hand_in, teacher, use_staff
+from tests.contest.classes import change_contest, counting, enrol, hand_in, teacher, use_staff
 from tests.support import write
 
 ROSTER = "name,team\nOtter,Red\nStoat,Red\nHeron,\nLynx,\nGecko,\nYak,"
@@ -62,7 +61,7 @@ def matches(contest):
 
 def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contest):
     enrol(contest, ROSTER)
-    change_contest(contest, SettingsChange(deadline="2020-03-02 12:00"))
+    change_contest(contest, deadline="2020-03-02 12:00")
     for day in (1, 2, 3, 5):
         hand_in(contest, "Heron", handed_in=datetime(2020, 3, day, 12, tzinfo=UTC))
     team = find_team(contest, "Heron")
@@ -75,7 +74,7 @@ def test_the_last_accepted_upload_before_the_deadline_or_extension_counts(contes
 
 def test_a_regrade_marks_a_fixed_bot_even_after_the_deadline(contest, runner, tmp_path):
     use_staff(contest)
-    change_contest(contest, SettingsChange(deadline="2020-01-01"))
+    change_contest(contest, deadline="2020-01-01")
     regrade(find_team(contest, "Gecko"), write(tmp_path / "fix.py"), teacher(), runner, quietly)
     assert team_status(find_team(contest, "Gecko")).mark == 50
     assert contest.markings.count() == 1
@@ -134,7 +133,7 @@ def test_a_mark_close_to_a_threshold_gets_more_games_and_is_flagged(
 ):
     if source != GREEDY:
         use_staff(contest)
-    change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold}%=100"))
+    change_contest(contest, thresholds=f"0%=50, {threshold}%=100")
     hand_in(contest, "Heron", source)
     mark_teams(contest, [team := find_team(contest, "Heron")], runner)
     mark = team_status(team)
@@ -167,7 +166,7 @@ def test_a_staff_bots_faults_are_left_out_and_never_decide_a_mark(contest, runne
     use_staff(contest, SOMETIMES_RAISES.format(chance=0.03))
     contest.marking_secret = b"the same faults in every run"
     contest.save()
-    change_contest(contest, SettingsChange(marking_deals=40, thresholds="0%=50, 10%=70"))
+    change_contest(contest, marking_deals=40, thresholds="0%=50, 10%=70")
     hand_in(contest, "Heron", GREEDY)
     mark_teams(contest, [team := find_team(contest, "Heron")], runner)
     status = team_status(team)
@@ -177,7 +176,7 @@ def test_a_staff_bots_faults_are_left_out_and_never_decide_a_mark(contest, runne
     # The games that count reach this threshold, but those that were left out could have gone wrong.
     share = status.score.share
     threshold = 100 * (share.if_lost + share.mean) / 2
-    change_contest(contest, SettingsChange(thresholds=f"0%=50, {threshold:.2f}%=100"))
+    change_contest(contest, thresholds=f"0%=50, {threshold:.2f}%=100")
     status = team_status(find_team(contest, "Heron"))
     assert (status.mark, status.unsettled) == (None, [STAFF_FAULTED])
 

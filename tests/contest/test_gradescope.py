@@ -1,6 +1,5 @@
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.admin.submissions import confirm_import
 from arena.contest.lms.downloads import open_download
 from arena.contest.marks import teacher_decisions
@@ -8,7 +7,7 @@ from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, _matched
 from arena.contest.uploads.report import ImportReport
 from arena.errors import Refused
-from tests.contest.classes import enrol, gradebook, teacher, use_staff
+from tests.contest.classes import change_contest, enrol, gradebook, teacher, use_staff
 from tests.support import FIRST_MOVE, write_zip
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko", "Early Tapir", "Grey Wren"]
@@ -85,7 +84,7 @@ def test_a_group_that_contradicts_the_class_list_is_not_matched(
 
 def test_one_members_extension_holds_up_only_that_group(contest, tmp_path):
     enrol(contest, ROSTER)
-    change_contest(contest, SettingsChange(deadline="2020-03-01"))
+    change_contest(contest, deadline="2020-03-01")
     teacher_decisions.extend(find_team(contest, "001"), "2020-03-05", teacher())
     download = export(tmp_path, entry(1, 0, 1) + entry(2, 2, 3), {1: "# First", 2: "# Second"})
     with _matched(contest, download, ImportOptions(), found := ImportReport()) as uploads:

@@ -3,7 +3,7 @@ from arena.contest.people.accounts import account_of, add_assistant
 from arena.contest.people.roles import may_reset
 from arena.contest.settings.contests import find_contest
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
+from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, teacher, use_staff
 from tests.support import FIRST_MOVE
 
 ROSTER = """
@@ -25,7 +25,7 @@ def test_one_contest_leads_to_the_next_and_is_then_archived(arena):
         best = hand_in(spring, "880011", FIRST_MOVE)
         for who in ("880013", "880014"):
             hand_in_quitter(spring, who, f"by {who}")
-        account, assistant = account_of(best.student), add_assistant(spring, "vole")
+        account, assistant = account_of(best.student), add_assistant(spring, "vole", teacher())
         arena("contest", "set", "spring", "--deadline", "2020-01-01")
         arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
         arena("contest", "disqualify", "spring", "880014", "--reason", "Copied from Dunnart")
@@ -58,7 +58,7 @@ def test_one_contest_leads_to_the_next_and_is_then_archived(arena):
         after = arena.json("ratings", "spring")["standings"]
         assert [(row["rank"], row["bot"]) for row in after] == ranks and len(ranks) == 2
         arena("report", "spring", "pages")
-        assert models.Account.objects.get() == account
+        assert {*models.Account.objects.all()} == {one.account for one in summer.students.all()}
         for change in (["set", "spring", "--aliases"], ["final", "spring"]):
             assert "is archived" in arena("contest", *change, status=2).stderr
 

@@ -7,10 +7,9 @@ import sys
 
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, use_staff
+from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, new_contest, use_staff
 from tests.support import FIRST_MOVE
 from tests.web.examples import data_of
 from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
@@ -31,7 +30,7 @@ def test_the_store_is_private_in_a_folder_that_existed(arena, usual_umask):
     arena.environment["ARENA_DATABASE_URL"] = ""
     arena.home.mkdir()
     with arena.selected():
-        create_contest("spring", "jungo", SettingsChange())
+        new_contest("spring")
         inside = list(arena.home.iterdir())
         assert {"arena.sqlite3-wal", "bots", "inbox", "site"} <= {path.name for path in inside}
         assert open_to_others(arena.home, *inside) == [arena.home.name]

@@ -4,13 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.judging.stored import judge_team
 from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_student
 from arena.contest.uploads.receive import choose_version, receive_upload
 from arena.errors import Refused
-from tests.contest.classes import enrol, hand_in_quitter, join, teacher
+from tests.contest.classes import change_contest, enrol, hand_in_quitter, join, teacher
 
 NEXT_WEEK = f"{datetime.now(UTC) + timedelta(days=7):%Y-%m-%d}"
 
@@ -18,7 +17,7 @@ NEXT_WEEK = f"{datetime.now(UTC) + timedelta(days=7):%Y-%m-%d}"
 @pytest.fixture
 def otter(contest):
     enrol(contest, "id,name\n101,Amber J. Otter")
-    change_contest(contest, SettingsChange(deadline="2020-01-01"))
+    change_contest(contest, deadline="2020-01-01")
     return find_student(contest, "101")
 
 
@@ -42,7 +41,7 @@ def test_more_time_covers_a_late_upload_and_keeps_the_earlier_one(contest, otter
     if more_time == "extension":
         teacher_decisions.extend(contest.teams.get(), NEXT_WEEK, teacher())
     else:
-        change_contest(contest, SettingsChange(deadline=NEXT_WEEK))
+        change_contest(contest, deadline=NEXT_WEEK)
     assert candidates() == [2, 1]
     choose_version(contest.teams.get(), on_time)
     assert candidates() == [1]

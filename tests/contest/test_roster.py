@@ -1,10 +1,9 @@
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.marks import teacher_decisions
 from arena.contest.people.teams import find_team, published_names
 from arena.errors import Refused, UsageError
-from tests.contest.classes import counting, enrol, hand_in, teacher
+from tests.contest.classes import change_contest, counting, enrol, hand_in, teacher
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko"]
 
@@ -122,7 +121,7 @@ def test_the_teacher_is_told_who_loses_a_bot(contest):
 def test_rulings_follow_swapped_and_split_teams(contest):
     in_teams(contest, "Red", "Red", "Green", "Green")
     teacher_decisions.override(find_team(contest, "Red"), 80, teacher("Agreed"))
-    change_contest(contest, SettingsChange(deadline="2020-01-01"))
+    change_contest(contest, deadline="2020-01-01")
     teacher_decisions.extend(find_team(contest, "Green"), "2099-01-01", teacher())
     in_teams(contest, "Green", "Green", "Red", "Other")
     ruled = [(one.team.override, bool(one.team.extension)) for one in contest.students.all()]
@@ -141,10 +140,10 @@ def test_a_move_that_would_lose_or_spread_a_ruling_is_refused(contest):
 def test_a_team_size_of_one_undoes_groups_that_were_no_teams(contest):
     in_teams(contest, "Monday", "Monday", "Monday")
     hand_in(contest, "102")
-    change_contest(contest, SettingsChange(team_size=2))
+    change_contest(contest, team_size=2)
     with pytest.raises(Refused, match="Monday has 3 students"):
         in_teams(contest, "Monday", "Monday", "Monday")
-    change_contest(contest, SettingsChange(team_size=1))
+    change_contest(contest, team_size=1)
     in_teams(contest, "Monday", "Monday", "Monday")
     assert bots(contest) == [None, "102", None]
 
@@ -159,7 +158,7 @@ def test_teams_stay_without_a_team_column_and_are_cleared_by_an_empty_one(contes
 
 
 def test_real_names_tell_namesakes_apart_without_id_or_email(contest):
-    change_contest(contest, SettingsChange(real_names=True))
+    change_contest(contest, real_names=True)
     enrol(contest, "id,name,email\n101,Amber Otter,\n102,Amber Otter,\n103,,c@example.edu")
     first, second, third = (team.alias for team in contest.teams.all())
     expected = [f"Amber Otter ({first})", f"Amber Otter ({second})", f"({third})"]

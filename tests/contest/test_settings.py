@@ -1,13 +1,23 @@
+import os
+import re
+import shutil
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
 from arena.bots.contest_file import find_contest_file
-from arena.contest.admin.configure import SettingsChange, change_contest, parse_penalty
+from arena.contest.admin.configure import describe_settings
+from arena.contest.settings import form
+from arena.contest.settings.contests import find_contest
+from arena.contest.settings.form import parse_penalty
 from arena.contest.settings.thresholds import mark_for, parse_thresholds
 from arena.contest.settings.times import editable_time, find_zone, parse_time, show_time, zone_name
 from arena.errors import Refused, UsageError
-from tests.support import write
+from tests.contest.classes import change_contest, use_staff
+from tests.support import finish, write
 
 
 @pytest.mark.parametrize(
@@ -90,13 +100,13 @@ def test_an_offset_as_a_zone_has_its_usual_sign(written, shown, utc_hour):
 
 
 def test_uploads_open_when_a_day_starts_and_are_due_when_it_ends(contest):
-    change_contest(contest, SettingsChange(opens="2027-03-01", deadline="2027-03-01"))
+    change_contest(contest, opens="2027-03-01", deadline="2027-03-01")
     assert [f"{moment:%d %T}" for moment in (contest.opens, contest.deadline)] == [
         "01 00:00:00",
         "01 23:59:59",
     ]
     with pytest.raises(UsageError, match="open before the deadline"):
-        change_contest(contest, SettingsChange(deadline="2027-02-01"))
+        change_contest(contest, deadline="2027-02-01")
 
 
 def test_a_submission_during_the_repeated_hour_gets_the_earlier_time():
@@ -156,3 +166,100 @@ def test_a_penalty_is_read_as_people_write_it(text, percent):
 def test_a_penalty_that_is_wrong_or_ambiguous_is_refused(text):
     with pytest.raises(UsageError, match=r"percentage|whichever"):
         parse_penalty(text)
+
+
+def test_the_command_line_sets_every_setting_and_logs_it(shared_arena, contest):
+    command = "contest", "set", contest.name
+    flags = "--opens", "2027-02-01", "--uploads-per-day", 3, "--public", "--no-reviews"
+    shared_arena(*command, *flags, "--option", "max_turns=20")
+    assert [entry.what for entry in contest.log.all()][1:5] == [
+        "Changed Uploads open from none to 2027-02-01 00:00 UTC.",
+        "Changed Uploads per day from no limit to 3.",
+        "Changed Public from off to on.",
+        "Changed Reviews from on to off.",
+    ]
+    shared_arena(*command, "--opens", "none", "--uploads-per-day", 0, "--no-public")
+    contest.refresh_from_db()
+    assert (contest.opens, contest.uploads_per_day, contest.public) == (None, None, False)
+    assert (contest.allows_reviews, contest.options["max_turns"], contest.seats) == (False, 20, 3)
+    shared_arena(*command, "--option", "none")
+    assert find_contest(contest.name).options["max_turns"] == 200
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--team-size", "-1"], "Team size: Ensure this value is greater"),
+        (["--marking-deals", "many"], "Marking deals: Enter a whole number"),
+        (["--seats", "99"], "seats"),
+        (["--option", "turns"], "KEY=VALUE"),
+        (["--option", "turns=1"], "turns"),
+        (["--time-zone", ""], "Time zone: There is no time zone"),
+    ],
+)
+def test_a_wrong_setting_changes_nothing(shared_arena, contest, flags, cause):
+    before = describe_settings(contest)
+    refused = shared_arena("contest", "set", contest.name, "--public", *flags, status=2)
+    assert cause in refused.stderr and describe_settings(find_contest(contest.name)) == before
+
+
+def test_another_time_zone_does_not_move_the_deadline_and_says_so(shared_arena, contest):
+    change_contest(contest, deadline="2027-03-01 17:00")
+    said = shared_arena("contest", "set", contest.name, "--time-zone", "Asia/Bangkok").stderr
+    assert "not moved: 2027-03-01 17:00 UTC is 2027-03-02 00:00 Asia/Bangkok" in said
+    assert find_contest(contest.name).deadline == contest.deadline
+    assert contest.log.last().what == "Changed Time zone from UTC to Asia/Bangkok."
+
+
+def test_staff_bots_are_tried_again_under_new_conditions_unless_they_are_samples(
+    shared_arena, contest
+):
+    command = "contest", "set", contest.name
+    # No trial could be played with this sandbox.
+    shared_arena(*command, "--move-ms", 50, "--sandbox", "missing")
+    use_staff(contest, "def act(view):\n    return view.legal[0 // (len(view.hand_sizes) - 4)]")
+    shared_arena(*command, "--team-size", 2, "--sandbox", "missing")
+    assert "loser cannot be a staff bot" in shared_arena(*command, "--seats", 4, status=1).stderr
+    assert find_contest(contest.name).seats == 3
+
+
+def test_the_help_for_contests_does_not_load_their_settings(arena):
+    imported = finish(arena.start("contest", "--help", PYTHONPROFILEIMPORTTIME="1")).stderr
+    assert " typer\n" in imported and " django\n" not in imported
+
+
+USES_NEW_SETTING = """
+from arena.store.database import configure_django
+configure_django("arena.web.site.settings")
+from django.core.management import call_command
+from arena.cli.main import app
+from arena.store.models import Contest
+from arena.web.site.forms import ContestSettings
+
+call_command("makemigrations", "store", verbosity=0)
+for words in ("create a --game jungo", "set a --prizes 5", "create b --from a", "log a"):
+    app(["contest", *words.split()], standalone_mode=False)
+print(ContestSettings(Contest.objects.get(name="b"))["prizes"])
+"""
+
+
+def test_a_new_setting_needs_only_a_column_and_a_declaration(arena):
+    source = Path(form.__file__).parents[2]
+    copy = Path(shutil.copytree(source, arena.folder / "arena"))
+    (arena.folder / "sample_bots").symlink_to(source.parent / "sample_bots")
+
+    def insert(file, before, line):
+        text = (copy / file).read_text()
+        (copy / file).write_text(text.replace(before, line + before, 1))
+
+    column = "prizes = models.PositiveIntegerField(default=3)\n    "
+    insert("store/models/contests.py", "real_names = ", column)
+    field = 'prizes = _number("Prizes", "How many there are.", 0, 9)\n    '
+    insert("contest/settings/form.py", "real_names = ", field)
+    insert("contest/settings/form.py", '"real_names", "public"', '"prizes", ')
+
+    environment = os.environ | arena.environment | {"ARENA_DATABASE_URL": ""}
+    command = [sys.executable, "-c", USES_NEW_SETTING]
+    shown = subprocess.check_output(command, cwd=arena.folder, env=environment, text=True)
+    assert re.findall(r"^Prizes +(\d)", shown, re.MULTILINE) == ["3", "5", "5"]
+    assert "Changed Prizes from 3 to 5." in shown and 'name="prizes" value="5"' in shown

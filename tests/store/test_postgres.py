@@ -14,14 +14,13 @@ from django.db import connection, transaction
 
 from arena.bots.unpack import unpack_bot
 from arena.bots.versions import accept
-from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.people.accounts import new_account
 from arena.contest.settings.contests import find_contest
 from arena.contest.uploads.state import record_waiting
 from arena.store import models
 from arena.store.database import lock, open_store
 from tests import databases
-from tests.contest.classes import enrol, hand_in
+from tests.contest.classes import enrol, hand_in, new_contest
 from tests.support import BOTS, FIRST_MOVE, finish, wait_until
 from tests.web.site.serving import Visitor, serving
 
@@ -60,11 +59,11 @@ def test_a_store_moves_whole_and_only_into_an_empty_database(arena):
     arena("tournament", "jungo", BOTS / "raises.py", "--fill", *SMALL, "--name", "cup")
     with arena.selected():
         accept("jungo", "otter", "นาก", unpack_bot(arena.write("otter.py"), arena.folder))
-        contest = create_contest("spring", "jungo", SettingsChange(deadline="2999-01-01 10:00"))
+        contest = new_contest("spring", deadline="2999-01-01 10:00")
         enrol(contest, "Name\nOtter")
         contest.teams.update(chosen=hand_in(contest, "Otter"))
         contest.assistants.add(new_account("heron"))
-        deleted = create_contest("gone", "jungo", SettingsChange()).pk
+        deleted = new_contest("gone").pk
         find_contest("gone").delete()
     with serving(arena) as site:
         teacher = Visitor(site.url).welcomed(site.organisers_link)
@@ -91,7 +90,7 @@ def test_a_store_moves_whole_and_only_into_an_empty_database(arena):
     assert arena("export", "cup").stdout == games
     assert arena.json("resume", "cup", "--add-deals", 1)["games"] == 9
     with arena.selected():
-        assert create_contest("autumn", "jungo", SettingsChange()).pk == deleted + 1
+        assert new_contest("autumn").pk == deleted + 1
     with serving(arena) as site:
         teacher.url = site.url
         assert "Otter" in teacher.get("/contests/1/class").text
@@ -125,7 +124,7 @@ def test_a_run_outlives_its_connection_and_a_kill_and_ends_as_on_sqlite(store):
 
 
 def test_uploads_that_come_at_once_each_get_a_number(store):
-    contest = create_contest("spring", "jungo", SettingsChange())
+    contest = new_contest("spring")
     enrol(contest, "Name\nOtter")
     team, together = contest.teams.get(), threading.Barrier(8)
 
@@ -154,7 +153,7 @@ def test_a_lone_write_waits_for_a_transaction(store):
 
 def test_odd_text_is_stored_and_names_sort_as_on_sqlite(store):
     notes = {"zebra": "\0\ud800", "a": 1e22}
-    create_contest("spring", "jungo", SettingsChange()).jobs.create(error="a\0b", notes=notes)
+    new_contest("spring").jobs.create(error="a\0b", notes=notes)
     job = models.Job.objects.get()
     assert (job.error, repr(job.notes)) == (r"a\x00b", repr(notes))
     assert not models.Bot.objects.filter(name="\0").exists()

@@ -1,12 +1,11 @@
-from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.web.feedback import write_feedback
-from tests.contest.classes import enrol
+from tests.contest.classes import enrol, new_contest
 
 
 def test_a_students_folder_is_their_name_and_id_joined_by_hyphens(arena):
     folder, names = arena.folder / "feedback", ["Grey O'Wren Jr.", "นาก น้ำตาล", "../a:b"]
     with arena.selected():
-        contest = create_contest("spring", "jungo", SettingsChange())
+        contest = new_contest("spring")
         enrol(contest, "id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names, 101)))
         # The second time replaces the first.
         assert write_feedback(contest, folder) == write_feedback(contest, folder) == 3

@@ -1,13 +1,15 @@
 """Commands that set up a contest."""
 
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
+from typer.core import TyperCommand, TyperOption
 
 from arena.cli import flags
-from arena.cli.contest.asking import Why, Yes, asking
+from arena.cli.contest.asking import Why, Yes, asking, author_for
 from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
 from arena.cli.results.standings import show_out_of_date
@@ -16,129 +18,142 @@ from arena.errors import HostError, UsageError
 from arena.text import counted
 
 if TYPE_CHECKING:
+    from arena.bots.competitors import Competitor
     from arena.store.models import Contest
 
 app = typer.Typer()
 
+_STAFF_HELP = (
+    "An opponent in the marking games, or final:CONTEST:PLACE for an earlier contest's bot. "
+    "May be repeated.  [default: greedy]"
+)
+Staff = Annotated[list[str] | None, Option(metavar="BOT", help=_STAFF_HELP)]
 
-def configure(
+
+@cache
+def _setting_flags() -> dict[str, TyperOption]:
+    from arena.contest.settings.form import FLAGS, SettingsForm
+
+    found = {}
+    for name, field in SettingsForm.base_fields.items():
+        word, kind = name.replace("_", "-"), getattr(field.widget, "input_type", "text")
+        if kind == "checkbox":
+            flag, how = f"--{word}/--no-{word}", dict[str, Any](is_flag=True)
+        else:
+            flag, how = f"--{word}", {"metavar": "N" if kind == "number" else "TEXT"}
+        found[name] = TyperOption(
+            param_decls=[name, FLAGS.get(name, flag)],
+            help=str(field.help_text),
+            multiple=name == "options",
+            default=None,
+            **how,
+        )
+    return found
+
+
+class _WithSettings(TyperCommand):
+    """Has a flag for each setting. They need Django, so they are made only for this command."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        name, *others = super().get_params(ctx)
+        return [name, *_setting_flags().values(), *others]
+
+    def invoke(self, ctx: Any) -> Any:
+        given = {name: ctx.params.pop(name) for name in _setting_flags()}
+        ctx.obj = {name: value for name, value in given.items() if value not in (None, ())}
+        return super().invoke(ctx)
+
+
+def _edits(context: typer.Context, game: str, earlier: "Contest | None") -> dict[str, object]:
+    """Each --option adds to the earlier options, unless one is `none`."""
+    edits = dict(context.obj)
+    if pairs := edits.get("options"):
+        given = flags.parse_options([pair for pair in pairs if pair != "none"])
+        kept = earlier.options if earlier and earlier.game == game and "none" not in pairs else {}
+        edits["options"] = " ".join(f"{key}={value}" for key, value in (kept | given).items())
+    return edits
+
+
+def _find_staff(game: str, bots: list[str] | None, scratch: Path) -> list["Competitor"]:
+    from arena.bots.finding import find_competitor
+    from arena.contest.admin.next_term import FINALIST, finalist
+
+    return [
+        finalist(game, bot)
+        if bot.startswith(FINALIST)
+        else find_competitor(game, bot, scratch, notice)
+        for bot in bots or []
+    ]
+
+
+@app.command(cls=_WithSettings)
+def create(
     context: typer.Context,
     name: flags.ContestName,
-    game: str | None = valued("GAME", "Only for create.", name="--game"),
-    like: str | None = valued("OLD", "For create: copy this contest's settings.", name="--from"),
+    game: str | None = valued("GAME", "The game. It cannot be changed later.", name="--game"),
+    like: str | None = valued("OLD", "Copy this contest's game and settings.", name="--from"),
     with_class: bool = switch("--with-class", "With --from: copy its class and assistants too."),
-    deadline: str | None = valued("TIME", 'Such as "2027-03-01 17:00", or none.'),
-    grace_days: int | None = valued("N", "Days late that cost nothing.", min=0, max=365),
-    late_penalty: str | None = valued(
-        "PERCENT", "What each further day costs, of the mark. With 0, such work does not count."
-    ),
-    time_zone: Annotated[
-        str | None,
-        Option("--time-zone", "--timezone", metavar="ZONE", help="Such as Asia/Bangkok."),
-    ] = None,
-    team_size: int | None = valued("N", "Largest team; 0 for no limit.", min=0, max=1000),
-    real_names: Annotated[
-        bool | None,
-        Option("--real-names/--aliases", help="The names on public pages.  [default: aliases]"),
-    ] = None,
-    reviews: Annotated[
-        bool | None,
-        Option("--reviews/--no-reviews", help="Let teams ask the site for reviews.  [default: on]"),
-    ] = None,
-    challenges: Annotated[
-        bool | None,
-        Option("--challenges/--no-challenges", help="Let teams play each other.  [default: off]"),
-    ] = None,
-    hold_final: Annotated[
-        bool | None,
-        Option("--hold-final/--show-final", help="Keep the final's results from students."),
-    ] = None,
-    staff: list[str] | None = valued(
-        "BOT",
-        "An opponent in the marking games, or final:CONTEST:PLACE for an earlier contest's bot. "
-        "May be repeated.  [default: greedy]",
-    ),
-    thresholds: str | None = valued("LIST", 'Shares and their marks: "0%=50, 30%=100".'),
-    marking_deals: int | None = valued(
-        "N", "Deals for each mark.  [default: 256]", min=1, max=10**6
-    ),
-    seats: flags.Seats = None,
-    move_ms: flags.MoveMs = None,
-    memory_mb: flags.MemoryMb = None,
-    option: flags.GameOptions = None,
+    staff: Staff = None,
     sandbox: flags.Sandbox = "auto",
     reason: Why = "",
     yes: Yes = False,
 ) -> None:
-    from arena.bots.finding import find_competitor
-    from arena.contest.admin.configure import (
-        SettingsChange,
-        change_settings,
-        parse_penalty,
-        start_contest,
-        what_was_not_copied,
-    )
-    from arena.contest.admin.next_term import FINALIST, finalist
-    from arena.contest.settings.contests import match_settings
-    from arena.contest.settings.staff_bots import check_staff
+    """Create a contest. It needs --game or --from."""
+    from arena.contest.admin.configure import choose_game, start_contest, what_was_not_copied
     from arena.files import temporary_folder
-    from arena.plugins import installed_games
-    from arena.referee.settings import make_settings
 
-    contest = None if context.info_name == "create" else flags.find_contest(name)
-    if contest and game:
-        raise UsageError("A contest's game cannot be changed. Create another contest.")
-    if (contest and like) or (with_class and not like):
-        raise UsageError("--from and --with-class go together, in `arena contest create`.")
     old = flags.find_contest(like) if like else None
-    if not contest and not old and not game:
-        raise UsageError(f"Name the contest's game with --game: {', '.join(installed_games())}.")
-    game = game or next(one.game for one in (contest, old) if one)
+    game, where = choose_game(game, old), flags.run_options(sandbox, 1)
     with temporary_folder() as scratch:
-        change = SettingsChange(
-            seats=seats,
-            options=flags.parse_options([pair for pair in option or [] if pair != "none"]),
-            reset_options="none" in (option or []),
-            move_ms=move_ms,
-            memory_mb=memory_mb,
-            time_zone=time_zone,
-            deadline=deadline,
-            grace_days=grace_days,
-            late_penalty=None if late_penalty is None else parse_penalty(late_penalty),
-            team_size=team_size,
-            real_names=real_names,
-            allows_reviews=reviews,
-            allows_challenges=challenges,
-            holds_final=hold_final,
-            marking_deals=marking_deals,
-            thresholds=thresholds,
-            staff=[
-                finalist(game, bot)
-                if bot.startswith(FINALIST)
-                else find_competitor(game, bot, scratch, notice)
-                for bot in staff or []
-            ],
+        edits, bots = _edits(context, game, old), _find_staff(game, staff, scratch)
+        start = partial(
+            start_contest, name, game, edits, bots, where, like=old, with_class=with_class
         )
-        model = contest or old
-        before = match_settings(model) if model and model.game == game else make_settings(game)
-        check_staff(change.staff, change.applied_to(before), flags.run_options(sandbox, 1, None))
-        if contest:
-            for note in asking(partial(change_settings, contest, change), reason, yes):
-                notice(note)
-        else:
-            start = partial(start_contest, name, game, change, like=old, with_class=with_class)
-            contest = asking(start, reason, yes)
+        contest = asking(start, reason, yes)
     _show_settings(contest)
     if old:
         notice(what_was_not_copied(old, contest))
-    ask_days_late(contest, prompt=False)
-    show_out_of_date(contest)
-    if not contest.students.exists():
+    if not with_class:
         notice(f"Next: arena contest roster {quoted(name)} FILE")
 
 
-app.command("create", help="Create a contest. It needs --game or --from.")(configure)
-app.command("set", help="Change a contest's settings.")(configure)
+@app.command("set", cls=_WithSettings)
+def set_settings(
+    context: typer.Context,
+    name: flags.ContestName,
+    staff: Staff = None,
+    sandbox: flags.Sandbox = "auto",
+    reason: Why = "",
+    yes: Yes = False,
+) -> None:
+    """Change a contest's settings."""
+    from arena.contest.admin.configure import change_settings
+    from arena.files import temporary_folder
+
+    contest, where = flags.find_contest(name), flags.run_options(sandbox, 1)
+    edits = _edits(context, contest.game, contest)
+    with temporary_folder() as scratch:
+        bots = _find_staff(contest.game, staff, scratch)
+        notes = asking(partial(change_settings, contest, edits, bots, where), reason, yes)
+    _show_settings(contest)
+    for note in notes:
+        notice(note)
+    ask_days_late(contest, prompt=False)
+    show_out_of_date(contest)
+
+
+@app.command()
+def delete(
+    name: flags.ContestName, yes: bool = switch("--yes", "Confirm. This cannot be undone.")
+) -> None:
+    """Delete a contest that has no uploads, or that is archived."""
+    from arena.contest.admin.erasure import delete_contest
+
+    contest = flags.find_contest(name)
+    if not yes:
+        raise UsageError(f"Deleting {contest.name} cannot be undone. Add --yes to confirm.")
+    delete_contest(contest, author_for())
+    show(f"{contest.name} has been deleted.")
 
 
 @app.command("show")

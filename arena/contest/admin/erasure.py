@@ -10,10 +10,10 @@ from django.db.models import ProtectedError
 
 from arena.contest.audit.log import record
 from arena.contest.audit.questions import Author, Question
-from arena.contest.lms.identity import Person, id_key, spellings, words
 from arena.contest.marks.out_of_date import is_being_marked
 from arena.contest.people.accounts import delete_if_unused, dismiss_claims, remove_assistant
-from arena.contest.people.teams import as_person, republish_names
+from arena.contest.people.sharing import records_elsewhere
+from arena.contest.people.teams import as_person, describe_record, republish_names
 from arena.contest.uploads.inbox import discard
 from arena.errors import UsageError
 from arena.home import DATABASE_NAME, database_url, home
@@ -34,11 +34,7 @@ def erase_student(student: models.Student, author: Author) -> list[str]:
         names = _contest_names(records)
         said = [f"The data of {as_person(student).label} has been deleted from {names}."]
         for one in records:
-            if one.contest.jobs.filter(finished=False).exists():
-                raise UsageError(
-                    f"A task is running for {one.contest.name}. Delete the student when it ends."
-                )
-        for one in records:
+            _check_is_idle(one.contest)
             if one.team.students.count() > 1:
                 said.append(f"Their team in {one.contest.name} keeps its work.")
             digests |= _erase_record(one, author)
@@ -47,47 +43,31 @@ def erase_student(student: models.Student, author: Author) -> list[str]:
     return [*said, "Backups and earlier reports are not changed."]
 
 
+def _check_is_idle(contest: models.Contest) -> None:
+    if is_being_marked(contest) or contest.jobs.filter(finished=False).exists():
+        raise UsageError(
+            f"A final or another task is running for {contest.name}, so nothing was deleted. "
+            "Try again when it has finished."
+        )
+
+
 def _contest_names(records: Sequence[models.Student]) -> str:
     return ", ".join(dict.fromkeys(one.contest.name for one in records))
 
 
 def _other_records(student: models.Student) -> list[models.Student]:
-    """In other contests. A copy of a class shares an account only if there already was one."""
-    others = models.Student.objects.exclude(contest=student.contest_id)
-    person = as_person(student)
-    return [
-        other
-        for other in others.select_related("team", "contest")
-        if (other.account_id and other.account_id == student.account_id)
-        or _is_same_person(person, as_person(other))
-    ]
-
-
-def _is_same_person(one: Person, other: Person) -> bool:
-    """Two courses may give one ID to different people, and different people may share a name."""
-
-    def ids(person: Person) -> set[str]:
-        return {id_key(text) for text in (person.id, *person.other_ids) if text}
-
-    if one.email and other.email and one.email.casefold() == other.email.casefold():
-        return True
-    if ids(one) & ids(other):
-        return not (one.name and other.name) or bool({*words(one.name)} & {*words(other.name)})
-    if (ids(one) and ids(other)) or (one.email and other.email):
-        return False
-    return bool(spellings(one.name) & spellings(other.name))
+    records = set(records_elsewhere(student.contest, [student])[student])
+    if student.account:
+        records.update(student.account.enrolments.exclude(contest=student.contest))
+    return sorted(records, key=lambda record: record.pk)
 
 
 def _where_to_delete(student: models.Student, others: Sequence[models.Student]) -> Question:
-    def describe(one: models.Student) -> str:
-        known_as = ", ".join(filter(None, [one.name, one.student_id, one.email]))
-        return f"{one.contest.name}: {known_as}"
-
     return Question(
         f"{as_person(student).label} is in other contests too. Deleting them there also deletes "
         "their work and marks there. Where do you want to delete them?",
         {"everywhere": "In all of these contests", "here": f"Only in {student.contest.name}"},
-        [describe(one) for one in (student, *others)],
+        [describe_record(one) for one in (student, *others)],
     )
 
 
@@ -116,8 +96,7 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
         contest.refresh_from_db()
         if contest.archived:
             return
-        if is_being_marked(contest) or contest.jobs.filter(finished=False).exists():
-            raise UsageError("A task is running for this contest. Archive it when that finishes.")
+        _check_is_idle(contest)
         final = contest.final if contest.final and is_finished(contest.final) else None
         competing = contest.teams.filter(models.Team.COMPETING)
         ranked = (
@@ -135,7 +114,7 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
         for account in accounts:
             delete_if_unused(account)
         for account in contest.assistants.all():
-            remove_assistant(contest, account)
+            remove_assistant(contest, account, author)
         contest.tournaments.exclude(pk=final.pk if final else 0).delete()
         # A reason that the teacher typed may name a student.
         contest.log.all().delete()
@@ -143,6 +122,16 @@ def archive_contest(contest: models.Contest, author: Author) -> None:
         contest.archived, contest.final, contest.join_code = True, final, ""
         contest.save()
         record(contest, author, "Archived the contest.")
+
+
+def delete_contest(contest: models.Contest, author: Author) -> None:
+    """For one that was created by mistake, or is archived. It never deletes a student's work."""
+    if models.Upload.objects.filter(team__contest=contest).exists():
+        raise UsageError(f"Students have handed in bots for {contest.name}. Archive it first.")
+    archive_contest(contest, author)
+    with _erasing() as digests:
+        digests.update(contest.staff_bots.values_list("source", flat=True))
+        contest.delete()
 
 
 @contextlib.contextmanager
@@ -172,6 +161,8 @@ def _erase_team(team: models.Team) -> set[str]:
         discard(token)
     models.Tournament.objects.filter(marking__team=team).delete()
     models.Tournament.objects.filter(round__practice_of__team=team).delete()
+    # The ladder may be playing one now. The worker drops a round that has gone.
+    models.Tournament.objects.filter(round__finished=False, entrants__team=team).delete()
     models.Ladder.objects.filter(contest=team.contest).delete()
     models.Leaderboard.objects.filter(tournament__entrants__team=team).delete()
     models.Participation.objects.filter(entrant__team=team).update(log=zlib.compress(b""))

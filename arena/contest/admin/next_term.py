@@ -4,6 +4,7 @@ import re
 
 from arena.bots.competitors import Competitor
 from arena.bots.versions import stored_bot
+from arena.contest.people.accounts import account_of
 from arena.contest.people.teams import active_teams, members, new_teams
 from arena.contest.settings.contests import find_contest
 from arena.errors import UsageError
@@ -13,7 +14,7 @@ from arena.tournaments.leaderboard import leaderboard_of
 from arena.tournaments.lookup import is_finished
 
 FINALIST = "final:"
-_COPIED = ("student_id", "name", "email", "other_ids", "github", "account_id", "self_enrolled")
+_COPIED = ("student_id", "name", "email", "other_ids", "github", "self_enrolled")
 
 
 def copy_class(old: models.Contest, new: models.Contest) -> None:
@@ -26,7 +27,7 @@ def copy_class(old: models.Contest, new: models.Contest) -> None:
         copy.save()
     for student in sorted((one for team in teams for one in members(team)), key=lambda s: s.pk):
         fields = {name: getattr(student, name) for name in _COPIED}
-        new.students.create(team=copies[student.team], **fields)
+        new.students.create(team=copies[student.team], account=account_of(student), **fields)
     new.assistants.set(old.assistants.all())
 
 

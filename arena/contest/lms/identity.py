@@ -73,6 +73,10 @@ def _names(person: Person) -> Iterable[str]:
     return spellings(person.name)
 
 
+def _words(person: Person) -> Iterable[str]:
+    return words(person.name or "")
+
+
 def pair_up(new: Sequence[Person], known: Sequence[Person]) -> dict[int, int]:
     """For each index in `new`, that of the same student in `known`, where there is no doubt."""
     pairs: dict[int, int] = {}
@@ -124,11 +128,36 @@ def _differ(keys: Keys, one: Person, other: Person) -> bool:
     return bool(keys(one) and keys(other)) and not _share(keys, one, other)
 
 
+def _differ_in(one: Person, other: Person) -> int:
+    """Counts the ID, the email and the name."""
+    return sum(_differ(keys, one, other) for keys in (_any_id, _emails, _names))
+
+
 def _two_people(one: Person, other: Person) -> bool:
     """One thing may have changed, such as a name. Two mean somebody else."""
     if _share(_emails, one, other):
         return False
     # A short id may be only a place in the list, which passes from one student to another.
-    if len(one.id or "") < 4 and _differ(lambda person: words(person.name or ""), one, other):
+    if len(one.id or "") < 4 and _differ(_words, one, other):
         return not _share(_names, one, other)
-    return sum(_differ(keys, one, other) for keys in (_any_id, _emails, _names)) > 1
+    return _differ_in(one, other) > 1
+
+
+def keys_of(person: Person) -> set[str]:
+    """Two records that may be one person's have at least one of these in common."""
+    return {*_emails(person), *_any_id(person), *_names(person)}
+
+
+def may_be_same(one: Person, other: Person) -> bool:
+    """For records of two courses, which may give one ID to different people."""
+    if _share(_emails, one, other):
+        return True
+    if _share(_any_id, one, other):
+        return not _differ(_words, one, other)
+    return _share(_names, one, other) and not _differ_in(one, other)
+
+
+def is_surely_same(one: Person, other: Person) -> bool:
+    """They have the same email, or the same ID and name, and they differ in nothing."""
+    same_id_and_name = _share(_any_id, one, other) and _share(_names, one, other)
+    return (_share(_emails, one, other) or same_id_and_name) and not _differ_in(one, other)

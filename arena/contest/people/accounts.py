@@ -5,6 +5,8 @@ from itertools import count
 from django.db import transaction
 from django.db.models import QuerySet
 
+from arena.contest.audit.log import record
+from arena.contest.audit.questions import Author
 from arena.contest.people.teams import as_person
 from arena.errors import Refused, UsageError
 from arena.store import models
@@ -16,6 +18,16 @@ _USERNAME_LENGTH = 140
 
 def as_username(text: str) -> str:
     return models.Account.normalize_username(as_name(text)).casefold()[:_USERNAME_LENGTH]
+
+
+def username_for(typed: str) -> str:
+    """A student can also sign in with their email as the class list has it now."""
+    name = as_username(typed)
+    listed = models.Student.objects.filter(email__iexact=name, self_enrolled=False, left=False)
+    holders = models.Account.objects.filter(enrolments__in=listed).distinct()
+    if len(holders) != 1 or models.Account.objects.filter(username=name).exists():
+        return name
+    return holders[0].username
 
 
 def new_account(wanted: str, *, is_organiser: bool = False) -> models.Account:
@@ -68,11 +80,15 @@ def dismiss_claims(claims: QuerySet[models.Claim]) -> None:
 
 
 @transaction.atomic
-def reset_password(account: models.Account, stamp: str | None) -> None:
+def reset_password(account: models.Account, stamp: str | None, author: Author) -> None:
     """Only if `stamp` is current. With no stamp, a link that is still unused stays valid."""
     account.refresh_from_db()
     if stamp == account.password_stamp or (not stamp and account.has_usable_password()):
         forget_password(account)
+        for student in account.enrolments.all():
+            record(student.contest, author, "Reset a student's password.", student.team)
+        for contest in account.assists.all():
+            record(contest, author, f"Reset the password of the assistant {account.username}.")
     elif account.has_usable_password():
         raise UsageError(
             f"{account.username} has set a new password since you opened that page, so it was "
@@ -109,17 +125,20 @@ def students_without_password(contest: models.Contest) -> list[tuple[str, models
 
 
 @transaction.atomic
-def add_assistant(contest: models.Contest, username: str) -> models.Account:
+def add_assistant(contest: models.Contest, username: str, author: Author) -> models.Account:
     account = models.Account.objects.filter(username=as_username(username)).first()
     if account and (account.is_organiser or not account.assists.exists()):
         raise UsageError(f"Somebody else has the user name {account.username}. Choose another one.")
     account = account or new_account(username)
-    contest.assistants.add(account)
+    if not contest.assistants.contains(account):
+        contest.assistants.add(account)
+        record(contest, author, f"Added the assistant {account.username}.")
     return account
 
 
 @transaction.atomic
-def remove_assistant(contest: models.Contest, account: models.Account) -> None:
+def remove_assistant(contest: models.Contest, account: models.Account, author: Author) -> None:
     contest.assistants.remove(account)
+    record(contest, author, f"Removed the assistant {account.username}.")
     if not account.assists.exists():
         account.delete()

@@ -23,6 +23,8 @@ _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _JOIN_CODE_LENGTH = 10
 _APPROVAL_CODE_LENGTH = 6
 _MOST_SELF_ENROLLED = 2000
+# The log names no student.
+_JOINER = Author("a visitor")
 
 
 def _new_code(length: int) -> str:
@@ -33,46 +35,52 @@ def _as_code(typed: str) -> str:
     return match_key(typed).upper()
 
 
-def allow_joining(contest: models.Contest, allowed: bool) -> None:
-    row = models.Contest.objects.filter(pk=contest.pk)
-    if allowed:
-        # A code that is already on the whiteboard stays.
-        row.filter(join_code="").update(join_code=_new_code(_JOIN_CODE_LENGTH))
-    else:
-        row.update(join_code="")
+@transaction.atomic
+def allow_joining(contest: models.Contest, allowed: bool, author: Author) -> None:
+    contest.refresh_from_db()
+    # A code that is already on the whiteboard stays.
+    if allowed != bool(contest.join_code):
+        contest.join_code = _new_code(_JOIN_CODE_LENGTH) if allowed else ""
+        contest.save(update_fields=["join_code"])
+        record(contest, author, "Created a join code." if allowed else "Turned off the join code.")
 
 
 def join_with_code(
-    code: str, name: str, identifier: str, password: str
+    code: str, name: str, identifier: str, password: str = "", account: models.Account | None = None
 ) -> tuple[models.Account, bool]:
-    """Returns the account, and whether this was the first try to join as that student."""
+    """Takes a new password, or the account of a student who is signed in.
+
+    Returns the account, and whether this was the first try to join as that student.
+    """
     contests = models.Contest.objects.exclude(join_code="")
     if not (contest := contests.filter(join_code=_as_code(code)).first()):
         raise Refused("No contest has that join code. Check it with your teacher.")
     identifier = as_name(identifier)
     # Hashed first: a whole class joins at once, and each then locks the store only briefly.
-    hashed = make_password(password)
+    hashed = make_password(password or None)
     with transaction.atomic():
+        if account and contest.students.filter(account=account, left=False).exists():
+            return account, False
         student = _find_student(contest, name, identifier)
         earlier = student.claims.last() if student else None
         # The form was sent twice.
-        if earlier and earlier.account.check_password(password):
+        if earlier and (earlier.account == account or earlier.account.check_password(password)):
             return earlier.account, False
-        # Named after what was typed, because the class list's email address is private.
-        account = new_account(identifier)
-        account.password = hashed
-        account.save()
+        if not account:
+            # Named after what was typed, because the class list's email address is private.
+            account = new_account(identifier)
+            account.password = hashed
+            account.save()
         if student:
             _add_claim(student, account)
+            record(contest, _JOINER, "Asked to join with the join code.", student.team)
         else:
+            team = new_team(contest)
             fields = {"email" if "@" in identifier else "student_id": identifier}
             contest.students.create(
-                team=new_team(contest),
-                account=account,
-                self_enrolled=True,
-                name=as_name(name),
-                **fields,
+                team=team, account=account, self_enrolled=True, name=as_name(name), **fields
             )
+            record(contest, _JOINER, "Joined with the join code.", team)
     return account, not earlier
 
 

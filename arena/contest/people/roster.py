@@ -11,10 +11,11 @@ from arena.contest.lms.class_list import ClassList, distinct_people
 from arena.contest.lms.identity import Person, id_key, pair_up, spellings
 from arena.contest.people.joining import require_approval
 from arena.contest.people.regrouping import regroup
+from arena.contest.people.sharing import share_accounts
 from arena.contest.people.teams import as_person, new_teams, republish_names
 from arena.errors import Refused
 from arena.store import models
-from arena.text import listed
+from arena.text import counted, listed
 
 _LARGE_TEAM = 6
 
@@ -34,7 +35,7 @@ def import_roster(
 ) -> RosterChange:
     """Those who are not in the list have left, unless it is only to `add`. Their work is kept.
 
-    Call it through `changes.import_class_list`, which takes a preview back.
+    Call it through `import_class_list`, which takes a preview back.
     """
     change = RosterChange(distinct_people(class_list), notes=[class_list.describe()])
     if not contest.team_size:
@@ -59,6 +60,10 @@ def import_roster(
     joiners = {student.pk for student in people} - {student.pk for student in known}
     change.changed += regroup(contest, teams, joiners)
     _check_sizes(contest, change)
+    if shared := share_accounts(contest, joiners, author):
+        change.notes.append(
+            f"{counted(shared, 'student')} will use the same account as in another contest."
+        )
     republish_names(contest)
     return change
 

@@ -49,6 +49,11 @@ def as_person(student: models.Student) -> Person:
     )
 
 
+def describe_record(student: models.Student) -> str:
+    known_as = ", ".join(filter(None, [student.name, student.student_id, student.email]))
+    return f"{known_as} in {student.contest.name}"
+
+
 def members(team: models.Team) -> list[models.Student]:
     return [student for student in team.students.all() if not student.left]
 

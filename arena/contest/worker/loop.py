@@ -96,7 +96,7 @@ class Worker:
         for job in models.Job.objects.filter(finished=False):
             # What was handed in before the final began must have its verdict first.
             if (
-                job.kind != "final"
+                job.kind != jobs.Final.kind
                 or not waiting_uploads().filter(team__contest=job.contest).exists()
             ):
                 jobs.run_job(job, self._venue)
@@ -124,36 +124,40 @@ class Worker:
         if not chosen:
             time.sleep(10 * (time.monotonic() - began))
             return False
-        with self._released(chosen):
-            try:
-                play_tournament(chosen.tournament, runner)
-                if chosen.kind == models.Round.Kind.REVIEW:
-                    play_review(chosen, runner)
-            except WorkersGone:
-                # The round waits for the cluster, to which the lane will connect anew.
-                runner.workers.close()
-                raise
-            except ArenaError:
-                # Its student may have been deleted, or its contest archived, while it played.
-                if not models.Round.objects.filter(pk=chosen.pk).exists():
-                    return True
-                # It has been tried several times. Another round will do as well, on fresh deals.
-                chosen.tournament.delete()
-                raise
-            if chosen.practice_of_id:
-                leaderboard(chosen.tournament.name)
-            else:
-                self._costs |= costs_in(chosen)
-            models.Round.objects.filter(pk=chosen.pk).update(finished=True)
-        return True
-
-    @contextlib.contextmanager
-    def _released(self, played: models.Round) -> Iterator[None]:
         try:
-            yield
+            self._play_round(chosen, runner)
+        except WorkersGone:
+            # The round waits for the cluster, to which the lane will connect anew.
+            runner.workers.close()
+            raise
+        except Exception as error:
+            # Its student may have been deleted, or its contest archived, while it played.
+            if not models.Round.objects.filter(pk=chosen.pk).exists():
+                return True
+            # It has been tried several times. Another round will do as well, on fresh deals.
+            if isinstance(error, ArenaError):
+                chosen.tournament.delete()
+            raise
         finally:
             with self._choosing:
-                del self._playing[played.pk]
+                del self._playing[chosen.pk]
+        return True
+
+    def _play_round(self, chosen: models.Round, runner: Runner) -> None:
+        row = models.Round.objects.filter(pk=chosen.pk)
+
+        def notify(text: str) -> None:
+            if row.exists():
+                runner.notify(text)
+
+        play_tournament(chosen.tournament, replace(runner, notify=notify))
+        if chosen.kind == models.Round.Kind.REVIEW:
+            play_review(chosen, replace(runner, notify=notify))
+        if chosen.practice_of_id:
+            leaderboard(chosen.tournament.name)
+        else:
+            self._costs |= costs_in(chosen)
+        row.update(finished=True)
 
     def _choose(self, slow_lane: bool) -> models.Round | None:
         unfinished = models.Round.objects.filter(finished=False).exclude(pk__in=self._playing)

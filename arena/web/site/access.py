@@ -40,13 +40,17 @@ class Visitor:
         return self.named_contest
 
     @property
+    def signed_in(self) -> models.Account:
+        assert self.account
+        return self.account
+
+    @property
     def author(self) -> Author:
         """Of the change that this request makes. A browser asks for HTML, and a script does not."""
-        assert self.account
         request = self.request
         answers = request.POST.getlist("answer") + request.GET.getlist("answer")
         is_browser = "text/html" in request.headers.get("Accept", "")
-        return Author(self.account.username, request.POST.get("reason", ""), answers, is_browser)
+        return Author(self.signed_in.username, request.POST.get("reason", ""), answers, is_browser)
 
     @property
     def wants_undo(self) -> bool:

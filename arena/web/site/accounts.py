@@ -1,7 +1,7 @@
 """The home page, signing in, and joining a contest."""
 
 from django.contrib import auth, messages
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -16,9 +16,24 @@ from arena.web.site.access import Visitor
 from arena.web.site.pages import one_page_of, page
 
 
-def welcome_path(account: models.Account) -> str:
+def _link_tokens(printer: models.Account | None) -> PasswordResetTokenGenerator:
+    """Each assistant's links have a signature of their own."""
+    tokens = PasswordResetTokenGenerator()
+    if printer and not printer.is_organiser:
+        tokens.key_salt += f"/{printer.pk}"
+    return tokens
+
+
+def welcome_path(account: models.Account, printer: models.Account | None = None) -> str:
     """Works once: Django's token depends on the password, which using it sets."""
-    return reverse("welcome", args=[account.pk, default_token_generator.make_token(account)])
+    return reverse("welcome", args=[account.pk, _link_tokens(printer).make_token(account)])
+
+
+def _is_valid_link(account: models.Account, token: str) -> bool:
+    """An assistant's link works only while they assist in every contest that it would open."""
+    assistants = models.Account.objects.filter(assists__students__account=account).distinct()
+    printers = [None, *(one for one in assistants if roles.may_reset(one, account))]
+    return any(_link_tokens(printer).check_token(account, token) for printer in printers)
 
 
 def home(visitor: Visitor) -> HttpResponseBase:
@@ -40,7 +55,7 @@ def sign_in(visitor: Visitor) -> HttpResponseBase:
     request = visitor.request
     form = forms.SignIn(request.POST or None)
     if form.is_valid():
-        name, address = accounts.as_username(form.cleaned_data["username"]), _address(visitor)
+        name, address = accounts.username_for(form.cleaned_data["username"]), _address(visitor)
         limits = [
             (throttle.SIGN_IN_BY_PAIR, (name, address)),
             (throttle.SIGN_IN_BY_ADDRESS, address),
@@ -64,27 +79,36 @@ def sign_out(visitor: Visitor) -> HttpResponseBase:
 
 def welcome(visitor: Visitor, number: int, token: str) -> HttpResponseBase:
     account = models.Account.objects.filter(pk=number).first()
-    if not account or not default_token_generator.check_token(account, token):
-        raise Refused("This link has been used or has expired. Sign in, or ask for a new link.")
+    if not account or not _is_valid_link(account, token):
+        raise Refused(
+            "This link has been used or has expired. Sign in, or ask your teacher for a new link."
+        )
     form = forms.Welcome(visitor.request.POST or None, initial={"username": account.username})
     if form.is_valid():
-        with form.showing(UsageError, "username"):
+        with forms.showing(form, UsageError, "username"):
             accounts.activate(account, **form.cleaned_data)
             return _sign_in_as(visitor, account)
     return page(visitor, "form", heading="Welcome to Arena", form=form, button="Create my account")
 
 
 def join(visitor: Visitor) -> HttpResponseBase:
+    """A student who is signed in keeps their account."""
+    own = visitor.account
+    if own and (own.is_organiser or own.assists.exists()):
+        own = None
     form = forms.Join(visitor.request.POST or None)
+    if own:
+        del form.fields["password"]
     if form.is_valid():
         throttle.JOIN_BY_ADDRESS.spend(_address(visitor))
-        with form.showing(Refused):
-            account, is_first = joining.join_with_code(**form.cleaned_data)
+        with forms.showing(form, Refused):
+            account, is_first = joining.join_with_code(**form.cleaned_data, account=own)
             if is_first:
                 throttle.JOIN_BY_ADDRESS.refund(_address(visitor))
             messages.success(visitor.request, f"Welcome! Your user name is {account.username}.")
             return _sign_in_as(visitor, account)
-    return page(visitor, "form", heading="Join a contest", form=form, button="Join")
+    button = f"Join as {own.username}" if own else "Join"
+    return page(visitor, "form", heading="Join a contest", form=form, button=button)
 
 
 def change_password(visitor: Visitor) -> HttpResponseBase:
@@ -93,7 +117,7 @@ def change_password(visitor: Visitor) -> HttpResponseBase:
     form = forms.ChangePassword(visitor.request.POST or None)
     if form.is_valid():
         throttle.SIGN_IN_BY_PAIR.spend(account.pk)
-        with form.showing(UsageError, "old"):
+        with forms.showing(form, UsageError, "old"):
             accounts.change_password(account, **form.cleaned_data)
             auth.update_session_auth_hash(visitor.request, account)
             messages.success(visitor.request, "Your password has been changed.")
@@ -110,6 +134,8 @@ def _sign_in_as(visitor: Visitor, account: models.Account) -> HttpResponseBase:
     wanted = visitor.request.GET.get("next", "")
     if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None):
         return redirect(wanted)
-    if student := roles.enrolments(account).first():
-        return redirect("team", student.contest_id, student.team_id)
+    # With several contests, a guess could open the wrong upload box.
+    students = roles.enrolments(account)
+    if len(students) == 1 and not account.claims.exists():
+        return redirect("team", students[0].contest_id, students[0].team_id)
     return redirect("home")

@@ -1,13 +1,13 @@
 """The class: its list, sign-in links, assistants and sources."""
 
-import base64
 from typing import NamedTuple
 
+from django.contrib import messages
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from arena.contest.admin import class_lists
-from arena.contest.admin.erasure import archive_contest, erase_student
+from arena.contest.admin.erasure import archive_contest, delete_contest, erase_student
 from arena.contest.lms.class_list import read_class_list
 from arena.contest.lms.sheets import read_limited
 from arena.contest.marks.confirming import effects_question
@@ -26,6 +26,7 @@ from arena.web.site import forms
 from arena.web.site.access import Visitor
 from arena.web.site.accounts import welcome_path
 from arena.web.site.pages import download_zip, one_page_of, page
+from arena.web.site.questions import question_context
 
 _STUDENTS_A_PAGE = 100
 
@@ -61,34 +62,22 @@ def overview(visitor: Visitor) -> HttpResponseBase:
 
 
 def import_class_list(visitor: Visitor) -> HttpResponseBase:
-    """First a preview, whose form sends the same file again."""
-    request = visitor.request
-    confirmed = "content" in request.POST
-    try:
-        content = base64.b64decode(request.POST.get("content", ""))
-    except ValueError:
-        raise Refused("The file was damaged during the upload. Upload it again.") from None
-    if file := request.FILES.get("file"):
-        content = read_limited(file)
-    add, encoding = bool(request.POST.get("add")), request.POST.get("encoding", "").strip()
-    class_list = read_class_list(content, encoding or None)
-    contest, author = visitor.contest, visitor.author
+    """First a preview, whose form sends the same request again."""
+    request, contest = visitor.request, visitor.contest
+    given, confirmed = (
+        forms.ClassList(request.POST, request.FILES).values(),
+        "confirmed" in request.POST,
+    )
+    class_list = read_class_list(read_limited(given["file"]), given["encoding"] or None)
     change, effects = class_lists.import_class_list(
-        contest, class_list, author, add=add, preview=not confirmed
+        contest, class_list, visitor.author, add=given["add"], preview=not confirmed
     )
     if confirmed:
-        return visitor.redirect(
-            "class", note=f"Imported {counted(len(change.students), 'student')}."
-        )
-    hidden = {
-        "content": base64.b64encode(content).decode(),
-        "add": "on" * add,
-        "encoding": encoding,
-    }
+        note = f"Imported {counted(len(change.students), 'student')}."
+        return visitor.redirect("class", note=note)
     # The preview shows the effects, so its button confirms them.
-    question = effects_question(contest, effects)
-    fields = [*hidden.items(), *(("answer", one) for one in (*author.answers, *question.answers))]
-    return page(visitor, "class_list_preview", change=change, question=question, fields=fields)
+    context = question_context(request, effects_question(contest, effects))
+    return page(visitor, "class_list_preview", change=change, **context)
 
 
 def merge_students(visitor: Visitor) -> HttpResponseBase:
@@ -99,17 +88,11 @@ def merge_students(visitor: Visitor) -> HttpResponseBase:
 
 
 def links(visitor: Visitor) -> HttpResponseBase:
-    people = accounts.students_without_password(visitor.contest)
-    return _sign_in_links(visitor, [one for one in people if _may_reset(visitor, one[1])])
-
-
-def _may_reset(visitor: Visitor, account: models.Account) -> bool:
-    assert visitor.account
-    return may_reset(visitor.account, account)
+    return _sign_in_links(visitor, accounts.students_without_password(visitor.contest))
 
 
 def _check_may_reset(visitor: Visitor, account: models.Account | None) -> None:
-    if account and not _may_reset(visitor, account):
+    if account and not may_reset(visitor.signed_in, account):
         raise Refused("This student is also in a contest that you are not in. Ask the organiser.")
 
 
@@ -128,40 +111,54 @@ def reset(visitor: Visitor, student: int) -> HttpResponseBase:
     found = get_object_or_404(visitor.contest.students, pk=student)
     account = accounts.account_of(found)
     _check_may_reset(visitor, account)
-    accounts.reset_password(account, visitor.request.POST.get("stamp"))
+    accounts.reset_password(account, visitor.request.POST.get("stamp"), visitor.author)
     return _sign_in_links(visitor, [(as_person(found).label, account)])
 
 
 def _sign_in_links(visitor: Visitor, people: list[tuple[str, models.Account]]) -> HttpResponseBase:
-    absolute = visitor.request.build_absolute_uri
-    shown = [(name, one.username, absolute(welcome_path(one))) for name, one in people]
-    return page(visitor, "sign_in_links", links=shown)
+    absolute, printer = visitor.request.build_absolute_uri, visitor.signed_in
+    shown = [
+        (name, account.username, absolute(welcome_path(account, printer)))
+        for name, account in people
+        if may_reset(printer, account)
+    ]
+    return page(visitor, "sign_in_links", links=shown, left_out=len(people) - len(shown))
 
 
 def join_code(visitor: Visitor) -> HttpResponseBase:
     check_not_archived(visitor.contest)
-    joining.allow_joining(visitor.contest, not visitor.wants_undo)
+    joining.allow_joining(visitor.contest, not visitor.wants_undo, visitor.author)
     return visitor.redirect("class")
 
 
-def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
+def _check_is_sure(visitor: Visitor) -> None:
     if not visitor.request.POST.get("sure"):
-        raise Refused("Deleting cannot be undone. Tick the box to confirm, and try again.")
+        raise Refused("This cannot be undone. Tick the box to confirm, and try again.")
+
+
+def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
+    _check_is_sure(visitor)
     if not (found := visitor.contest.students.filter(pk=student).first()):
         return visitor.redirect("class", note="That student is no longer in this contest.")
     return visitor.redirect("class", note=" ".join(erase_student(found, visitor.author)))
 
 
 def archive(visitor: Visitor) -> HttpResponseBase:
-    if not visitor.request.POST.get("sure"):
-        raise Refused("Archiving cannot be undone. Tick the box to confirm, and try again.")
+    _check_is_sure(visitor)
     archive_contest(visitor.contest, visitor.author)
     return visitor.redirect("settings", note="The contest is archived.")
 
 
+def remove_contest(visitor: Visitor) -> HttpResponseBase:
+    _check_is_sure(visitor)
+    delete_contest(visitor.contest, visitor.author)
+    messages.success(visitor.request, f"{visitor.contest.name} has been deleted.")
+    return redirect("home")
+
+
 def add_assistant(visitor: Visitor) -> HttpResponseBase:
     form = forms.Assistant(visitor.request.POST)
-    account = accounts.add_assistant(visitor.contest, form.values()["username"])
+    account = accounts.add_assistant(visitor.contest, form.values()["username"], visitor.author)
     if account.has_usable_password():
         return visitor.redirect("settings", note=f"{account.username} has been added.")
     return _sign_in_links(visitor, [("Teaching assistant", account)])
@@ -171,10 +168,10 @@ def change_assistant(visitor: Visitor, account: int) -> HttpResponseBase:
     assistants = visitor.contest.assistants.filter(pk=account)
     if "reset" in visitor.request.POST:
         found = get_object_or_404(assistants)
-        accounts.reset_password(found, visitor.request.POST.get("stamp"))
+        accounts.reset_password(found, visitor.request.POST.get("stamp"), visitor.author)
         return _sign_in_links(visitor, [("Teaching assistant", found)])
     for found in assistants:
-        accounts.remove_assistant(visitor.contest, found)
+        accounts.remove_assistant(visitor.contest, found, visitor.author)
     return visitor.redirect("settings", note="The assistant has been removed.")
 
 

@@ -8,6 +8,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from arena.contest.audit.questions import Unanswered
+from arena.contest.settings.form import Edits, SettingsForm
 from arena.errors import ArenaError, Refused
 from arena.plugins import working_games
 from arena.store import models
@@ -42,20 +43,23 @@ def _new_password() -> forms.CharField:
     return field
 
 
+@contextlib.contextmanager
+def showing(
+    form: forms.BaseForm, kind: type[ArenaError], field: str | None = None
+) -> Iterator[None]:
+    """Shows an error of this kind on the form, instead of on a page of its own."""
+    try:
+        yield
+    except Unanswered:
+        raise
+    except kind as error:
+        form.add_error(field, str(error))
+
+
 class Form(forms.Form):
     def __init__(self, *arguments: Any, **more: Any) -> None:
         super().__init__(*arguments, **more)
         self.label_suffix = ""
-
-    @contextlib.contextmanager
-    def showing(self, kind: type[ArenaError], field: str | None = None) -> Iterator[None]:
-        """Shows an error of this kind on the form, instead of on a page of its own."""
-        try:
-            yield
-        except Unanswered:
-            raise
-        except kind as error:
-            self.add_error(field, str(error))
 
     def values(self) -> dict[str, Any]:
         """For a form with no page of its own to show errors on."""
@@ -65,7 +69,7 @@ class Form(forms.Form):
 
 
 class SignIn(Form):
-    username = _text("User name", required=True)
+    username = _text("User name or email", required=True)
     password = _password("Password", "current-password")
 
 
@@ -88,9 +92,16 @@ class ChangePassword(Form):
     password = _new_password()
 
 
+def _games() -> list[tuple[str, str]]:
+    games = [(game, game.capitalize()) for game in working_games()]
+    if not models.Contest.objects.exists():
+        return games
+    return [("", "The same as the contest that I copy"), *games]
+
+
 class NewContest(Form):
     name = _text("Name", required=True, most=50)
-    game = forms.ChoiceField(choices=lambda: [(game, game) for game in working_games()])
+    game = forms.ChoiceField(choices=_games, required=False)
     like = forms.ModelChoiceField(
         models.Contest.objects.order_by("-id"),
         label="Copy the settings of",
@@ -100,43 +111,7 @@ class NewContest(Form):
     with_class = _checkbox("Copy its class too")
 
 
-class ContestSettings(Form):
-    time_zone = _text("Time zone", "For example, Asia/Bangkok.", required=True)
-    opens = _text("Uploads open", "For example, 2027-02-01 09:00. Leave empty to open now.")
-    deadline = _text("Deadline", "For example, 2027-03-01 17:00. Leave empty for no deadline.")
-    grace_days = _number("Grace days", 0, 365, "Work that is this many days late costs nothing.")
-    late_penalty = _text(
-        "Late penalty (% of the mark for each further day)",
-        "Leave empty if later work does not count.",
-    )
-    uploads_per_day = _number(
-        "Uploads per team per day",
-        1,
-        1000,
-        "Refused uploads do not count. Leave empty for no limit.",
-    )
-    team_size = _number("Maximum team size", 1, 1000, "Leave empty for no limit.")
-    real_names = _checkbox("Show real names instead of aliases")
-    public = _checkbox("Let anyone see the leaderboard and replays without signing in")
-    # A script that does not send a checkbox leaves it off, so off must be the default.
-    no_reviews = _checkbox("Do not let teams ask for a review of their bot")
-    allows_challenges = _checkbox("Let teams challenge each other to unrated matches")
-    holds_final = _checkbox("Hold back the results of the final, until finals day")
-    seats = _number("Seats (players in each game)", 1, 100)
-    options = _text(
-        "Game options",
-        "Write KEY=VALUE, separated by spaces. Leave empty for the defaults.",
-        most=1000,
-    )
-    move_ms = _number("CPU time per move (ms)", 1, 3_600_000)
-    memory_mb = _number("Memory limit (MB)", 32, 2**20)
-    thresholds = _text(
-        "Thresholds",
-        "The share of the points for each mark: 0%=50, 30%=100.",
-        required=True,
-        most=1000,
-    )
-    marking_deals = _number("Deals (card shuffles) used for marking", 1, 10**6)
+class ContestSettings(SettingsForm):
     staff = _text(
         "Replace the staff bots",
         "Write sample:NAME or final:CONTEST:PLACE for each. Leave empty to keep them.",
@@ -146,13 +121,17 @@ class ContestSettings(Form):
     )
     reason = _text("Reason for this change (optional)", "It is kept in the log.")
 
-    def __init__(self, *arguments: Any, **more: Any) -> None:
+    def __init__(self, *arguments: Any) -> None:
         """The page remembers what it showed, so saving it does not undo somebody else's change."""
-        super().__init__(*arguments, **more)
-        for name in self.fields.keys() & self.initial.keys():
-            self.fields[name].show_hidden_initial = (
-                not self.is_bound or "initial-seats" in self.data
-            )
+        super().__init__(*arguments)
+        for name in SettingsForm.base_fields:
+            self.fields[name].show_hidden_initial = True
+
+    def is_edited(self, name: str) -> bool:
+        return name in SettingsForm.base_fields and name in self.changed_data
+
+    def edits(self) -> Edits:
+        return {name: self[name].data for name in self.fields if self.is_edited(name)}
 
 
 class ClassList(Form):
@@ -181,8 +160,8 @@ class Preview(Form):
 
 
 class Final(Form):
-    deals = _number("Deals at each table", 1, 100_000, "Leave empty to let Arena choose.")
-    tables = _number("Tables", 1, 100_000, "Leave empty so that every pair of bots meets.")
+    deals = _number("Deals at each table", 1, 10**7, "Leave empty to let Arena choose.")
+    tables = _number("Tables", 1, 10**6, "Leave empty so that every pair of bots meets.")
     settle = _number(
         "Places to settle", 1, 1000, "With 3, most games go to the bots that could be in the top 3."
     )

@@ -34,7 +34,7 @@ PASSWORD_RESET_TIMEOUT = 30 * 24 * 3600
 CSRF_FAILURE_VIEW = "arena.web.site.pages.expired_form"
 SESSION_COOKIE_NAME = "arena_session"
 CSRF_COOKIE_NAME = "arena_csrf"
-# A class list travels in its preview's form.
+# A file travels in the form of a question.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 2**20
 # Each is held open while it arrives. More go in a zip.
 DATA_UPLOAD_MAX_NUMBER_FILES = 100

@@ -93,6 +93,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("create", "contests", _POST, contests.create),
         ("status", "status", _GET, status.overview),
         ("archive", f"{_CONTEST}/archive", _POST, classes.archive),
+        ("delete-contest", f"{_CONTEST}/delete", _POST, classes.remove_contest),
         ("days-late", f"{_TEAM}/uploads/<id:upload>/days-late", _POST, marking.days_late),
         ("publish", f"{_TOURNAMENT}/publish", _POST, leaderboards.publish),
         ("settings", f"{_CONTEST}/settings", _BOTH, contests.settings),

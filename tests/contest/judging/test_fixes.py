@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, change_contest
 from arena.contest.final.regrade import regrade
 from arena.contest.marks import teacher_decisions
 from arena.contest.marks.status import team_status
@@ -13,7 +12,7 @@ from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.state import record_verdict
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import enrol, teacher
+from tests.contest.classes import change_contest, enrol, teacher
 from tests.support import write
 
 THREE_DAYS_LATE = datetime(2020, 3, 4, 12, tzinfo=UTC)
@@ -29,7 +28,7 @@ def test_a_fix_has_the_time_and_commit_of_what_it_mends(
         return team_status(find_team(contest, "Otter"))
 
     enrol(contest, "name\nOtter")
-    change_contest(contest, SettingsChange(deadline="2020-03-01 17:00", late_penalty=penalty))
+    change_contest(contest, deadline="2020-03-01 17:00", late_penalty=penalty)
     team = find_team(contest, "Otter")
     refused = models.Upload(team=team, handed_in=THREE_DAYS_LATE, commit="c0ffee")
     record_verdict(refused, Verdict(refusal="SyntaxError"))
@@ -38,7 +37,7 @@ def test_a_fix_has_the_time_and_commit_of_what_it_mends(
     fix = status().version
     assert (status().mark, fix.commit, fix.evidence.handed_in) == (mark, "c0ffee", THREE_DAYS_LATE)
     # A gentler policy does not lower it.
-    change_contest(contest, SettingsChange(late_penalty=10))
+    change_contest(contest, late_penalty=10)
     assert status().mark == max(mark, 35)
     teacher_decisions.choose(team, None, teacher())
     assert (status().mark, status().kind) == (0, "refused")

@@ -11,7 +11,7 @@ from math import ceil
 import pytest
 from django.db import transaction
 
-from arena.contest.admin.configure import SettingsChange, change_settings
+from arena.contest.admin.configure import change_settings
 from arena.contest.judging.lateness import Evidence
 from arena.contest.marks import teacher_decisions
 from arena.contest.marks.gradebook import fill_gradebook, new_gradebook
@@ -19,6 +19,7 @@ from arena.contest.marks.out_of_date import what_is_out_of_date
 from arena.contest.marks.status import team_status
 from arena.contest.uploads.receive import choose_version
 from arena.errors import Refused, UsageError
+from arena.scheduler.runner import RunOptions
 from tests.contest.classes import (
     QUITTER,
     class_list,
@@ -119,7 +120,7 @@ class Course:
         self.set(deadline=self.model.deadline.isoformat(), thresholds="0%=50, 30%=70, 60%=100")
 
     def set(self, **settings):
-        change_settings(self.contest, SettingsChange(**settings), YES)
+        change_settings(self.contest, settings, [], RunOptions("none", print), YES)
 
     def any_version(self):
         if not self.model.bots:

@@ -69,6 +69,7 @@ ACTIONS = {
     "create": ("/contests", TEACHER),
     "publish": ("/tournaments/1/publish", TEACHER),
     "delete": (f"{C}/students/1/delete", TEACHER),
+    "delete-contest": (f"{C}/delete", TEACHER),
     "assistant": (f"{C}/assistants/1", TEACHER),
     **{name: (f"{T}/{name}", TEACHER) for name in ("regrade", "disqualify", "override")},
     **{

@@ -6,10 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.contest.admin.configure import SettingsChange, create_contest
+from arena.contest.people.joining import allow_joining
 from arena.store import models
-from tests.contest.classes import enrol, hand_in_quitter
-from tests.support import unique_word
+from tests.contest.classes import enrol, hand_in_quitter, new_contest, teacher
 from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, serving
 
 ROSTER = "ID,Name,Email\n7001,Amber Otter,amber@example.edu\n7002,Blue Heron,"
@@ -24,7 +23,9 @@ def school(shared_arena):
 
 @pytest.fixture
 def contest(school):
-    contest = create_contest(unique_word(), "jungo", SettingsChange())
+    """The students of earlier tests would otherwise bring their accounts."""
+    models.Student.objects.all().delete()
+    contest = new_contest()
     school.teacher.post(f"/contests/{contest.pk}/join-code")
     contest.refresh_from_db()
     return contest
@@ -145,6 +146,80 @@ def test_deleting_a_student_asks_about_a_copy_and_says_what_is_left(school, cont
     assert is_signed_in(otter) == stays
     verdict = otter.get("/api/uploads/0", headers={"Authorization": f"Bearer {token}"})
     assert verdict.status_code == (404 if stays else 401)
+
+
+def printed_links(staff, contest):
+    return links_in(staff.post(f"/contests/{contest.pk}/links"))
+
+
+def sign_in(school, username):
+    return Visitor(school.url).post("/sign-in", username=username, password=PASSWORD)
+
+
+def test_a_student_of_two_contests_has_one_link_and_chooses_the_contest(school, contest):
+    enrol(contest, ROSTER)
+    copy = copy_of(school, contest)
+    otter = Visitor(school.url).welcomed(printed_links(school.teacher, contest)[0])
+    assert opens_team(otter, copy) and len(printed_links(school.teacher, copy)) == 1
+    assert sign_in(school, otter_in(copy).account.username).headers["Location"] == "/"
+
+
+def test_either_join_code_takes_a_student_whose_link_was_printed(school, contest):
+    enrol(contest, ROSTER)
+    printed_links(school.teacher, contest)
+    copy = copy_of(school, contest)
+    school.teacher.post(f"/contests/{copy.pk}/join-code")
+    copy.refresh_from_db()
+    first, otter = join(school, contest), join(school, copy)
+    act_on_otter(school.teacher, copy, "approve", code=approval_code(otter))
+    assert opens_team(otter, contest) and opens_team(otter, copy) and not is_signed_in(first)
+
+
+def test_a_student_who_is_signed_in_joins_with_the_same_account(school, contest):
+    otter, other = join(school, contest), new_contest()
+    allow_joining(other, True, teacher())
+    assert "password" not in otter.get("/join").text.partition("<main")[2]
+    for _ in range(2):
+        otter.post("/join", code=other.join_code, name="Amber Otter", identifier="7001")
+    assert opens_team(otter, contest) and opens_team(otter, other)
+
+
+def test_an_assistants_link_never_opens_a_contest_that_is_not_theirs(school, contest):
+    enrol(contest, ROSTER)
+    [link] = links_in(school.teacher.post(f"/contests/{contest.pk}/assistants", username="newt"))
+    assistant, stranger = Visitor(school.url).welcomed(link), Visitor(school.url)
+    theirs, teachers = (printed_links(one, contest)[0] for one in (assistant, school.teacher))
+    copy_of(school, contest)
+    assert stranger.get(theirs).status_code == 200
+    enrol(new_contest(), ROSTER)
+    assert [stranger.get(link).status_code for link in (theirs, teachers)] == [400, 200]
+    assert "no link here for 2 students" in assistant.post(f"/contests/{contest.pk}/links").text
+
+
+def test_a_corrected_email_signs_in(school, contest):
+    enrol(contest, "ID,Name,Email\n7001,Amber Otter,ambre@example.edu")
+    Visitor(school.url).welcomed(printed_links(school.teacher, contest)[0])
+    enrol(contest, "ID,Name,Email\n7001,Amber Otter,Otter@example.edu")
+    for typed in ("otter@example.edu", "ambre@example.edu"):
+        assert sign_in(school, typed).headers["Location"] == team_page(contest)
+
+
+def test_the_log_has_every_change_of_who_has_access(school, contest):
+    teacher, here = school.teacher, f"/contests/{contest.pk}"
+    join(school, contest)
+    act_on_otter(teacher, contest, "reset")
+    teacher.post(f"{here}/assistants", username="stoat")
+    stoat = contest.assistants.get()
+    teacher.post(f"{here}/assistants/{stoat.pk}", reset="", stamp=stoat.password_stamp)
+    teacher.post(f"{here}/assistants/{stoat.pk}")
+    assert [entry.what for entry in contest.log.all()][1:] == [
+        "Created a join code.",
+        "Joined with the join code.",
+        "Reset a student's password.",
+        "Added the assistant stoat.",
+        "Reset the password of the assistant stoat.",
+        "Removed the assistant stoat.",
+    ]
 
 
 def test_a_site_without_https_gives_no_token(arena):

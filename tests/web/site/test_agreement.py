@@ -12,7 +12,6 @@ from types import SimpleNamespace
 import pytest
 
 from arena.contest.admin import class_lists, configure
-from arena.contest.admin.configure import SettingsChange, create_contest
 from arena.contest.audit.questions import Unanswered
 from arena.contest.final import round_robin
 from arena.contest.judging.stored import judge_team
@@ -25,7 +24,14 @@ from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
 from arena.web.feedback import write_feedback
 from arena.web.report import write_report
-from tests.contest.classes import class_list, hand_in, hand_in_quitter, teacher, use_staff
+from tests.contest.classes import (
+    class_list,
+    hand_in,
+    hand_in_quitter,
+    new_contest,
+    teacher,
+    use_staff,
+)
 from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
 
 NAMES = ["Amber Otter", "Blue Heron", "Copper Lynx", "Dusty Gecko", "Early Tapir"]
@@ -48,10 +54,14 @@ class Course:
 
     def __init__(self, site, seed):
         self.site, self.rng, self.ids = site, random.Random(seed), list(range(7001, 7006))
-        settings = SettingsChange(
-            seats=3, time_zone="UTC", deadline="2020-01-01", marking_deals=1, thresholds="0%=50"
+        self.contest = new_contest(
+            f"course{seed}",
+            seats=3,
+            time_zone="UTC",
+            deadline="2020-01-01",
+            marking_deals=1,
+            thresholds="0%=50",
         )
-        self.contest = create_contest(f"course{seed}", "jungo", settings)
         self.url = f"/contests/{self.contest.pk}"
         use_staff(self.contest)
         self.import_list(range(5), [""] * 5, teacher())
@@ -114,12 +124,13 @@ class Course:
     def do_settings(self):
         wanted = self.rng.choice(
             [
-                SettingsChange(memory_mb=self.rng.choice([400, 512])),
-                SettingsChange(thresholds=f"0%={self.rng.choice([50, 60])}"),
-                SettingsChange(real_names=not self.contest.real_names),
+                {"memory_mb": self.rng.choice([400, 512])},
+                {"thresholds": f"0%={self.rng.choice([50, 60])}"},
+                {"real_names": not self.contest.real_names},
             ]
         )
-        return lambda author: configure.change_settings(self.contest, wanted, author)
+        where = RunOptions("none", print)
+        return lambda author: configure.change_settings(self.contest, wanted, [], where, author)
 
     def do_release(self):
         teacher_decisions.release_marks(self.contest, not self.contest.marks_released, teacher())

@@ -122,6 +122,58 @@ def test_the_rules_show_each_team_its_own_deadline(people):
     assert ["2031-03-08" in row for row in rows] == [False, True, False]
 
 
+@pytest.fixture
+def teachers_page(people, page):
+    teacher = people[0]
+    session = teacher.session.cookies["arena_session"]
+    page.context.add_cookies([{"name": "arena_session", "value": session, "url": teacher.url}])
+    page.goto(teacher.url)
+    yield page
+    page.context.clear_cookies()
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_text(name, exact=True).click()
+
+
+def test_a_copy_keeps_its_game_and_its_settings_are_edited_and_it_is_deleted(
+    teachers_page, shared_arena
+):
+    page = teachers_page
+    shared_arena("contest", "create", "k", "--game", "kongkang", "--time-zone", "UTC")
+    page.reload()
+    page.get_by_label("Name").fill("copy")
+    page.get_by_label("Copy the settings of").select_option("k")
+    press(page, "Create")
+    expect(page.locator("main")).to_contain_text("Kongkang. Staff bots")
+
+    page.fill("[name=deadline]", "2099-03-01 17:00")
+    page.get_by_label("Reviews").uncheck()
+    press(page, "Save")
+    press(page, "Cancel")
+    expect(page.locator("[name=deadline]")).to_have_value("2099-03-01 17:00")
+    expect(page.get_by_label("Reviews")).not_to_be_checked()
+    press(page, "Save")
+    press(page, "Make this change")
+    expect(page.get_by_label("Reviews")).not_to_be_checked()
+
+    page.get_by_label("Time zone").fill("UTC+1")
+    press(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("The deadline has not moved")
+    expect(page.locator("[name=deadline]")).to_have_value("2099-03-01 18:00")
+
+    page.get_by_label("I understand").last.check()
+    press(page, "Delete the contest")
+    expect(page.locator(".replays b")).to_have_text(["k", "c"])
+
+
+def test_a_game_that_has_gone_offers_a_new_one(people):
+    student, gone = people[1], "/contests/1/play/gone"
+    assert '<button name="again" class="primary">Start a new game' in student.get(gone).text
+    assert "Your move" in student.get(student.post(gone, again="").headers["Location"]).text
+
+
 def test_every_link_in_the_guides_leads_somewhere_and_no_flag_is_the_teachers(people):
     student, start = people[1], "/contests/1/rules"
     texts, links = {}, [start]
@@ -143,15 +195,12 @@ def test_every_link_in_the_guides_leads_somewhere_and_no_flag_is_the_teachers(pe
 
 
 @pytest.mark.soak
-def test_controls_are_big_enough_on_a_phone(people, played, page):
-    teacher = people[0]
+def test_controls_are_big_enough_on_a_phone(people, played, teachers_page):
+    teacher, page = people[0], teachers_page
     page.set_viewport_size({"width": 360, "height": 700})
-    session = teacher.session.cookies["arena_session"]
-    page.context.add_cookies([{"name": "arena_session", "value": session, "url": teacher.url}])
     site = [f"{teacher.url}/contests/1/{end}" for end in ("rules", "class", "settings", "teams/1")]
     report = ("index.html", "projector.html", "replays/1.html")
     for url in (*site, *((played.folder / "jungo" / name).as_uri() for name in report)):
         page.goto(url)
         assert page.evaluate(TOO_SMALL) == [], url
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, url
-    page.context.clear_cookies()
