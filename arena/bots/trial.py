@@ -73,7 +73,9 @@ class Trial:
         lines = [line[:200] for line in printed if not _OWN_FRAME.match(line)] or printed
         # Python names the cause at the end of a stack trace, and Java at the start of each part.
         hidden = [line for line in lines[:-12] if line[:1].strip()]
-        *before, last = [*hidden[-6:], *["..."] * (len(lines) > 12), *lines[-12:]]
+        if len(lines) > 12:
+            lines = [*hidden[-6:], "...", *lines[-12:]]
+        *before, last = lines
         summary = f"{self.fault.text} Its last output was: {last.strip()}"
         return "\n".join([summary, "Before that, it printed:", *before]) if before else summary
 

@@ -31,7 +31,8 @@ def text_with_whole_games(log: Log, games: int) -> str:
         kept, whole = more, whole + 1
     cut = log.size - start - len(kept) - (len(data) - end)
     middle = f"\n[... the log was cut here: {cut:,} bytes left out ...]\n"
-    middle += _WHOLE.format(whole) * bool(whole)
+    if whole:
+        middle += _WHOLE.format(whole)
     text = (data[:start] + middle.encode() + kept + data[end:]).decode(errors="replace")
     return text.replace("\r\n", "\n")
 

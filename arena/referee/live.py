@@ -57,7 +57,7 @@ class LiveGame:
         self._stand_in = plugin.game.stand_in
         self._state, self._opening = plugin.game.begin_with_opening(len(seating), options, deal)
         # By seat, how many moves it has been sent, if that tells it the state.
-        self._moves_sent = [0] * len(seating) * plugin.game.follows_from_moves
+        self._moves_sent = [0] * len(seating) if plugin.game.follows_from_moves else []
         self._moves: list[int] = []
         self._faults: dict[int, SeatFault] = {}
         self._encode_event = _event_encoder(plugin.codec, len(seating))

@@ -10,9 +10,9 @@ from arena.home import proto_folder
 from arena.plugins import BrokenGame, installed_games, javascript_codec
 from arena.protocol.limits import Limits
 from arena.protocol.reuse import SEED_VARIABLE
-from arena.referee.building import build_of, plan_of
+from arena.referee.building import build_of
 from arena.referee.values import BotFiles, Match, MatchBot
-from arena.runtime.languages import JAVASCRIPT, PYTHON, language_of
+from arena.runtime.languages import Runtime
 from arena.sandbox.base import Program
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.node import KIT, working_node
@@ -35,40 +35,40 @@ _BESIDES_HEAP_MB = 160
 def check_runtimes(bots: Iterable[BotFiles], sandbox: SandboxChoice) -> None:
     """Raises MissingRuntime unless this machine can run all of these."""
     for files in bots:
-        if language_of(files.entry) == JAVASCRIPT:
+        if files.launch.runtime == Runtime.JAVASCRIPT:
             working_node(sandbox)
         build_of(files, sandbox)
-        if plan_of(files).uses_lines:
+        if files.launch.runtime == Runtime.LINES:
             _try_bridge_in(sandbox)
 
 
 def can_fork(match: Match, files: BotFiles) -> bool:
     """Only Arena's Python runtimes can, and only a real sandbox shows them what a match left."""
-    is_python = not files.command and language_of(files.entry) == PYTHON
-    return (is_python or files.uses_lines) and match.sandbox.open().isolates
+    is_python = files.launch.runtime in (Runtime.PYTHON, Runtime.LINES)
+    return is_python and match.sandbox.open().isolates
 
 
 def program_for(match: Match, bot: MatchBot) -> Program:
-    game, limits, files = match.settings.game, match.settings.limits, bot.files
-    arguments: tuple[str, ...] = (files.entry, *["--reseed"] * match.reseed)
-    if language_of(files.entry) == JAVASCRIPT:
+    game, limits, launch = match.settings.game, match.settings.limits, bot.files.launch
+    folder = bot.built_folder or bot.files.folder
+    arguments = (*launch.command, "--reseed") if match.reseed else launch.command
+    if launch.runtime == Runtime.JAVASCRIPT:
         wire = proto_folder(), javascript_codec(game)
         kit = map(str, (KIT / "main.js", *wire))
-        program = working_node(match.sandbox).program(files.folder, limits, *kit, *arguments)
+        program = working_node(match.sandbox).program(folder, limits, *kit, *arguments)
         return replace(program, reads=program.reads + wire)
     plugin = installed_games()[game]
     package = plugin.partition(":")[0].partition(".")[0]
-    if files.command and not files.uses_lines:
-        return Program(files.folder, files.command, limits, packages=(package,))
+    if launch.runtime == Runtime.OWN:
+        return Program(folder, launch.command, limits, packages=(package,))
     if package != "arena":
         _try_game_in(match.sandbox, plugin, package)
-    if files.uses_lines:
+    variables = {SEED_VARIABLE: bot.random_seed.hex()}
+    if launch.runtime == Runtime.LINES:
         _try_bridge_in(match.sandbox)
-        runtime, arguments, variables = "lines", _within_limits(files.command, limits), {}
-    else:
-        runtime, variables = "python", {SEED_VARIABLE: bot.random_seed.hex()}
-    command = "python", "-P", "-m", f"arena.runtime.{runtime}", plugin, *arguments
-    return Program(files.folder, command, limits, variables, packages=(package,))
+        arguments, variables = _within_limits(launch.command, limits), {}
+    command = "python", "-P", "-m", f"arena.runtime.{launch.runtime}", plugin, *arguments
+    return Program(folder, command, limits, variables, packages=(package,))
 
 
 def _within_limits(command: tuple[str, ...], limits: Limits) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from arena.referee.messages import FatalFault
 from arena.referee.sandboxes import BotSandbox, Sandboxes
 from arena.referee.stream import BotStream
 from arena.referee.values import Match, MatchBot, Usage
+from arena.runtime.languages import Runtime
 from arena.sandbox.running import Log, Running
 
 _BENCHED = "Benched: the bot was not started, because it timed out in several matches in a row."
@@ -177,8 +178,8 @@ class RemoteBot:
             how = f"exited with status {code}"
         if self.ready:
             return FatalFault(f"The bot {how}.", FaultKind.CRASH)
-        files = self._match_bot.files
-        hint = _LINES_HINT if files.command and not files.uses_lines and code == 0 else ""
+        speaks_grpc = self._match_bot.files.launch.runtime == Runtime.OWN
+        hint = _LINES_HINT if speaks_grpc and code == 0 else ""
         return FatalFault(f"Before it was ready, the bot {how}.{hint}", FaultKind.STARTUP)
 
     @contextlib.contextmanager

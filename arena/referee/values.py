@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from arena.core.deal import Deal
 from arena.core.game import Result, State
 from arena.protocol.envelope import Fault, FaultKind, Setting
 from arena.referee.settings import MatchSettings
+from arena.runtime.languages import Launch, language_of
+from arena.runtime.plan import CommandPlan
 from arena.sandbox.choose import SandboxChoice
 
 _ORDINARY_START_SECONDS = 1.5
@@ -20,8 +23,12 @@ class BotFiles:
     entry: str = ""
     command: tuple[str, ...] = ()
     params: Mapping[str, Setting] = field(default_factory=dict, hash=False)
-    # The command needs the bridge. The referee sets this, when it has built the bot.
-    uses_lines: bool = False
+
+    @cached_property
+    def launch(self) -> Launch:
+        if self.command:
+            return CommandPlan.read(self.folder).launch(self.command)
+        return language_of(self.entry).launch(self.entry)
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,8 @@ class MatchBot:
     plays_again: bool = False
     # It keeps no notes that it cannot rebuild from its history, so it is not shown scripted turns.
     skips_script: bool = False
-    # The referee sets this. Such a bot is not started either.
+    # The referee sets one of these for a bot that needs a build. With a fault, it is not started.
+    built_folder: Path | None = None
     build_fault: Fault | None = None
 
 

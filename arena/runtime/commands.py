@@ -18,7 +18,7 @@ def resolve(command: Sequence[str]) -> list[str]:
     """With the whole path of its program. Raises OSError if there is none."""
     first, *rest = command
     if first in ("python", "python3"):
-        return [sys.executable, *["-S"] * sys.flags.no_site, *rest]
+        return [sys.executable, "-S", *rest] if sys.flags.no_site else [sys.executable, *rest]
     if is_on_the_path(first, Path()):
         if not (found := shutil.which(first)):
             raise FileNotFoundError(errno.ENOENT, "It is not installed")

@@ -2,7 +2,33 @@
 
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import PurePath
+
+from arena.runtime.build import CPP_PROGRAM, JAVA_ARGUMENTS
+
+
+class Runtime(StrEnum):
+    """The program that talks to the referee for a bot."""
+
+    PYTHON = "python"
+    JAVASCRIPT = "javascript"
+    # The bridge, to a program that reads and writes lines.
+    LINES = "lines"
+    # The bot's own program speaks gRPC.
+    OWN = "own"
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How one bot is built and started."""
+
+    runtime: Runtime
+    # What the runtime is to run: a main file, or a command.
+    command: tuple[str, ...]
+    # What the compiler is given or, with no compiler, the bot's own command for a build.
+    build: tuple[str, ...] = ()
+    compiler: "Language | None" = None
 
 
 @dataclass(frozen=True)
@@ -16,10 +42,21 @@ class Language:
     entry_function: re.Pattern[str]
     # Its page in the manual.
     guide: str
+    runtime: Runtime
     spellings: tuple[str, ...] = ()
     # Files that are code, but never a main file.
     headers: tuple[str, ...] = ()
-    is_compiled: bool = False
+    # For a compiled language: the command that starts what was built.
+    built_command: tuple[str, ...] = ()
+
+    @property
+    def is_compiled(self) -> bool:
+        return bool(self.built_command)
+
+    def launch(self, entry: str) -> Launch:
+        if self.is_compiled:
+            return Launch(self.runtime, self.built_command, build=(entry,), compiler=self)
+        return Launch(self.runtime, (entry,))
 
 
 PYTHON = Language(
@@ -29,6 +66,7 @@ PYTHON = Language(
     (".py",),
     re.compile(r"^(def\s+act(_batch)?\s*\(|act(_batch)?\s*[:=])", re.MULTILINE),
     guide="bots",
+    runtime=Runtime.PYTHON,
     spellings=("py", "python3"),
 )
 JAVASCRIPT = Language(
@@ -42,6 +80,7 @@ JAVASCRIPT = Language(
         re.MULTILINE,
     ),
     guide="javascript",
+    runtime=Runtime.JAVASCRIPT,
     spellings=("js", "node", "nodejs"),
 )
 CPP = Language(
@@ -51,9 +90,10 @@ CPP = Language(
     (".cpp", ".cc", ".cxx"),
     re.compile(r"^[ \t]{0,80}(int|auto|signed|void|int32_t)\s{1,9}main\s{0,9}\(", re.MULTILINE),
     guide="compiled",
+    runtime=Runtime.LINES,
     spellings=("c++", "cxx"),
     headers=(".h", ".hpp", ".hh", ".hxx"),
-    is_compiled=True,
+    built_command=(f"./{CPP_PROGRAM.as_posix()}",),
 )
 JAVA = Language(
     "java",
@@ -62,7 +102,8 @@ JAVA = Language(
     (".java",),
     re.compile(r"^[^/*\n]{0,200}\bvoid\s{1,9}main\s{0,9}\(", re.MULTILINE),
     guide="compiled",
-    is_compiled=True,
+    runtime=Runtime.LINES,
+    built_command=("java", f"@{JAVA_ARGUMENTS.as_posix()}"),
 )
 LANGUAGES = (PYTHON, JAVASCRIPT, CPP, JAVA)
 SOURCE_SUFFIXES = tuple(suffix for language in LANGUAGES for suffix in language.suffixes)

@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from arena.runtime.languages import Launch, Runtime
+
 # Uploads cannot contain a hidden file, so this one can be trusted.
 _FILE = ".arena-command.json"
 
@@ -12,6 +14,9 @@ _FILE = ".arena-command.json"
 class CommandPlan:
     uses_lines: bool = False
     build: tuple[str, ...] = ()
+
+    def launch(self, command: tuple[str, ...]) -> Launch:
+        return Launch(Runtime.LINES if self.uses_lines else Runtime.OWN, command, self.build)
 
     def write(self, folder: Path) -> None:
         if self != CommandPlan():

@@ -95,7 +95,8 @@ class Bubblewrap:
             arguments += ["--unshare-user"]
         arguments += ["--hostname", "arena", "--proc", "/proc", "--dev", "/dev"]
         for folder, size in layout.writable.items():
-            arguments += ["--perms", "1777", "--size", str(size)] * self._has_size
+            if self._has_size:
+                arguments += ["--perms", "1777", "--size", str(size)]
             arguments += ["--tmpfs", folder]
         for link, target in system_links().items():
             arguments += ["--symlink", str(target), str(link)]

@@ -46,7 +46,8 @@ class Machine:
     def install(self, package: str) -> str:
         families = f"{self.release.get('ID')} {self.release.get('ID_LIKE')}".split()
         installer = next((_INSTALLERS[name] for name in families if name in _INSTALLERS), None)
-        command = f": `{'sudo ' * (not self.is_root)}{installer} {package}`" if installer else ""
+        sudo = "" if self.is_root else "sudo "
+        command = f": `{sudo}{installer} {package}`" if installer else ""
         return f"Install {package}{command}."
 
 

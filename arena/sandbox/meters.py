@@ -137,7 +137,8 @@ def _descendants(pid: int) -> list[psutil.Process]:
     while waiting:
         with contextlib.suppress(*_GONE):
             process = psutil.Process(waiting.pop())
-            found += [process] * (process.pid != pid)
+            if process.pid != pid:
+                found.append(process)
             for thread in Path(f"/proc/{process.pid}/task").iterdir():
                 with contextlib.suppress(OSError):
                     waiting += map(int, (thread / "children").read_bytes().split())

@@ -32,7 +32,8 @@ def _is_delegated_service(own: Path) -> bool:
     if own.suffix != ".service":
         return False
     is_users = any(parent.name.startswith("user@") for parent in own.parents)
-    command = "systemctl", *["--user"] * is_users, "show", "--value", "--property", "Delegate"
+    systemctl = ["systemctl", "--user"] if is_users else ["systemctl"]
+    command = *systemctl, "show", "--value", "--property", "Delegate"
     return _run(*command, "--", own.name).strip() == "yes"
 
 

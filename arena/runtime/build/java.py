@@ -43,7 +43,8 @@ def build(libraries: Path, main_file: str) -> None:
     if entry.name != original.name:
         original.replace(entry)
     package = found[1] if (found := _PACKAGE.search(source)) else ""
-    top = [*entry.parents, Path()][min(len(package.split(".")) * bool(package), len(entry.parents))]
+    depth = len(package.split(".")) if package else 0
+    top = [*entry.parents, Path()][min(depth, len(entry.parents))]
     class_path = os.pathsep.join(path.as_posix() for path in [_CLASSES, *jars])
     # A class with a main of its own, for testing, is found through the source path if it is used.
     paths = "-classpath", class_path, "-sourcepath", as_argument(top), "-d", str(_CLASSES)
