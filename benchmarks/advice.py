@@ -21,7 +21,7 @@ from arena.tournaments.tuning.policy import Search, Tuning
 from arena.tournaments.tuning.space import parse_space
 from benchmarks.measures import command
 from benchmarks.rankings import Figure, report
-from tests.improving.planted import WEAKNESSES, changed_planner
+from tests.tournaments.planted import WEAKNESSES, changed_planner
 
 SEATS = 4
 # It puts a card that it keeps anywhere at all. Two salts give bots that differ, but are equal.

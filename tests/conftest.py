@@ -16,6 +16,8 @@ from tests.support import Arena, cannot_run, shared_folder
 
 # No test may reach the store of whoever runs it.
 os.environ.pop("ARENA_DATABASE_URL", None)
+# Some tests run pytest as a user would, and read what it prints.
+os.environ.pop("PYTEST_ADDOPTS", None)
 # Django takes Playwright's event loop for a sign that it is being called from async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

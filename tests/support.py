@@ -29,7 +29,7 @@ from arena.referee.values import Match, MatchBot
 from arena.sandbox.choose import SandboxChoice
 from tests import databases
 
-BOTS = Path(__file__).with_name("bots")
+BOTS = Path(__file__).with_name("odd_bots")
 FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
 # An emulated machine is about thirty times slower.
 SLOW_MACHINE_LIMITS = (
@@ -145,7 +145,7 @@ def raw_bot(folder, behaviour):
 
 
 def play(sandbox, *bots, deals=4, game="jungo", hidden=(), **limits):
-    """A bot is a path, or the name of a file in tests/bots. Stand-ins take the other seats."""
+    """A bot is a path, or the name of a file in tests/odd_bots. Stand-ins take the other seats."""
     limits = SLOW_MACHINE_LIMITS | limits
     with temporary_folder() as scratch:
         paths = [BOTS / f"{bot}.py" if isinstance(bot, str) else bot for bot in bots]

@@ -1,9 +1,8 @@
 """A sandbox that is used again changes nothing but the time."""
 
-import contextlib
+import signal
 import textwrap
 
-import psutil
 import pytest
 
 from arena.bots.unpack import unpack_bot
@@ -18,10 +17,12 @@ from arena.sandbox.choose import SandboxChoice
 from tests.conftest import working_sandbox
 from tests.support import (
     SLOW_MACHINE_LIMITS,
+    is_gone,
     kinds,
     processes_with,
     raw_bot,
     unique_word,
+    wait_until,
     write,
 )
 
@@ -74,7 +75,10 @@ def was_imported(outcome):
 
 
 @pytest.fixture
-def series(tmp_path):
+def series(tmp_path, monkeypatch):
+    # However slow the machine is, no sandbox is given up for being slow or unused.
+    monkeypatch.setattr(warm, "_TIDY_SECONDS", 120)
+    monkeypatch.setattr(warm, "_UNUSED_SECONDS", 600)
     with warm.Sandboxes() as sandboxes:
         yield Series(tmp_path, sandboxes)
 
@@ -89,12 +93,14 @@ def test_a_bot_is_imported_once_and_plays_as_in_a_new_sandbox(series, isolating)
 def test_each_match_is_charged_only_its_own_time_without_cgroups(series, monkeypatch, tmp_path):
     monkeypatch.setattr(bubblewrap, "can_make_groups", lambda: False)
     series.sandbox = SandboxChoice("bubblewrap", (tmp_path / "another choice",))
-    series.enter(at_first_move="while time.process_time() < 0.6: pass")
+    says_its_time = "def game_over(view, result): print('used', time.process_time())"
+    series.enter(says_its_time, "while time.process_time() < 0.6: pass")
     first, second = series.play(1), series.play(2)
     assert not was_imported(second)
     for outcome in (first, second):
-        assert 0.3 < outcome.usage[0].play_seconds < 0.9
-    assert second.usage[0].startup_seconds < 0.3
+        [usage] = outcome.usage
+        assert usage.play_seconds == pytest.approx(float(usage.log.split()[-1]), abs=0.3)
+    assert usage.startup_seconds < first.usage[0].play_seconds / 2
 
 
 def test_no_sandbox_is_sent_a_deal_twice(series):
@@ -109,7 +115,7 @@ def test_no_sandbox_is_sent_a_deal_twice(series):
         ("while time.process_time() < 0.7: pass", None, False),
         ("open('left', 'w').close()", [], True),
         ("open('/dev/shm/left', 'w').close()", [], True),
-        ("subprocess.Popen(['sleep', '30'], start_new_session=True)", [], True),
+        ("subprocess.Popen(['sleep', '300'], start_new_session=True)", [], True),
         ("os._exit(0)", ["crash"] * 2, True),
     ],
     ids=["leak", "spent reserve", "file", "shared memory", "stray process", "crash"],
@@ -128,7 +134,7 @@ def test_what_one_match_does_does_not_touch_the_next(series, code, faults, needs
     "at_import",
     [
         "salt = random.random(); random.choice = lambda moves: moves[int(salt * len(moves))]",
-        "threading.Thread(target=time.sleep, args=(30,), daemon=True).start()",
+        "threading.Thread(target=time.sleep, args=(300,), daemon=True).start()",
         "source = open(__file__)",
         "import mmap; shared = mmap.mmap(-1, 10)",
     ],
@@ -154,9 +160,9 @@ def test_a_bot_that_fits_its_memory_limit_only_without_a_fork_is_not_blamed(
 @pytest.mark.parametrize("hoard_mb", [70, 160], ids=["within the fork's room", "beyond it"])
 def test_running_out_of_memory_in_a_fork_gets_no_second_try(series, isolating, hoard_mb):
     series.sandbox = SandboxChoice(isolating)
-    hoard = f"sys.hoard = b'x' * ({hoard_mb} * 2**20); time.sleep(3)"
+    hoard = f"sys.hoard = b'x' * ({hoard_mb} * 2**20); time.sleep(120)"
     series.enter("importer = os.getpid()", f"if os.getpid() != importer:\n    {hoard}")
-    assert kinds(series.play(1, memory_mb=75)) == ["memory"] * 2
+    assert kinds(series.play(1, memory_mb=75, reserve_ms=300_000)) == ["memory"] * 2
 
 
 def test_a_raw_client_is_started_afresh(series):
@@ -168,20 +174,25 @@ def test_a_raw_client_is_started_afresh(series):
 
 def test_a_sandbox_that_works_while_it_should_be_idle_is_stopped(series):
     word = unique_word()
-    busy = "import time\\ntime.sleep(0.5)\\nwhile time.process_time() < 30: pass"
+    works_when_told = (
+        "import signal, time\n"
+        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])\n"
+        "print(flush=True)\n"
+        "signal.sigwait([signal.SIGUSR1])\n"
+        "while time.process_time() < 1: pass\n"
+        "time.sleep(300)"
+    )
+    command = f"[sys.executable, '-Sc', {works_when_told!r}, {word!r}]"
     series.enter(
         "from arena.runtime import forking; forking._processes = lambda: []\n"
         "import arena.runtime.python.process as process\n"
         "process.not_carried_by_a_fork = lambda: sys._getframe(1).f_locals['before']",
-        f"subprocess.Popen([sys.executable, '-Sc', '{busy}', '{word}'])",
+        f"subprocess.Popen({command}, stdout=subprocess.PIPE).stdout.readline()",
     )
     assert series.play(1).usage[0].stays_warm
     [stray] = processes_with(word)
-    used = 0
-    while processes_with(word):
-        with contextlib.suppress(psutil.Error):
-            used = sum(stray.cpu_times()[:2])
-    assert used < 5
+    stray.send_signal(signal.SIGUSR1)
+    wait_until(lambda: is_gone(stray))
 
 
 def test_warm_sandboxes_are_bounded_by_the_free_memory(series, monkeypatch):

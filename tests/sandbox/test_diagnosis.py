@@ -98,7 +98,7 @@ def test_a_bubblewrap_with_no_size_option_still_limits_the_disk(arena):
     arena("contest", "create", "spring", "--game", "jungo")
     shown = arena("contest", "show", "spring", PATH=path, ARENA_SANDBOX="bubblewrap").stdout
     assert "Disk space is checked" in shown
-    fills = 'import time\nopen("big", "wb").write(bytes(70 * 2**20))\ntime.sleep(1)\n'
+    fills = 'import time\nopen("big", "wb").write(bytes(70 * 2**20))\ntime.sleep(120)\n'
     arena.write("bot.py", fills + FIRST_MOVE)
     said = arena("check", "jungo", "bot.py", status=1, PATH=path, ARENA_SANDBOX="bubblewrap")
     assert "limit on disk space" in said.stdout + said.stderr

@@ -48,7 +48,6 @@ HIDES_CPU = """
             os._exit(0)
         os.close(writing)
         os.read(reading, 1)
-    time.sleep(0.3)
     print(time.process_time())
 """
 NO_ZOMBIES = 'ctypes.CDLL(None).sigaction(17, struct.pack("136xi12x", 2), None)'
@@ -76,8 +75,11 @@ def test_mapped_weights_and_shared_pages_are_not_counted_as_memory(sandbox, tmp_
         with open("weights", "rb") as file:
             weights = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
         table = b"x" * (40 * 2**20)
-        children = [os.fork() or os._exit(time.sleep(1.5) or 0) for _ in range(2)]
+        reading, writing = os.pipe()
+        children = [os.fork() or os.read(reading, 1) and os._exit(0) for _ in range(2)]
         assert not any(weights[::4096])
+        time.sleep(1)  # For the meter to look. The test cannot fail because this is too short.
+        os.write(writing, b"go")
         for child in children:
             os.waitpid(child, 0)
     """
@@ -91,9 +93,10 @@ def test_shared_memory_counts_towards_the_limit(sandbox, tmp_path):
         import mmap, time
         shared = mmap.mmap(-1, 120 * 2**20)
         shared[::4096] = b"x" * (len(shared) // 4096)
-        time.sleep(2)
+        time.sleep(120)
     """
-    assert kinds(play(sandbox, bot_that(tmp_path, code), deals=1, memory_mb=100)) == ["memory"]
+    limits = {"memory_mb": 100, "startup_ms": 300_000}
+    assert kinds(play(sandbox, bot_that(tmp_path, code), deals=1, **limits)) == ["memory"]
 
 
 def test_a_bot_that_has_its_supervisor_killed_for_memory_is_blamed(isolating, tmp_path):
@@ -127,11 +130,11 @@ def test_a_little_work_does_not_excuse_a_long_sleep(sandbox, tmp_path, monkeypat
         import time
 
         def act(view):
-            end = time.process_time() + 0.1
-            while time.process_time() < end:
-                pass
-            time.sleep(0.8)
-            return view.legal[0]
+            while True:
+                end = time.process_time() + 0.1
+                while time.process_time() < end:
+                    pass
+                time.sleep(0.8)
     """
     limits = {"move_ms": 200, "reserve_ms": 1000}
     [fault] = faults(play(sandbox, write(tmp_path / "bot.py", source), deals=1, **limits))

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.improving.planted import WEAKNESSES, changed_planner
-from tests.improving.test_playing import play_to_the_end
 from tests.support import wait_until
+from tests.tournaments.planted import WEAKNESSES, changed_planner
+from tests.web.play.test_playing import play_to_the_end
 from tests.web.site.serving import NO_LADDER, Visitor, links_in, serving
 
 C = "/contests/1"

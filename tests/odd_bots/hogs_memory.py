@@ -8,5 +8,5 @@ held = []
 def act(view):
     if not held:
         held.extend(b"x" * 2**20 for _ in range(200))
-        time.sleep(1.5)
+        time.sleep(120)
     return view.legal[0]

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.cluster.machines import Cluster
 from tests.conftest import working_sandbox
+from tests.scheduler.cluster.machines import Cluster
 from tests.support import is_gone
 
 

@@ -12,8 +12,8 @@ from arena.authoring import Move
 from arena.rating.costs import estimate_cost
 from arena.tournaments.review.findings import findings_of
 from arena.tournaments.review.playouts import Disagreement, ReviewedGame
-from tests.improving.planted import WEAKNESSES, changed_planner
-from tests.other_games.conftest import board_package, four_up, install  # noqa: F401
+from tests.plugins.conftest import board_package, four_up, install  # noqa: F401
+from tests.tournaments.planted import WEAKNESSES, changed_planner
 
 QUICK = ["--seed", 1, "--jobs", 1]
 PLANTED = [(game, kind) for game, kinds in WEAKNESSES.items() for kind in kinds]

@@ -4,7 +4,7 @@ from arena.errors import MissingRuntime
 from arena.runtime.languages import CPP, JAVA
 from arena.sandbox.choose import SandboxChoice
 from arena.sandbox.toolchains import compiler_in
-from tests.javascript.conftest import node, runtimes  # noqa: F401
+from tests.runtime.javascript.conftest import node, runtimes  # noqa: F401
 from tests.support import cannot_run
 
 

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tests.javascript.conftest import node, runtimes  # noqa: F401
+from tests.runtime.javascript.conftest import node, runtimes  # noqa: F401
 from tests.support import FIRST_MOVE, finish, wait_until
 from tests.web.site.serving import SHORT_LADDER, Visitor, links_in, serving
 

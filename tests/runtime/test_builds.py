@@ -67,9 +67,12 @@ def test_a_build_sees_no_more_than_a_bot(built_by, isolating, tmp_path):
         ("echo Sorry; exit 4", "failed with status 4.\nSorry"),
         ("head -c 2000000 /dev/zero | tr '\\0' x", "printed more than 1 MB"),
         ("head -c 70000000 /dev/zero >big", "made more than 64 MB"),
-        ("timeout 6 sh -c 'while :; do :; done'", "took more than 1 s"),
-        ("sleep 6", "took more than 1 s"),
-        ("python3 -c 'import time; x = b\"x\" * 1100 * 2**20; time.sleep(2)'", "1024 MB of memory"),
+        ("timeout 120 sh -c 'while :; do :; done'", "took more than 1 s"),
+        ("sleep 120", "took more than 1 s"),
+        (
+            "python3 -c 'import time; x = b\"x\" * 1100 * 2**20; time.sleep(99)'",
+            "1024 MB of memory",
+        ),
     ],
 )
 def test_a_build_that_fails_is_a_start_up_fault(built_by, quick_sandbox, monkeypatch, script, told):

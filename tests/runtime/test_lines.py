@@ -151,8 +151,10 @@ def test_loading_counts_as_start_up_and_the_limits_hold(lines_bot, quick_sandbox
     write(bot / "main.py", loading + (bot / "main.py").read_text())
     outcome = play(quick_sandbox, bot, move_ms=5, reserve_ms=200)
     assert not faults(outcome) and outcome.usage[0].startup_seconds > 0.45
-    hog = lines_bot("held = b'x' * 150 * 2**20; time.sleep(1); sys.exit()")
-    assert set(kinds(play(quick_sandbox, hog, memory_mb=128))) == {FaultKind.MEMORY}
+    hog = lines_bot("held = b'x' * 150 * 2**20; time.sleep(120)")
+    assert set(kinds(play(quick_sandbox, hog, memory_mb=128, startup_ms=300_000))) == {
+        FaultKind.MEMORY
+    }
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from arena.store import models
 from arena.tournaments.tuning.policy import Tuning
 from arena.tournaments.tuning.space import parse_space, suggest
 from arena.tournaments.unread import UnreadParams
-from tests.javascript.conftest import node, runtimes  # noqa: F401
-from tests.other_games.conftest import duel, install, package  # noqa: F401
+from tests.plugins.conftest import duel, install, package  # noqa: F401
+from tests.runtime.javascript.conftest import node, runtimes  # noqa: F401
 from tests.support import FIRST_MOVE, finish, wait_until
 
 QUICK = ["--seed", 1, "--jobs", 1]

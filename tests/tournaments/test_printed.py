@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.javascript.conftest import node, runtimes  # noqa: F401
+from tests.runtime.javascript.conftest import node, runtimes  # noqa: F401
 
 THINKS = """
 def act(view):

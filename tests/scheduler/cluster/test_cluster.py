@@ -18,7 +18,7 @@ import pytest
 from arena.sandbox.python import package_folder
 from arena.scheduler import cluster_connection
 from arena.scheduler.pool import Pool
-from tests.cluster.machines import bots_of, cached_bots, descendants, kill, registered
+from tests.scheduler.cluster.machines import bots_of, cached_bots, descendants, kill, registered
 from tests.support import BOTS, FIRST_MOVE, finish, is_gone, wait_until, write
 from tests.web.site.serving import serving
 
