@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
-from arena.runtime.build import CPP_PROGRAM, JAVA_ARGUMENTS
+# In a built bot's folder. Its name is hidden, so no upload has it already.
+OUTPUT = Path(".arena")
+CPP_PROGRAM = OUTPUT / "bot"
+JAVA_ARGUMENTS = OUTPUT / "java-arguments"
 
 
 class Runtime(StrEnum):

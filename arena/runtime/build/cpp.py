@@ -4,9 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
-from arena.runtime.build import CPP_PROGRAM, OUTPUT
 from arena.runtime.build.steps import Failed, as_argument, other_sources, read_source, run
-from arena.runtime.languages import CPP
+from arena.runtime.languages import CPP, CPP_PROGRAM, OUTPUT
 
 _FLAGS = ("-std=c++20", "-O2", "-pthread", "-fmax-errors=5", "-Werror=return-type")
 _JSON = "nlohmann/json.hpp"

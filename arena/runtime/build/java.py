@@ -5,9 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
-from arena.runtime.build import JAVA_ARGUMENTS, OUTPUT
 from arena.runtime.build.steps import Failed, as_argument, other_sources, read_source, run
-from arena.runtime.languages import JAVA
+from arena.runtime.languages import JAVA, JAVA_ARGUMENTS, OUTPUT
 
 _OLDEST = 11
 _FLAGS = ("-encoding", "UTF-8", "-g", "-proc:none", "-nowarn", "-Xmaxerrs", "5")

@@ -8,8 +8,8 @@ from pathlib import Path
 from arena.core.plugin import Plugin
 from arena.protocol.envelope import Fault, FaultKind
 from arena.protocol.v1 import referee_pb2 as wire
-from arena.runtime.build import OUTPUT
 from arena.runtime.connection import reply_to
+from arena.runtime.languages import OUTPUT
 from arena.runtime.lines.log import ProgramLog
 from arena.runtime.lines.messages import Lines, read_answer, stray_output, with_events
 from arena.runtime.lines.program import Program
