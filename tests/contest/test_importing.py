@@ -3,12 +3,13 @@ import zipfile
 
 import pytest
 
+from arena.contest.marks.status import team_status
 from arena.contest.people.teams import find_team
 from arena.contest.uploads.importing import ImportOptions, import_submissions
 from arena.errors import Refused
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import NOTEBOOK, class_list, counting, enrol, hand_in
+from tests.contest.classes import NOTEBOOK, class_list, counting, enrol, hand_in, import_untried
 from tests.support import FIRST_MOVE, write, write_zip
 
 ROSTER = "id,name,team\n101,Amber Otter,\n102,Blue Heron,\n103,Copper Lynx,Red\n104,Dusty Gecko,Red"
@@ -134,3 +135,33 @@ def test_notes_that_are_alike_are_one(contest, run_import):
         hand_in(contest, str(number))
     notes = run_import({f"{number}.py": UNUSABLE for number in numbers}).notes
     assert len(notes) == 1 and notes[0].count("version 1") == 12
+
+
+def test_an_older_download_that_is_imported_second_replaces_nothing(contest, tmp_path):
+    enrol(contest, ROSTER)
+    for month in (3, 2, 4):
+        entry = zipfile.ZipInfo(
+            "Amber Otter_1_assignsubmission_file/bot.py", (2020, month, 1, 0, 0, 0)
+        )
+        import_untried(contest, write_zip(tmp_path / "all.zip", {entry: f"{FIRST_MOVE}# {month}"}))
+        assert counting(find_team(contest, "101")).number == (3 if month == 4 else 1)
+
+
+def test_a_student_gets_no_0_while_an_unmatched_file_could_be_theirs(contest, run_import):
+    def mark():
+        return team_status(find_team(contest, "102")).mark
+
+    download = {"101.py": UNUSABLE, "mine.py": UNUSABLE}
+    run_import(download)
+    assert mark() is None
+    run_import(download, matches={"mine.py": "103"})
+    run_import(download)
+    assert mark() == 0
+
+
+def test_the_answer_late_holds_for_a_folder(shared_arena, contest, tmp_path):
+    enrol(contest, ROSTER)
+    command = "contest", "import", contest.name, write(tmp_path / "101.py", UNUSABLE).parent
+    assert "Choose one" in shared_arena(*command, "--late", "--answer", "on-time", status=2).stderr
+    assert [one["id"] for one in shared_arena.json(*command, "--answer", "late")["late"]] == ["101"]
+    assert "count as late" in shared_arena(*command, "--answer", "on-time").stderr

@@ -89,11 +89,11 @@ class LatePolicy(NamedTuple):
         if lateness == ON_TIME:
             return ""
         if lateness == MAYBE_LATE:
-            return "It was late for an earlier deadline, and the teacher has to say if it still is."
+            return "It was late for an earlier deadline, and may still be late."
         if not self.takes_late_work:
             return "It is late, so it does not count."
         if not lateness.is_known:
-            return "It is late, and the teacher has not yet said by how many days."
+            return "It is late, by a number of days that is not known."
         if penalty == 0:
             cost = "is within the grace days"
         elif penalty == 100:

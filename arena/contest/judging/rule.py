@@ -149,7 +149,6 @@ def _by_games(history: History, terms: Terms, candidates: Sequence[Candidate]) -
     unsettled = [why for _, why in to_mark] + [
         f"The teacher has to say how many days late version {one.number} is."
         for one in to_ask_about
-        if one != best.version
     ]
 
     said = [f"Version {best.version.number} counts.", best.why]
@@ -163,7 +162,6 @@ def _by_games(history: History, terms: Terms, candidates: Sequence[Candidate]) -
         kind = Kind.NOT_MARKED_YET
     else:
         kind = Kind.DAYS_LATE_UNKNOWN
-        unsettled.append("There is no mark until then.")
     explanation, unsettled = " ".join(filter(None, said)), list(dict.fromkeys(unsettled))
     return Judgement(
         history, terms, candidates, kind, mark, explanation, unsettled, best, to_mark, to_ask_about

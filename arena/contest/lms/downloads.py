@@ -23,6 +23,8 @@ from arena.text import as_name, listed
 
 DOWNLOAD_MB = 50_000
 _WRAPPERS = 3
+# The year 2001. Some programs date every file in an archive 1980.
+_REAL_DATES_BEGIN = 10**9
 # Canvas adds a number or a UUID to a repeated name, before all of its extensions.
 _UPLOADED_AGAIN = re.compile(
     r"-(\d{1,3}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.[A-Za-z]\w*)*\.\w+$)"
@@ -60,7 +62,9 @@ class Submission:
         """Larger for later work from the same platform. Where it does not tell, files' dates do."""
         if self.commit_date:
             return int(self.commit_date.timestamp())
-        return self.order or max((file.modified for file in self.files), default=0)
+        dates = (file.modified for file in self.files if file.modified > _REAL_DATES_BEGIN)
+        # A zip file keeps only even seconds.
+        return self.order or max(dates, default=0) // 2
 
     @property
     def code(self) -> list[ListedFile]:

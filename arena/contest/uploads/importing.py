@@ -155,31 +155,37 @@ def _match(
             found |= {one: why for one in rivals if one not in chosen}
             teams |= dict.fromkeys(rivals, team)
 
-    decided = {teams[one] for one in chosen if one in teams}
-    for one, whose in found.items():
-        if isinstance(whose, str):
-            report.why_unmatched |= dict.fromkeys(one.entries, whose)
-        # The teacher has dealt with a submission by matching it, or one of its rivals.
-        is_nobodys = one in chosen or teams.get(one) in decided
-        _remember(contest, one, isinstance(whose, str), teams.get(one), is_nobodys)
-    report.unmatched = sorted(report.why_unmatched)
-    return {one: whose for one, whose in found.items() if not isinstance(whose, str)}
-
-
-def _remember(
-    contest: models.Contest, one: Submission, is_unmatched: bool, team: int | None, is_nobodys: bool
-) -> None:
-    """While a submission is unmatched, nobody whose work it could be gets a 0."""
-    if not is_unmatched and not contest.unmatched.exists():
-        return
-    sender = hashlib.sha256(f"{one.platform}/{one.who}/{one.id}".encode()).hexdigest()
-    origin = _contents(one)
-    if not is_unmatched:
+    matched = {one: whose for one, whose in found.items() if not isinstance(whose, str)}
+    for one in matched if contest.unmatched.exists() else ():
         # A file that was renamed has another sender, and one that was sent again other contents.
-        contest.unmatched.filter(Q(sender=sender) | Q(origin=origin)).delete()
-    elif is_nobodys or not contest.unmatched.filter(sender=sender).exists():
+        same = Q(sender=_sender(one)) | Q(origin=_contents(one), is_nobodys=False)
+        contest.unmatched.filter(same).delete()
+    # The teacher has dealt with a submission by matching it, or one of its rivals.
+    decided = {teams[one] for one in chosen if one in teams}
+    for one, why in found.items():
+        if isinstance(why, str):
+            report.why_unmatched |= dict.fromkeys(one.entries, why)
+            _remember(contest, one, teams.get(one), one in chosen or teams.get(one) in decided)
+    report.unmatched = sorted(report.why_unmatched)
+    return matched
+
+
+def _remember(contest: models.Contest, one: Submission, team: int | None, is_nobodys: bool) -> None:
+    """While a submission is unmatched, nobody whose work it could be gets a 0."""
+    origin, sender = _contents(one), _sender(one)
+    uploads = models.Upload.objects.filter(team__contest=contest)
+    was_matched = uploads.filter(origin=origin, file_name=_file_name(one)).exists()
+    if is_nobodys or not (was_matched or contest.unmatched.filter(sender=sender).exists()):
         fields = {"origin": origin, "team_id": team, "is_nobodys": is_nobodys}
         contest.unmatched.update_or_create(sender=sender, defaults=fields)
+
+
+def _sender(submission: Submission) -> str:
+    return hashlib.sha256(f"{submission.who}/{submission.id}".encode()).hexdigest()
+
+
+def _file_name(submission: Submission) -> str:
+    return as_name(", ".join(submission.entries))
 
 
 def _contents(submission: Submission) -> str:
@@ -205,7 +211,7 @@ def _upload_for(
     origin, team = _contents(submission), student.team
     upload = team.uploads.filter(origin=origin, by_teacher=False).last()
     if not upload:
-        name = as_name(", ".join(submission.entries))
+        name = _file_name(submission)
         upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
         upload.commit, upload.imported_against = submission.commit, due(team)
         date, deadline = submission.commit_date, due(team)

@@ -216,7 +216,7 @@ class Course:
         if not model.ruling:
             # What was left unplayed could not have done better.
             assert model.mark() == best
-            assert told or before.mark in (None, best)
+            assert told or before.mark in (None, best or 0)
 
     def do_and_undo(self):
         team, (bot, upload), before = self.team, self.any_version(), self.row()
