@@ -27,9 +27,12 @@ from arena.referee.match import play_match
 from arena.referee.settings import MatchSettings
 from arena.referee.values import Match, MatchBot
 from arena.sandbox.choose import SandboxChoice
+from arena.store.database import open_store
 from tests import databases
 
 BOTS = Path(__file__).with_name("odd_bots")
+# For a test that needs a bot to be checked, but not to play long games of Jungo.
+SHORT_GAMES = "--option", "max_turns=4"
 FIRST_MOVE = "def act(view):\n    return view.legal[0]\n"
 # An emulated machine is about thirty times slower.
 SLOW_MACHINE_LIMITS = (
@@ -84,6 +87,12 @@ class Arena:
         with mock.patch.dict(os.environ, self.environment), contextlib.chdir(self.folder):
             yield
 
+    def with_empty_store(self):
+        """This process copies one, where a new process would take a second to migrate it."""
+        with self.selected():
+            open_store()
+        return self
+
     def json(self, *arguments, status=0, **environment):
         return json.loads(self(*arguments, "--json", status=status, **environment).stdout)
 
@@ -135,6 +144,11 @@ def zipped(files):
 
 def checksum(value):
     return zlib.crc32(json.dumps(value, sort_keys=True).encode())
+
+
+def exiting_bot(folder, says=""):
+    """It loses every game, and starts a hundred times faster than a bot that plays."""
+    return write(folder / "bot.toml", f'command = ["echo", "{says}"]').parent
 
 
 def raw_bot(folder, behaviour):

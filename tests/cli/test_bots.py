@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import BOTS, FIRST_MOVE, write_zip
+from tests.support import BOTS, FIRST_MOVE, SHORT_GAMES, write_zip
 
 
 @pytest.mark.parametrize("game", ["jungo", "kongkang"])
@@ -29,7 +29,7 @@ def test_the_readmes_bot_plays(arena, isolating):
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     arena.write("mybot.py", re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
     command = shlex.split(re.search(r"^arena (tournament jungo mybot.py.*)$", readme, re.M)[1])
-    board = arena.json(*command, "--deals", 2, "--sandbox", isolating)
+    board = arena.json(*command, "--deals", 2, "--seats", 3, "--sandbox", isolating)
     assert board["sandbox"] == isolating
     assert {row["bot"]: row["faults"] for row in board["standings"]}["mybot"] == {}
 
@@ -48,7 +48,7 @@ def test_check_warns_of_state_in_a_global_but_not_of_global_random(arena):
 )
 def test_check_warns_only_if_game_over_really_fails(arena, body, warned):
     bot = arena.write("bot.py", f"{FIRST_MOVE}def game_over(view, result):\n    {body}\n")
-    warnings = arena.json("check", "jungo", bot, "--option", "max_turns=4")["warnings"]
+    warnings = arena.json("check", "jungo", bot, *SHORT_GAMES)["warnings"]
     assert ["game_over()" in warning for warning in warnings] == [True] * warned
 
 

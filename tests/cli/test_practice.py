@@ -8,7 +8,7 @@ import pytest
 
 from arena.kit import load_bot, play_game
 from arena.plugins import installed_games
-from tests.support import BOTS, FIRST_MOVE, finish
+from tests.support import BOTS, FIRST_MOVE, SHORT_GAMES, finish
 
 # All that it sees, and its memory and chance, go into what it prints.
 REMEMBERS = """
@@ -47,6 +47,7 @@ def test_a_person_plays_a_whole_game_and_sees_no_other_hand(arena, game):
 
 def test_a_person_is_told_of_a_bots_fault_and_may_leave(arena):
     arguments = "play", "jungo", BOTS / "raises.py", "--option", "max_turns=8", "--seed", 1
+    arguments += "--seats", 3
     assert "(raises) faulted (error)" in typing(arena, "1\n" * 99, *arguments).stdout
     left = typing(arena, b"\xff\nq\n", *arguments)
     assert "You left" in left.stdout and "raises fails in trial games" in left.stderr
@@ -89,7 +90,7 @@ def test_parameters_may_be_longer_than_a_file_name(arena):
 
 
 def test_a_submitted_bot_is_never_run_in_this_process(arena):
-    arena("submit", "jungo", arena.write("upload/theirs.py"))
+    arena("submit", "jungo", arena.write("upload/theirs.py"), *SHORT_GAMES)
     assert "not a Python bot on this machine" in arena("debug", "jungo", "theirs", status=2).stderr
 
 

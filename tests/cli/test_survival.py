@@ -72,7 +72,7 @@ def pausing(arena, matches):
 
 
 def paused_in_second_match(arena, *arguments):
-    run = arena.start(*arguments, **pausing(arena, 1))
+    run = arena.with_empty_store().start(*arguments, **pausing(arena, 1))
     wait_until(lambda: (arena.folder / "pause/paused").exists() and stored_matches(arena))
     return run
 
@@ -124,6 +124,7 @@ def test_no_ending_leaves_anything_running(arena, sandbox, ending, request):
         client = docker.from_env()
         request.addfinalizer(client.close)
     bots = [BOTS / "hangs_on_import.py"] * 3
+    arena.with_empty_store()
     run = arena.start("tournament", "jungo", *bots, "--sandbox", sandbox, "--jobs", 1)
 
     def containers():

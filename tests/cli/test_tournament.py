@@ -16,7 +16,7 @@ from arena.tournaments.leaderboard import leaderboard
 from arena.tournaments.lookup import find_tournament
 from arena.tournaments.policies import AddedByHand, Size
 from arena.tournaments.stored_policies import policy_of
-from tests.support import BOTS, FIRST_MOVE
+from tests.support import BOTS, FIRST_MOVE, Arena, exiting_bot
 
 SAMPLES = ["sample:random", "sample:greedy", "sample:planner"]
 ODD_NAME = "=บอท \N{OTTER} [red]\x1b[2J with a name that is far too long for any column"
@@ -45,6 +45,9 @@ def test_the_json_is_as_documented(spring):
     assert (rows[0]["bot"], rows[-1]["bot"]) == ("planner", "raises")
     assert [row["faults"] for row in rows[:-1]] == [{}] * 4
     assert rows[-1]["faults"] == {"error": 60} and rows[-1]["points"] == 0
+    # The games that the faulty bot's stand-in won have gone to the others.
+    assert sum(row["points"] for row in rows) == pytest.approx(60)
+    assert sum(row["share"] for row in rows) == pytest.approx(1)
     for row in rows:
         assert row["rank_low"] <= row["rank"] <= row["rank_high"] and row["games"] == 60
         assert row["rating"] == pytest.approx(row["mu"] - 3 * row["sigma"], abs=1e-4)
@@ -140,16 +143,16 @@ def test_a_wrong_command_line_is_told_its_fix(shared_arena, spring, arguments, t
 
 
 @pytest.fixture(scope="module")
-def repeatable(shared_arena):
-    def run(sandbox, jobs, **environment):
+def repeatable(tmp_path_factory):
+    def run(sandbox, jobs):
         bots = [BOTS / "uses_global_chance.py", BOTS / "exits.py", "sample:random"]
-        flags = ["--deals", 24, "--seed", 5, "--sandbox", sandbox, "--jobs", jobs]
-        home = shared_arena.folder / f"{sandbox}-{jobs}"
-        return shared_arena.json(
-            "tournament", "kongkang", *bots, *flags, ARENA_HOME=str(home), **environment
-        )
+        flags = ["--deals", 24, "--seed", 5, "--jobs", jobs]
+        arena = Arena(tmp_path_factory.mktemp("repeated"), sandbox)
+        return arena.json("tournament", "kongkang", *bots, *flags)
 
-    return run, run("none", 1, ARENA_TRANSPORT="tcp")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ARENA_TRANSPORT", "tcp")
+        return run, run("none", 1)
 
 
 @pytest.mark.soak_with("docker", "none")
@@ -257,8 +260,9 @@ def test_a_narrow_terminal_gets_every_number_whole(shared_arena, spring, columns
 
 def test_bots_whose_long_names_start_alike_have_their_own_logs(arena):
     start = "x" * 80
-    bots = [arena.write(f"{start}{end}.py", f"print('I am {end}')\n{FIRST_MOVE}") for end in "ab"]
-    flags = ["--name", "t", "--deals", 1, "--seats", 3, "--fill", "--jobs", 1]
+    names = f"{start}a", f"{start}b", "c"
+    bots = [exiting_bot(arena.folder / name, f"I am {name[-1]}") for name in names]
+    flags = ["--name", "t", "--deals", 1, "--jobs", 1]
     rows = arena.json("tournament", "jungo", *bots, *flags)["standings"]
     names = [row["bot"] for row in rows if row["bot"].startswith("x")]
     logs = {frozenset(re.findall("I am (.)", arena("logs", "t", name).stdout)) for name in names}
@@ -308,15 +312,9 @@ def test_errors_that_a_page_can_show_keep_commands_and_flags_in_their_hints(shar
         assert "--" in raised.value.hint and not re.search("--|`", str(raised.value))
 
 
-def test_three_equal_bots_beside_one_that_crashes_get_a_third_each(arena):
-    bots = *["sample:greedy"] * 3, BOTS / "raises.py"
-    rows = arena.json("tournament", "jungo", *bots, "--deals", 40, "--seed", 1)["standings"]
-    assert sum(row["points"] for row in rows) == pytest.approx(160)
-    assert [row["share"] for row in rows] == pytest.approx([1 / 3] * 3 + [0], abs=0.08)
-
-
 def test_deals_that_are_added_by_hand_are_stored_as_another_look(arena):
-    arena("tournament", "jungo", *["sample:greedy"] * 3, "--deals", 1, "--name", "spring")
+    bots = [exiting_bot(arena.folder / "bot")] * 3
+    arena("tournament", "jungo", *bots, "--deals", 1, "--name", "spring")
     arena("resume", "spring", "--add-deals", 1)
     with arena.selected():
         assert policy_of(find_tournament("spring")) == AddedByHand()

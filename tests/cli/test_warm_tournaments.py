@@ -73,7 +73,7 @@ def test_results_do_not_depend_on_which_sandboxes_were_warm(arena, isolating, fi
 
 
 def test_warm_sandboxes_die_with_arena_and_a_resumed_run_is_the_same(arena, field, never_warm):
-    started = arena.start(*run(*field), **pausing(arena, SEATS + 1))
+    started = arena.with_empty_store().start(*run(*field), **pausing(arena, SEATS + 1))
     wait_until(lambda: (arena.folder / "pause/paused").exists() and stored_matches(arena))
     processes = psutil.Process(started.pid).children(recursive=True)
     assert sum(process.name() == "bwrap" for process in processes) > SEATS

@@ -62,9 +62,9 @@ def test_repeated_games_are_not_evidence(four_up, arena, changes, flags, fix):
     arena("report", "four_up-1", "report")
     assert "Only 2 of these 128" in (arena.folder / "report" / "index.html").read_text("utf-8")
 
-    compared = arena.json("compare", "four_up", *bots, "--against", bots[1], *QUICK, *flags)
-    assert (compared["verdict"], compared["deals"]) == ("undecided", 256)
-    assert fix in compared["warning"]
+    flags = [*flags, "--against", bots[1], "--max-deals", 8]
+    compared = arena.json("compare", "four_up", *bots, *QUICK, *flags)
+    assert compared["verdict"] == "undecided" and fix in compared["warning"]
 
 
 def test_an_opening_depends_on_the_deal_alone_and_never_ends_the_game(four_up):

@@ -48,7 +48,7 @@ def test_from_a_starter_to_a_report(duel, arena):
     arena("report", "t", "report", "--replay", 1)
     assert "Led:    nothing" in (arena.folder / "report" / "replays" / "1.html").read_text()
 
-    flags = ["--seed", 1, "--jobs", 1]
+    flags = ["--seed", 1, "--jobs", 1, "--max-deals", 96]
     assert arena.json("compare", "duel", "sample:thrifty", "mine", *flags)["verdict"] == "better"
 
 

@@ -38,14 +38,13 @@ def line_of(text, source):
 
 
 @pytest.mark.soak_with("none")
-def test_the_starters_of_four_languages_play_a_tournament(node, arena, sandbox):
+def test_the_starters_of_four_languages_play_at_one_table(node, arena, sandbox):
     languages = ["python", "javascript", "cpp", "java"]
     for language in languages:
         arena("new", "jungo", language, "--language", language)
-    flags = ["--deals", 4, "--seed", 1, "--jobs", 1, "--sandbox", sandbox]
-    board = arena.json("tournament", "jungo", *languages, *flags)
-    assert board["sandbox"] == sandbox
-    assert [(row["games"], row["faults"]) for row in board["standings"]] == [(16, {})] * 4
+    outcome = play(sandbox, *(arena.folder / language for language in languages))
+    assert [game.faults for game in outcome.games if game.faults] == []
+    assert [usage.decisions > 0 for usage in outcome.usage] == [True] * 4
 
 
 @pytest.mark.soak

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from arena.protocol.envelope import FaultKind
-from tests.support import cannot_run, faults, kinds, play, write
+from tests.support import SHORT_GAMES, cannot_run, faults, kinds, play, write
 
 LINES = 'command = ["python", "main.py"]\nprotocol = "lines"\n'
 LOOP = """
@@ -189,4 +189,4 @@ def test_a_command_that_the_locale_cannot_spell_gets_a_fix_and_no_traceback(aren
     locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0"}
     refused = arena("check", "jungo", bot, status=1, **locale, PYTHONUTF8="0")
     assert "Set PYTHONUTF8=1" in " ".join(refused.stderr.split())
-    assert arena.json("check", "jungo", bot, **locale, PYTHONUTF8="1")["accepted"]
+    assert arena.json("check", "jungo", bot, *SHORT_GAMES, **locale, PYTHONUTF8="1")["accepted"]

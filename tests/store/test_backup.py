@@ -9,7 +9,7 @@ from arena.bots.listing import ARCHIVE_MB
 from arena.store import backup, models
 from arena.tournaments.lookup import schedule_of
 from tests.store.test_releases import RELEASES, rows_by_table
-from tests.support import Arena
+from tests.support import SHORT_GAMES, Arena
 from tests.web.site.proxy import SHIPPED
 
 
@@ -38,7 +38,7 @@ def test_a_restored_store_says_the_same_and_its_bots_play(kept, new):
     shutil.rmtree(kept.home)
     kept("restore", new.folder / "second.zip", COLUMNS="80")
     assert rows_by_table(kept) == before
-    assert kept.json("check", "jungo", "mine@1")["accepted"]
+    assert kept.json("check", "jungo", "mine@1", *SHORT_GAMES)["accepted"]
 
 
 def test_an_upload_that_is_checked_during_a_backup_is_in_it(kept, monkeypatch):

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.contest.classes import gradebook
-from tests.support import Arena
-from tests.web.site.serving import PASSWORD, Visitor, serving
+from tests.support import SHORT_GAMES, Arena
+from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, serving
 
 RELEASES = sorted(Path(__file__).with_name("releases").glob("*.zip"))
 
@@ -80,8 +80,8 @@ def test_it_says_what_its_own_release_said(kept):
 
 def test_its_bots_play_on_and_its_accounts_sign_in(kept):
     assert kept.json("resume", "autumn", "--add-deals", 1)["games"] == 12
-    assert kept.json("check", "jungo", "mine@1")["accepted"]
-    with serving(kept) as site:
+    assert kept.json("check", "jungo", "mine@1", *SHORT_GAMES)["accepted"]
+    with serving(kept, worker=NO_WORKER) as site:
         student = Visitor(site.url)
         signed_in = student.post("/sign-in", username="heron@example.edu", password=PASSWORD)
         assert signed_in.status_code == 302

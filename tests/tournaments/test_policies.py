@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -76,6 +77,15 @@ def duel(new_wins):
 )
 def test_a_comparison_doubles_its_deals_until_a_verdict_or_its_limit(new_wins, expected):
     assert stages(UntilVerdict(0.02, 1000), duel(new_wins)) == expected
+
+
+def test_a_comparison_stops_when_more_deals_would_only_repeat_its_games():
+    def results(deals):
+        played = duel(lambda deal: deal % 2 == 0)(deals)
+        games = 4 * played.tables + np.arange(4 * deals) % 4
+        return replace(played, fingerprints=games.astype(np.uint64))
+
+    assert stages(UntilVerdict(0.02, 1000), results) == [256]
 
 
 def test_only_a_comparison_outlives_its_command():

@@ -36,7 +36,7 @@ def expected(arena, number):
 def test_each_line_is_beside_its_move_for_those_who_may_read_it(arena):
     script = "exports.act = (v) => (console.log(`turn ${v.turn} ${v.phase}`), v.legal[0]);"
     bots = arena.write("py.py", THINKS), arena.write("js.js", script)
-    arena("tournament", "jungo", *bots, "--deals", 2, *FLAGS)
+    arena("tournament", "jungo", *bots, "--seats", 3, "--deals", 3, *FLAGS)
     for number in (1, 2, 7):
         shown, ended = thoughts(arena, number)
         assert shown == expected(arena, number) and "\x1b" not in ended.stdout

@@ -13,28 +13,37 @@ from arena.rating.costs import estimate_cost
 from arena.tournaments.review.findings import findings_of
 from arena.tournaments.review.playouts import Disagreement, ReviewedGame
 from tests.plugins.conftest import board_package, four_up, install  # noqa: F401
+from tests.support import exiting_bot
 from tests.tournaments.planted import WEAKNESSES, changed_planner
 
 QUICK = ["--seed", 1, "--jobs", 1]
-PLANTED = [(game, kind) for game, kinds in WEAKNESSES.items() for kind in kinds]
 # The others cost so much that 32 deals show them.
 DEALS = {("turn", "draw", "follow"): 96}
-DRAWS, LOWEST = ("turn", "draw", "play"), ("drawn", "play", "play")
+DRAWS = "turn", "draw", "play"
+OTHERS = [(game, kind) for game, kinds in WEAKNESSES.items() for kind in kinds if kind != DRAWS]
 
 
 def kind_of(finding):
     return finding["phase"], finding["played"], finding["better"]
 
 
-@pytest.mark.soak_with(*(kind for _, kind in PLANTED if kind != LOWEST))
-@pytest.mark.parametrize(("game", "kind"), PLANTED, ids=str)
-def test_a_planted_weakness_is_the_first_finding(arena, game, kind):
-    bot = arena.write("weak.py", changed_planner(game, *WEAKNESSES[game][kind]))
-    review = arena.json("review", game, bot, "--deals", DEALS.get(kind, 32), *QUICK)
+def assert_is_the_first_finding(kind, review):
     first = review["findings"][0]
     assert kind_of(first) == kind and not review["strengths"]
     assert 0 < first["cost_low"] < first["cost"] < first["cost_high"]
     assert review["gap_low"] < first["cost"] < review["gap_high"]
+
+
+def test_a_planted_weakness_is_the_first_finding(reviewed):
+    assert_is_the_first_finding(DRAWS, reviewed)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(("game", "kind"), OTHERS, ids=str)
+def test_so_is_a_weakness_of_any_other_kind(arena, game, kind):
+    bot = arena.write("weak.py", changed_planner(game, *WEAKNESSES[game][kind]))
+    review = arena.json("review", game, bot, "--deals", DEALS.get(kind, 32), *QUICK)
+    assert_is_the_first_finding(kind, review)
 
 
 @pytest.mark.soak_with("kongkang", "random")
@@ -43,7 +52,7 @@ def test_a_planted_weakness_is_the_first_finding(arena, game, kind):
 )
 def test_a_bot_that_coaches_itself_has_no_findings(arena, game, bot):
     bots = [f"sample:{bot}", "--coach", f"sample:{bot}"]
-    said = arena("review", game, *bots, "--deals", 4, *QUICK).stdout
+    said = arena("review", game, *bots, "--deals", 4, "--seats", 3, *QUICK).stdout
     assert "the same move every time" in " ".join(said.split()) and "No mistakes were found" in said
 
 
@@ -53,7 +62,8 @@ def reviewed(shared_arena):
     bot = shared_arena.write(
         "weak.py", source.replace("    move = pl", "    print('<b>hm</b>')\n    move = pl")
     )
-    return shared_arena.json("review", "jungo", bot, "--deals", 24, "--html", "review.html", *QUICK)
+    flags = "--deals", 24, "--seats", 3, "--html", "review.html"
+    return shared_arena.json("review", "jungo", bot, *flags, *QUICK)
 
 
 def test_an_example_is_that_kind_of_move_and_becomes_a_test(shared_arena, reviewed):
@@ -159,16 +169,8 @@ def test_one_lucky_game_is_no_finding():
 
 
 def test_a_bot_that_never_moves_gets_its_error_and_no_praise(arena):
-    said = arena(
-        "review",
-        "jungo",
-        arena.write("bad.py", "def act(view)"),
-        "--deals",
-        1,
-        "--seats",
-        3,
-        *QUICK,
-        status=1,
-    )
+    bad, rival = arena.write("bad.py", "def act(view)"), exiting_bot(arena.folder / "rival")
+    flags = "--against", rival, "--deals", 1, "--seats", 3
+    said = arena("review", "jungo", bad, *flags, *QUICK, status=1)
     assert "SyntaxError" in said.stdout and "No game could be reviewed" in said.stdout
     assert "No mistakes" not in said.stdout and "same move" not in said.stdout

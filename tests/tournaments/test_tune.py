@@ -8,13 +8,16 @@ import pytest
 
 from arena.errors import UsageError
 from arena.rating.effects import effects_of
+from arena.scheduler.schedule import Schedule
 from arena.store import models
-from arena.tournaments.tuning.policy import Tuning
+from arena.tournaments.policies import SoFar
+from arena.tournaments.tuning.policy import Search, Tuning
 from arena.tournaments.tuning.space import parse_space, suggest
 from arena.tournaments.unread import UnreadParams
 from tests.plugins.conftest import duel, install, package  # noqa: F401
 from tests.runtime.javascript.conftest import node, runtimes  # noqa: F401
 from tests.support import FIRST_MOVE, finish, wait_until
+from tests.tournaments.simulated import as_results, by_skill
 
 QUICK = ["--seed", 1, "--jobs", 1]
 # It plays well only when `x` is 3, and more often at random the further it is from that.
@@ -55,9 +58,36 @@ def test_it_recovers_a_planted_best_setting(arena):
     assert deals[-1] == deals[-2] and not searched & set().union(*deals[11 + 4 + 2 :])
 
 
-def test_it_finds_the_best_of_three(arena):
-    said = arena(*tune(arena, "--param", "x=1,3,5", "--max-games", 2000)).stdout
-    assert said.startswith("Better") and "peaked.py:x=3\n" in said and " points\n" in said
+def search(written, games, skill):
+    """Follow a search at two seats, in games that are drawn with this `skill(x)`."""
+    policy, rng = Tuning(parse_space([written]), games, "bot"), np.random.default_rng(1)
+    schedule, params, parts = Schedule(b"", ((0, 1),), streams=(0,)), [{"x": 0}, {}], []
+
+    def so_far():
+        return SoFar(schedule, lambda: as_results(len(params), parts), params=lambda: params)
+
+    while stage := policy.next_stage(so_far()):
+        params += stage.variants
+        schedule = schedule.with_more_deals(stage.deals, stage.tables, stage.first_deal)
+        play = by_skill([skill(one["x"]) if one else 0 for one in params], rng)
+        for match in list(schedule.first_rotations())[len(parts) :]:
+            parts.append((match.table, match.bots, play(match.bots, len(match.deals))))
+    found = Search(policy, so_far())
+    assert schedule.games <= games
+    return found.candidates[found.winner]["x"], found.estimate().verdict
+
+
+def test_a_search_finds_the_best_value_and_confirms_only_a_real_gain():
+    assert search("x=1,3,5", 2000, lambda x: -0.5 * abs(x - 3)) == (3, "better")
+    assert search("x=1,3,5", 2000, lambda x: -x) == (1, "worse")
+    assert search("x=1,3,5", 2000, lambda x: 0)[1] in ("undecided", "no_difference")
+
+
+def test_the_command_names_the_better_value(arena):
+    arena.write("picky.py", FIRST_MOVE.replace("0", "0 if view.params.get('x') == 3 else 99"))
+    flags = "--param", "x=1,3", "--max-games", 300, *QUICK
+    said = arena("tune", "duel", "picky.py", *flags).stdout
+    assert said.startswith("Better") and "picky.py:x=3\n" in said and " points\n" in said
     assert "fixed size" in arena("resume", "tune-1", "--add-deals", 1, status=2).stderr
 
 
@@ -138,7 +168,6 @@ def test_an_effect_is_told_from_noise():
         ["check", "duel", "BOT"],
         ["debug", "duel", "BOT", "--games", 2],
         ["tournament", "duel", "BOT", "--fill", "--deals", 1],
-        ["compare", "duel", "sample:lowest", "BOT", "--max-deals", 1],
         ["review", "duel", "sample:lowest", "--coach", "BOT", "--deals", 1],
     ],
     ids=lambda command: command[0],

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.browsers import open_browser
-from tests.support import Arena
+from tests.support import SHORT_GAMES, Arena
 from tests.web.examples import EMAIL, ENTRANTS, FAULTY, FORMULA, HOARDER, LONG, TITLE
 
 
@@ -11,7 +11,7 @@ def played(tmp_path_factory):
     arena = Arena(tmp_path_factory.mktemp("web"), "none")
     for number, (name, source) in enumerate(ENTRANTS.items()):
         file = arena.write(f"entrant{number}.py", source)
-        arena("submit", "jungo", file, "--name", name, "--owner", f"{number}{EMAIL}")
+        arena("submit", "jungo", file, "--name", name, "--owner", f"{number}{EMAIL}", *SHORT_GAMES)
     for game, bots in {
         "jungo": [
             *ENTRANTS,
