@@ -133,9 +133,6 @@ class ProgressBar(contextlib.ExitStack):
             self._last_line = now
             notice(f"{done:,} of {total:,} {unit}, {left}")
 
-    def games(self, done: int, total: int, seconds: float | None = None) -> None:
-        self("games", done, total, seconds)
-
     def _start(self, unit: str) -> None:
         from rich import progress
         from rich.console import Console

@@ -26,9 +26,7 @@ def highlights(name: str, ranked: Collection[str]) -> list[int]:
         scheduled = schedule.match(key)
         if all(scores.get(bot) == _CLEAN_WIN for bot in set(scheduled.bots) - unranked):
             continue
-        match = tournament.matches.get(key=key)
-        results = packing.unpack_results(match.results, schedule.seats)
-        lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
+        results, lengths = results_and_lengths(tournament, key)
         clean = ~results["faulted"].any(axis=1)
         unfit = (lengths > MOST_MOVES) | _won_by(results, [b in unranked for b in scheduled.bots])
         for position, bot in enumerate(scheduled.bots):
@@ -48,6 +46,12 @@ def highlights(name: str, ranked: Collection[str]) -> list[int]:
     return sorted(set(chosen.values()))
 
 
+def results_and_lengths(tournament: models.Tournament, key: int) -> tuple[NDArray[Any], ...]:
+    match = tournament.matches.get(key=key)
+    lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
+    return packing.unpack_results(match.results, len(tournament.tables[0])), lengths
+
+
 def _won_by(results: NDArray[Any], positions: Sequence[bool]) -> NDArray[np.bool_]:
     """For each game, whether a bot at one of the marked positions came first."""
     is_marked = np.array(positions)[results["position"]]
@@ -61,9 +65,7 @@ def featured_game(tournament: models.Tournament, ranking: Sequence[str]) -> int 
     matches = map(schedule.match, range(open_matches(tournament)))
     if not (best := min(matches, key=lambda m: sorted(rank_of[b] for b in m.bots), default=None)):
         return None
-    match = tournament.matches.get(key=best.key)
-    results = packing.unpack_results(match.results, schedule.seats)
-    lengths = np.array([len(moves) for moves in packing.unpack_moves(match.moves)])
+    results, lengths = results_and_lengths(tournament, best.key)
     leader = best.bots.index(min(best.bots, key=rank_of.__getitem__))
     lost = results[results["position"] == leader]["points"] < 1
     # A room watches it, so it is on the short side.

@@ -6,7 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
-from arena.store import models, packing
+from arena.store import models
+from arena.tournaments.highlights import results_and_lengths
 from arena.tournaments.leaderboard import Row
 from arena.tournaments.lookup import open_matches, schedule_of
 
@@ -37,12 +38,10 @@ def games_between(
             seated = [names[bot] for bot in scheduled.bots]
             if not (pairs := [pair for pair in permutations(seated, 2) if pair in missing]):
                 continue
-            match = tournament.matches.get(key=scheduled.key)
-            results = packing.unpack_results(match.results, schedule.seats)
+            results, lengths = results_and_lengths(tournament, scheduled.key)
             by_position = np.take_along_axis(results["place"], results["position"].argsort(), 1)
             places = dict(zip(seated, by_position.T, strict=True))
             shows = np.array([places[upper] < places[lower] for upper, lower in pairs])
-            lengths = np.array(list(map(len, packing.unpack_moves(match.moves))))
             while shows.any():
                 count, has_fault = shows.sum(axis=0), results["faulted"].any(axis=1)
                 game = int(np.lexsort((lengths, -count, has_fault, count == 0))[0])

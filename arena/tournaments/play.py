@@ -38,18 +38,14 @@ _MOST_SCOUTS, _DEALS_FOR_A_SCOUT = 16, 12
 
 
 class Progress(Protocol):
-    def __call__(self, done: int, total: int, seconds_left: float | None = None, /) -> None: ...
-
-
-class NamedProgress(Protocol):
-    """A `Progress` that is also told what is being counted."""
+    """Is told what is being counted, how many are done, and the seconds left if they are known."""
 
     def __call__(
         self, unit: str, done: int, total: int, seconds: float | None = None, /
     ) -> None: ...
 
 
-def no_progress(done: int, total: int, seconds_left: float | None = None) -> None:
+def no_progress(unit: str, done: int, total: int, seconds: float | None = None) -> None:
     """For games that nobody is watching."""
 
 
@@ -202,12 +198,14 @@ def _play_matches(
         seated = settings, runner.sandbox, tuple(bots)
         return Match(*seated, tuple(deals), match.rotation, scouts=scouts, logs_whole_games=True)
 
+    unit = "games of the final" if tournament.is_final else "games"
+
     def watch(begun: Mapping[int, Headway | Outcome]) -> None:
         forecast.note(begun)
         seconds = forecast.seconds_left(runner.workers.jobs, bench.benched)
         # Or else the bar would work out a time of its own, from the slow first moves.
         done = done_before if seconds is None else forecast.games_done()
-        progress(done, forecast.total, seconds)
+        progress(unit, done, forecast.total, seconds)
 
     forecast.begin_stage(schedule, to_play, likely_more)
     done_before = forecast.games_done()

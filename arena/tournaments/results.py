@@ -14,10 +14,6 @@ from arena.tournaments.repeats import fingerprinter_for
 Numbering = Mapping[models.Tournament, Sequence[int]]
 
 
-def own_numbering(tournament: models.Tournament) -> Numbering:
-    return {tournament: range(tournament.entrants.count())}
-
-
 def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Results:
     """The games of `matches`, one tournament after another and in the order of their numbers."""
     starts, games_before, tables_before = {}, 0, 0
@@ -67,4 +63,4 @@ def load_results(numbering: Numbering, matches: QuerySet[models.Match]) -> Resul
 
 
 def results_of(tournament: models.Tournament) -> Results:
-    return load_results(own_numbering(tournament), tournament.matches.all())
+    return load_results({tournament: range(tournament.entrants.count())}, tournament.matches.all())

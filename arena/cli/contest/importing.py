@@ -56,8 +56,7 @@ def import_download(
     hints = asking(partial(confirm_import, contest, path, hints), yes=yes, answers=answer)
     runner = flags.run_options(sandbox, jobs).runner()
     with ProgressBar() as progress:
-        checked = partial(progress, "bots checked")
-        report = import_work(contest, path, hints, author_for(), runner, checked)
+        report = import_work(contest, path, hints, author_for(), runner, progress)
     for note in report.notes:
         notice(note)
     if as_json:

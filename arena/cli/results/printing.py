@@ -11,12 +11,11 @@ from typer import Argument, Option
 from arena.cli import flags
 from arena.cli.flags import switch, valued
 from arena.cli.results.standings import (
-    show_csv,
     show_final_notice,
     show_head_to_head,
     show_leaderboard,
 )
-from arena.cli.terminal import notice, quoted, show, show_json
+from arena.cli.terminal import notice, quoted, show, show_bytes, show_json
 from arena.errors import UsageError
 from arena.text import counted
 
@@ -48,7 +47,9 @@ def ratings(
     board = leaderboard(name, method.value)
     show_final_notice(board.name)
     if as_csv:
-        show_csv(board)
+        from arena.web.standings_csv import standings_csv
+
+        show_bytes(standings_csv(board))
         return
     show_leaderboard(board, as_json, details)
     if not as_json:

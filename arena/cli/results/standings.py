@@ -4,7 +4,7 @@ from dataclasses import asdict
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from arena.cli.terminal import notice, quoted, say, show, show_bytes, show_json, show_table
+from arena.cli.terminal import notice, quoted, say, show, show_json, show_table
 from arena.text import counted
 
 if TYPE_CHECKING:
@@ -91,12 +91,6 @@ def _cells(row: "Row") -> list[str]:
         f"{row.sigma:.2f}",
         f"{row.games:,}",
     ]
-
-
-def show_csv(board: "Leaderboard") -> None:
-    from arena.web.standings_csv import standings_csv
-
-    show_bytes(standings_csv(board))
 
 
 def show_head_to_head(board: "Leaderboard", always: bool = False) -> None:

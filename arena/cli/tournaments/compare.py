@@ -37,7 +37,7 @@ def compare(
 
     policy = until_verdict(smallest_gain / 100, max_deals)
     with ProgressBar() as progress:
-        played = play_comparison(request, (new, old), against or [], policy, progress.games)
+        played = play_comparison(request, (new, old), against or [], policy, progress)
     show_comparison(played, as_json)
 
 

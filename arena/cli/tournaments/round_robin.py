@@ -41,7 +41,7 @@ def demo(
         settings = flags.match_settings(game, move_ms=move_ms, memory_mb=memory_mb)
         request = Request(settings, flags.run_options(sandbox, jobs))
         with ProgressBar() as progress:
-            played = play_round_robin(request, demo_round_robin(game), progress.games)
+            played = play_round_robin(request, demo_round_robin(game), progress)
         show_leaderboard(leaderboard_of(played))
         show()
     notice(
@@ -87,7 +87,7 @@ def tournament(
     )
     if not dry_run:
         with ProgressBar() as progress:
-            played = play_round_robin(request, asked, progress.games)
+            played = play_round_robin(request, asked, progress)
         _show(played, as_json)
     elif as_json:
         show_json(asdict(estimate_round_robin(request, asked)))
@@ -121,7 +121,7 @@ def resume(
     is_explicit = bool(source and source.name == "COMMANDLINE")
     found = find_tournament(name)
     with ProgressBar() as progress:
-        resume_run(found, where, is_explicit, add_deals, progress.games)
+        resume_run(found, where, is_explicit, add_deals, progress)
     if found.kind == found.Kind.TUNING:
         show_tuning(found, as_json)
         return

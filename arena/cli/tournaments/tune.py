@@ -50,7 +50,7 @@ def tune(
     space = parse_space(param or [])
     length = max_games, None if time_budget is None else flags.parse_duration(time_budget)
     with ProgressBar() as progress:
-        played = play_tuning(request, bot, space, against or [], *length, progress.games)
+        played = play_tuning(request, bot, space, against or [], *length, progress)
     show_tuning(played, as_json)
 
 

@@ -23,7 +23,7 @@ from arena.files import require_path, temporary_folder
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.text import as_name
-from arena.tournaments.play import NamedProgress
+from arena.tournaments.play import Progress
 
 
 def confirm_regrade(team: models.Team, author: Author) -> None:
@@ -34,7 +34,7 @@ def confirm_regrade(team: models.Team, author: Author) -> None:
 
 
 def regrade(
-    team: models.Team, fix: Path | None, author: Author, runner: Runner, progress: NamedProgress
+    team: models.Team, fix: Path | None, author: Author, runner: Runner, progress: Progress
 ) -> None:
     contest = team.contest
     with playing(contest, runner) as runner:

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from math import comb
 
@@ -34,15 +33,13 @@ from arena.store.database import exclusively
 from arena.text import counted
 from arena.tournaments.create import Kind, create_tournament, make_secret
 from arena.tournaments.lookup import is_finished, schedule_of
-from arena.tournaments.play import NamedProgress, play_tournament
+from arena.tournaments.play import Progress, play_tournament
 from arena.tournaments.policies import Policy, Size
 from arena.tournaments.size import design_tables, policy_for
 from arena.tournaments.stored_policies import policy_of
 
 
-def play_final(
-    contest: models.Contest, size: Size, runner: Runner, progress: NamedProgress
-) -> None:
+def play_final(contest: models.Contest, size: Size, runner: Runner, progress: Progress) -> None:
     """Plays only what is missing or has changed, so it can be run again at any time."""
     with playing(contest, runner) as runner:
         contest.refresh_from_db()
@@ -60,11 +57,11 @@ def play_final(
         if not _revise(contest, field, size):
             _begin(contest, field, size, runner)
         assert contest.final
-        play_tournament(contest.final, runner, partial(progress, "games of the final"))
-        mark_teams(contest, active_teams(contest), runner, partial(progress, "bots marked"))
+        play_tournament(contest.final, runner, progress)
+        mark_teams(contest, active_teams(contest), runner, progress)
 
 
-def replay_team(team: models.Team, runner: Runner, progress: NamedProgress) -> None:
+def replay_team(team: models.Team, runner: Runner, progress: Progress) -> None:
     """Play that team's games in the final again, and nobody else's."""
     contest = team.contest
     if not (final := contest.final):
@@ -73,7 +70,7 @@ def replay_team(team: models.Team, runner: Runner, progress: NamedProgress) -> N
     was_stopped = not is_finished(final) and not final_notice(final)
     if was_stopped or _revise(contest, _field(contest), Size(), only=team.pk):
         assert contest.final
-        play_tournament(contest.final, runner, partial(progress, "games of the final"))
+        play_tournament(contest.final, runner, progress)
     else:
         runner.notify("The teams or their bots have changed since the final. Play the final again.")
 

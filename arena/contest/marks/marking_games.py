@@ -71,12 +71,12 @@ def mark_teams(
         if not playing:
             return
         total = len(tried) + len(playing)
-        progress(len(tried), total)
+        progress("bots marked", len(tried), total)
         for tournament in play_tournaments(dict.fromkeys(playing, policy), runner):
             status, version = playing[tournament]
             store_score(status, version, tournament.marking, score_of(tournament))
             tried.add(version.pk)
-            progress(len(tried), total)
+            progress("bots marked", len(tried), total)
 
 
 @transaction.atomic

@@ -248,12 +248,12 @@ def _check_all(
             unpack = partial(unpack_submission, submission, files.enter_context(temporary_folder()))
             return check_upload(unpack, settings, runner.sandbox, pool), files.pop_all()
 
-    progress(0, len(uploads))
+    progress("bots checked", 0, len(uploads))
     with contextlib.closing(pool), ThreadPoolExecutor(pool.jobs) as threads:
         checks = threads.map(check, uploads)
         for upload, (verdict, files) in zip(uploads.values(), checks, strict=True):
             with files:
                 record_verdict(upload, verdict)
             verdicts.append(verdict)
-            progress(len(verdicts), len(uploads))
+            progress("bots checked", len(verdicts), len(uploads))
     return verdicts

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from typing import Any, ClassVar, get_args
 
 from django.db import transaction
@@ -19,7 +18,7 @@ from arena.errors import ArenaError, UsageError
 from arena.scheduler.runner import Runner
 from arena.store import models
 from arena.tournaments.leaderboard import leaderboard
-from arena.tournaments.play import NamedProgress
+from arena.tournaments.play import Progress
 from arena.tournaments.policies import Size
 
 
@@ -27,7 +26,7 @@ from arena.tournaments.policies import Size
 class Final(Size):
     kind: ClassVar = "final"
 
-    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> None:
+    def run(self, contest: models.Contest, runner: Runner, progress: Progress) -> None:
         round_robin.play_final(contest, Size(**asdict(self)), runner, progress)
         _rate_final(contest)
 
@@ -37,7 +36,7 @@ class Preview:
     kind: ClassVar = "preview"
     also: Sequence[str] = ()
 
-    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> object:
+    def run(self, contest: models.Contest, runner: Runner, progress: Progress) -> object:
         scores = score_samples(contest, runner, self.also)
         return [(name, f"{share.mean:.1%}", mark) for name, share, mark in scores]
 
@@ -50,7 +49,7 @@ class Regrade:
     why: str = ""
     fix: str = ""
 
-    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> None:
+    def run(self, contest: models.Contest, runner: Runner, progress: Progress) -> None:
         team, fix = contest.teams.get(pk=self.team), inbox_path(self.fix) if self.fix else None
         regrade(team, fix, Author(self.who, self.why), runner, progress)
         _rate_final(contest)
@@ -73,9 +72,11 @@ class Import:
             sheet = open_class_list(inbox_path(self.worksheet), self.encoding or None)
         return ImportOptions(self.matches, sheet, self.late)
 
-    def run(self, contest: models.Contest, runner: Runner, progress: NamedProgress) -> object:
-        path, checked = inbox_path(self.download), partial(progress, "bots checked")
-        return asdict(import_work(contest, path, self.options(), Author(self.who), runner, checked))
+    def run(self, contest: models.Contest, runner: Runner, progress: Progress) -> object:
+        path = inbox_path(self.download)
+        return asdict(
+            import_work(contest, path, self.options(), Author(self.who), runner, progress)
+        )
 
 
 Task = Final | Preview | Regrade | Import

@@ -88,7 +88,8 @@ class Reviewer:
             coach = MatchBot(self._field[0].unpacked.files, seed)
             matches.append(self._match((coach,), [(game, game.moves) for game in games]))
         unread = UnreadParams(self._runner.notify)
-        for games, outcome in zip(stored, self._play(matches, progress), strict=True):
+        outcomes = self._play(matches, "games shown to the coach", progress)
+        for games, outcome in zip(stored, outcomes, strict=True):
             unread.note(self._field[0].name, self._field[0].unpacked.files, outcome.usage[0])
             for game, asked in zip(games, outcome.games, strict=True):
                 self._note_faults(game, asked)
@@ -120,7 +121,7 @@ class Reviewer:
                 for n in range(count)
             ]
         matches = [self._match(self._table(n), part) for n, part in enumerate(parts)]
-        for part, outcome in zip(parts, self._play(matches, progress), strict=True):
+        for part, outcome in zip(parts, self._play(matches, "playouts", progress), strict=True):
             for (game, _), played in zip(part, outcome.games, strict=True):
                 self._note_faults(game, played)
                 game.takeovers.append(played.result.points[game.seat])
@@ -170,10 +171,10 @@ class Reviewer:
         rotation, sandbox = games[0][0].rotation, self._runner.sandbox
         return Match(self._settings, sandbox, bots, deals, rotation, scripts=scripts)
 
-    def _play(self, matches: Sequence[Match], progress: Progress) -> Iterator[Outcome]:
+    def _play(self, matches: Sequence[Match], unit: str, progress: Progress) -> Iterator[Outcome]:
         done, total = 0, sum(len(match.deals) for match in matches)
         workers, notify = self._runner.workers, self._runner.notify
-        progress(done, total)
+        progress(unit, done, total)
         for outcome in play_in_order(range(len(matches)), matches.__getitem__, workers, notify):
-            progress(done := done + len(outcome.games), total)
+            progress(unit, done := done + len(outcome.games), total)
             yield outcome

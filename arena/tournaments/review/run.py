@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from arena.bots.competitors import Competitor, with_distinct_names
@@ -16,7 +15,7 @@ from arena.text import counted
 from arena.tournaments.create import Kind, Plan, make_secret
 from arena.tournaments.faults import faults_of
 from arena.tournaments.leaderboard import leaderboard_of
-from arena.tournaments.play import NamedProgress
+from arena.tournaments.play import Progress, no_progress
 from arena.tournaments.policies import FixedDeals
 from arena.tournaments.review.findings import Finding, findings_of
 from arena.tournaments.review.playouts import Reviewer
@@ -98,7 +97,7 @@ def play_review(
     coach: str | None,
     against: Sequence[str],
     deals: int | None,
-    progress: NamedProgress,
+    progress: Progress,
 ) -> Review:
     settings, game, seats = request.settings, request.settings.game, request.settings.seats
     named = bot, coach or default_coach(game), *opponents_for(game, seats, against)
@@ -108,7 +107,7 @@ def play_review(
         schedule = Schedule(make_secret(request.seed), (tuple(range(seats)),))
         policy = FixedDeals(deals or REVIEW_GAMES // seats)
         plan = Plan(Kind.REVIEW, settings, table, schedule, policy)
-        tournament = start_run(plan, runner, partial(progress, "games"))
+        tournament = start_run(plan, runner, progress)
         return review_tournament(tournament, [teacher, *table[1:]], runner, progress)
 
 
@@ -116,12 +115,12 @@ def review_tournament(
     tournament: models.Tournament,
     field: Sequence[Competitor],
     runner: Runner,
-    progress: NamedProgress = lambda *counts: None,
+    progress: Progress = no_progress,
 ) -> Review:
     """Reviews its first entrant, once it is played. `field` is the coach, and then the others."""
     seats, reviewer = len(field), Reviewer(tournament, field, runner)
-    games = reviewer.ask_coach(partial(progress, "games shown to the coach"))
-    played_out = reviewer.play_out(games, partial(progress, "playouts"))
+    games = reviewer.ask_coach(progress)
+    played_out = reviewer.play_out(games, progress)
     kinds = findings_of(tournament.name, find_plugin(tournament.game), games, played_out)
     lost = [0 if game.is_spoilt else sum(n for _, n in game.losses()) for game in played_out]
     gaps = [sum(lost[at : at + seats]) / seats for at in range(0, len(lost), seats)]
