@@ -209,8 +209,10 @@ def is_gone(process):
 
 
 def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+    """It looks less often as the wait grows, because looking takes CPU time too."""
+    deadline, pause = time.monotonic() + seconds, 0.02
     while not (value := condition()):
         assert time.monotonic() < deadline, "It did not come to pass."
-        time.sleep(0.02)
+        time.sleep(pause)
+        pause = min(1.2 * pause, 0.2)
     return value
