@@ -29,7 +29,7 @@ def test_the_readmes_bot_plays(arena, isolating):
     readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
     arena.write("mybot.py", re.search(r"```python\n(.*?)```", readme, re.DOTALL)[1])
     command = shlex.split(re.search(r"^arena (tournament jungo mybot.py.*)$", readme, re.M)[1])
-    board = arena.json(*command, "--deals", 2, "--seats", 3, "--sandbox", isolating)
+    board = arena.json(*command, "--deals", 2, "--sandbox", isolating)
     assert board["sandbox"] == isolating
     assert {row["bot"]: row["faults"] for row in board["standings"]}["mybot"] == {}
 
