@@ -12,7 +12,6 @@ from arena.contest.judging.candidates import Candidate, find_candidates
 from arena.contest.judging.history import History, Score, Terms, Version
 from arena.contest.judging.lateness import Lateness
 from arena.contest.settings.times import show_time
-from arena.text import listed
 
 STAFF_FAULTED = (
     "A staff bot had faults in so many games that they could decide the mark. The teacher has to "
@@ -154,8 +153,7 @@ def _by_games(history: History, terms: Terms, candidates: Sequence[Candidate]) -
     said = [f"Version {best.version.number} counts.", best.why]
     said.append(terms.late.describe_cost(best.lateness))
     if len(earned) > 1:
-        numbers = sorted(one.version.number for one in earned)
-        said.append(f"Of versions {listed(list(map(str, numbers)))}, it earns the most.")
+        said.append(f"It earns the most of the {len(earned)} versions that were marked.")
     if mark is not None:
         kind = Kind.MARKED
     elif best.lateness.is_known:

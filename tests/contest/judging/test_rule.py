@@ -107,7 +107,7 @@ def test_the_mark_is_the_best_after_the_penalty():
     assert (status.version.number, status.finalist.number) == (3, 1)
     assert status.reason == (
         "Version 3 counts. It is the last version of its day. It is 2 days late, which costs 20% "
-        "of its mark. Of versions 1, 2, 3, 4, it earns the most."
+        "of its mark. It earns the most of the 4 versions that were marked."
     )
 
 
