@@ -162,9 +162,9 @@ def _match(
         contest.unmatched.filter(same).delete()
     # The teacher has dealt with a submission by matching it, or one of its rivals.
     decided = {teams[one] for one in chosen if one in teams}
-    for one, why in found.items():
-        if isinstance(why, str):
-            report.why_unmatched |= dict.fromkeys(one.entries, why)
+    for one, whose in found.items():
+        if isinstance(whose, str):
+            report.why_unmatched |= dict.fromkeys(one.entries, whose)
             _remember(contest, one, teams.get(one), one in chosen or teams.get(one) in decided)
     report.unmatched = sorted(report.why_unmatched)
     return matched
