@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from arena.contest.audit.questions import Author, Question, Unanswered
     from arena.contest.lms.class_list import ClassList
 
-Yes = Annotated[bool, Option("--yes", help="Do not ask before changing marks.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask before changing marks or deleting.")]
 Answers = Annotated[
     list[str] | None,
     Option("--answer", metavar="ANSWER", help="Answer a question in advance. May be repeated."),
@@ -48,11 +48,13 @@ def asking(
 
     from arena.contest.audit.questions import Unanswered
 
-    given, unseen = [*(answers or []), *["yes"] * yes], list[str]()
+    given, unseen = list(answers or []), list[str]()
+    if yes:
+        given.append("yes")
 
     def tell(question: "Question", answer: str) -> None:
-        is_choice = len(question.answers) > 1
-        unseen.extend([f"{question.text} Taken as: {question.answers[answer]}."] * is_choice)
+        if len(question.answers) > 1:
+            unseen.append(f"{question.text} Taken as: {question.answers[answer]}.")
         unseen.extend(question.shown_details)
 
     author = replace(author_for(reason), answers=given, is_present=_has_terminal(), tell=tell)

@@ -1,5 +1,6 @@
 """Commands that set up a contest."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,16 +10,17 @@ from typer import Option
 from typer.core import TyperCommand, TyperOption
 
 from arena.cli import flags
-from arena.cli.contest.asking import Why, Yes, asking, author_for
+from arena.cli.contest.asking import Why, Yes, asking
 from arena.cli.contest.teams import ask_days_late
 from arena.cli.flags import switch, valued
 from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import notice, quoted, show, show_table
-from arena.errors import HostError, UsageError
+from arena.errors import HostError
 from arena.text import counted
 
 if TYPE_CHECKING:
     from arena.bots.competitors import Competitor
+    from arena.contest.marks.status import TeamStatus
     from arena.store.models import Contest
 
 app = typer.Typer()
@@ -143,16 +145,12 @@ def set_settings(
 
 
 @app.command()
-def delete(
-    name: flags.ContestName, yes: bool = switch("--yes", "Confirm. This cannot be undone.")
-) -> None:
+def delete(name: flags.ContestName, yes: Yes = False) -> None:
     """Delete a contest that has no uploads, or that is archived."""
     from arena.contest.admin.erasure import delete_contest
 
     contest = flags.find_contest(name)
-    if not yes:
-        raise UsageError(f"Deleting {contest.name} cannot be undone. Add --yes to confirm.")
-    delete_contest(contest, author_for())
+    asking(partial(delete_contest, contest), yes=yes)
     show(f"{contest.name} has been deleted.")
 
 
@@ -168,10 +166,7 @@ def show_contest(name: flags.ContestName, sandbox: flags.Sandbox = "auto") -> No
     for status in class_status(contest):
         team, version = status.team, status.version.number if status.version else ""
         mark = "" if status.mark is None else f"{status.mark:g}"
-        kind = status.kind + ", extension" * bool(team.extension)
-        kind += f", {counted(status.days_late, 'day')} late" if status.days_late else ""
-        kind += ", disqualified" * bool(team.disqualified and status.kind != "disqualified")
-        kind += ", not settled" if status.unsettled and status.mark is not None else ""
+        kind = ", ".join(_tags(status))
         rows.append([status.label, team.alias, str(version), mark, str(status.rank or ""), kind])
     if rows[1:]:
         show()
@@ -207,6 +202,18 @@ def example(
     show(f"  arena contest create example --game {game}")
     show(f"  arena contest roster example {quoted(gradebook)}")
     show(f"  arena contest import example {quoted(download)}")
+
+
+def _tags(status: "TeamStatus") -> Iterator[str]:
+    yield status.kind
+    if status.team.extension:
+        yield "extension"
+    if status.days_late:
+        yield f"{counted(status.days_late, 'day')} late"
+    if status.team.disqualified and status.kind != "disqualified":
+        yield "disqualified"
+    if status.unsettled and status.mark is not None:
+        yield "not settled"
 
 
 def _show_settings(contest: "Contest") -> None:

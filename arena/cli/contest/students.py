@@ -9,11 +9,10 @@ import typer
 from typer import Argument
 
 from arena.cli import flags
-from arena.cli.contest.asking import Answers, Why, Yes, asking, author_for, open_sheet
+from arena.cli.contest.asking import Answers, Why, Yes, asking, open_sheet
 from arena.cli.flags import switch
 from arena.cli.results.standings import show_out_of_date
 from arena.cli.terminal import notice, say, show, show_json, show_table
-from arena.errors import UsageError
 from arena.text import counted, listed
 
 app = typer.Typer()
@@ -37,7 +36,8 @@ def roster(
     contest, class_list = flags.find_contest(name), open_sheet(file, encoding)
     run = partial(import_class_list, contest, class_list, add=add, preview=dry_run)
     change, effects = asking(run, reason, yes, answer)
-    change.notes += effects * dry_run
+    if dry_run:
+        change.notes += effects
     fields = ("id", "name", "email", "team")
     students = [{key: getattr(person, key) for key in fields} for person in change.students]
     for note in change.notes:
@@ -84,34 +84,23 @@ def merge_students(
 def delete_student(
     name: flags.ContestName,
     student: Annotated[str, Argument(metavar="STUDENT", help="An id, an email or a full name.")],
-    yes: bool = switch("--yes", "Confirm. This cannot be undone."),
+    yes: Yes = False,
     reason: Why = "",
     answer: Answers = None,
 ) -> None:
     """Delete a student's data. If they are its last member, their team's work is deleted too."""
     from arena.contest.admin.erasure import erase_student
-    from arena.contest.people.teams import as_person, find_student
+    from arena.contest.people.teams import find_student
 
     found = find_student(flags.find_contest(name), student)
-    who = as_person(found).label
-    if not yes:
-        raise UsageError(f"Deleting {who} cannot be undone. Add --yes to confirm.")
-    say(" ".join(asking(partial(erase_student, found), reason, answers=answer)))
+    say(" ".join(asking(partial(erase_student, found), reason, yes, answer)))
 
 
 @app.command()
-def archive(
-    name: flags.ContestName, yes: bool = switch("--yes", "Confirm. This cannot be undone.")
-) -> None:
+def archive(name: flags.ContestName, yes: Yes = False) -> None:
     """Delete every student's data, bots and marks. The final's standings stay, under aliases."""
     from arena.contest.admin.erasure import archive_contest
 
     contest = flags.find_contest(name)
-    if not yes and not contest.archived:
-        raise UsageError(
-            f"Archiving deletes the {counted(contest.students.count(), 'student')} of {name}, with "
-            "their bots and marks, and cannot be undone. First save the gradebook, and take any "
-            "bots that you want as staff bots. Then add --yes."
-        )
-    archive_contest(contest, author_for())
+    asking(partial(archive_contest, contest), yes=yes)
     show(f"{contest.name} is archived. Backups and earlier reports are not changed.")

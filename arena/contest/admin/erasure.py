@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import ProtectedError
 
 from arena.contest.audit.log import record
-from arena.contest.audit.questions import Author, Question
+from arena.contest.audit.questions import Author, Question, confirmation
 from arena.contest.marks.out_of_date import is_being_marked
 from arena.contest.people.accounts import delete_if_unused, dismiss_claims, remove_assistant
 from arena.contest.people.sharing import records_elsewhere
@@ -22,11 +22,13 @@ from arena.store import models
 from arena.store.backup import BACKUP_LOCK
 from arena.store.database import lock, purge_deleted
 from arena.store.files import stored_folder
+from arena.text import counted
 from arena.tournaments.lookup import is_finished
 
 
 def erase_student(student: models.Student, author: Author) -> list[str]:
     """Asks about their records in other contests. Returns sentences that say what was done."""
+    _confirm(author, f"This deletes the data of {as_person(student).label}.", "Delete their data")
     with _erasing() as digests:
         records, kept = [student], _other_records(student)
         if kept and author.ask(_where_to_delete(student, kept)) == "everywhere":
@@ -41,6 +43,10 @@ def erase_student(student: models.Student, author: Author) -> list[str]:
     if kept:
         said.append(f"They are still in {_contest_names(kept)}, with their data and any account.")
     return [*said, "Backups and earlier reports are not changed."]
+
+
+def _confirm(author: Author, effect: str, yes: str) -> None:
+    author.ask(confirmation(f"{effect} It cannot be undone.", [], yes, required=True))
 
 
 def _check_is_idle(contest: models.Contest) -> None:
@@ -92,6 +98,13 @@ def _erase_record(student: models.Student, author: Author) -> set[str]:
 
 def archive_contest(contest: models.Contest, author: Author) -> None:
     """Only its settings stay, and its final's standings and replays, under aliases."""
+    if not contest.archived:
+        effect = (
+            f"Archiving deletes the {counted(contest.students.count(), 'student')} of "
+            f"{contest.name}, with their bots and marks, so first save the gradebook and take any "
+            "bots that you want as staff bots."
+        )
+        _confirm(author, effect, "Archive the contest")
     with _erasing() as digests:
         contest.refresh_from_db()
         if contest.archived:
@@ -128,6 +141,7 @@ def delete_contest(contest: models.Contest, author: Author) -> None:
     """For one that was created by mistake, or is archived. It never deletes a student's work."""
     if models.Upload.objects.filter(team__contest=contest).exists():
         raise UsageError(f"Students have handed in bots for {contest.name}. Archive it first.")
+    _confirm(author, f"This deletes {contest.name}, with any class list.", "Delete the contest")
     archive_contest(contest, author)
     with _erasing() as digests:
         digests.update(contest.staff_bots.values_list("source", flat=True))

@@ -25,8 +25,9 @@ class Question:
 
     @property
     def shown_details(self) -> list[str]:
-        more = len(self.details) - _MOST_DETAILS
-        return [*self.details[:_MOST_DETAILS], *[f"And {more:,} more."] * (more > 0)]
+        if (more := len(self.details) - _MOST_DETAILS) > 0:
+            return [*self.details[:_MOST_DETAILS], f"And {more:,} more."]
+        return list(self.details)
 
 
 def confirmation(text: str, details: Sequence[str], yes: str, *, required: bool) -> Question:

@@ -80,10 +80,10 @@ def dismiss_claims(claims: QuerySet[models.Claim]) -> None:
 
 
 @transaction.atomic
-def reset_password(account: models.Account, stamp: str | None, author: Author) -> None:
-    """Only if `stamp` is current. With no stamp, a link that is still unused stays valid."""
+def reset_password(account: models.Account, stamp: str, author: Author) -> None:
+    """Only if `stamp` is current. Otherwise, a link that is still unused stays valid."""
     account.refresh_from_db()
-    if stamp == account.password_stamp or (not stamp and account.has_usable_password()):
+    if stamp == account.password_stamp:
         forget_password(account)
         for student in account.enrolments.all():
             record(student.contest, author, "Reset a student's password.", student.team)

@@ -46,13 +46,13 @@ def _time(label: str, hint: str, column: str, day_starts: bool = False) -> _Text
     )
 
 
-def _number(label: str, hint: str, least: int, most: int) -> forms.IntegerField:
+def number_field(label: str, hint: str, least: int, most: int) -> forms.IntegerField:
     return forms.IntegerField(
         label=label, help_text=hint, required=False, min_value=least, max_value=most
     )
 
 
-def _switch(label: str, hint: str) -> forms.BooleanField:
+def checkbox(label: str, hint: str = "") -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=hint, required=False)
 
 
@@ -91,38 +91,42 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         "Uploads open", "A time such as 2027-02-01 09:00, or none.", "opens", day_starts=True
     )
     deadline = _time("Deadline", "A time such as 2027-03-01 17:00, or none.", "deadline")
-    grace_days = _number("Grace days", "Work that is this many days late costs nothing.", 0, 365)
+    grace_days = number_field(
+        "Grace days", "Work that is this many days late costs nothing.", 0, 365
+    )
     late_penalty = _Text(
         "Late penalty",
         "The percentage of the mark that each further day costs. With 0, such work does not count.",
         read=lambda text, contest: parse_penalty(text),
         write=lambda contest: f"{contest.late_penalty:g}%",
     )
-    uploads_per_day = _number("Uploads per day", "The limit for each team. 0 removes it.", 0, 1000)
-    team_size = _number("Team size", "The largest team. 0 removes the limit.", 0, 1000)
-    real_names = _switch("Real names", "Show real names instead of aliases.")
-    public = _switch("Public", "Let anyone see the leaderboard and replays without signing in.")
-    allows_reviews = _switch("Reviews", "Let teams ask for a review of their bot.")
-    allows_challenges = _switch("Challenges", "Let teams play unrated matches with each other.")
-    holds_final = _switch("Hold back the final", "Hide the final's results until finals day.")
-    seats = _number("Seats", "The number of players in each game.", 1, 100)
+    uploads_per_day = number_field(
+        "Uploads per day", "The limit for each team. 0 removes it.", 0, 1000
+    )
+    team_size = number_field("Team size", "The largest team. 0 removes the limit.", 0, 1000)
+    real_names = checkbox("Real names", "Show real names instead of aliases.")
+    public = checkbox("Public", "Let anyone see the leaderboard and replays without signing in.")
+    allows_reviews = checkbox("Reviews", "Let teams ask for a review of their bot.")
+    allows_challenges = checkbox("Challenges", "Let teams play unrated matches with each other.")
+    holds_final = checkbox("Hold back the final", "Hide the final's results until finals day.")
+    seats = number_field("Seats", "The number of players in each game.", 1, 100)
     options = _Text(
         "Game options",
         "Write each option as KEY=VALUE, or none for the defaults.",
         read=_read_options,
         write=lambda contest: " ".join(f"{key}={value}" for key, value in contest.options.items()),
     )
-    move_ms = _number(
+    move_ms = number_field(
         "Time per move (ms)", "The CPU time for each move, in milliseconds.", 1, 3_600_000
     )
-    memory_mb = _number("Memory (MB)", "The memory for each bot, in megabytes.", 32, 2**20)
+    memory_mb = number_field("Memory (MB)", "The memory for each bot, in megabytes.", 32, 2**20)
     thresholds = _Text(
         "Thresholds",
         "The share of the points for each mark, such as 0%=50, 30%=100.",
         read=lambda text, contest: parse_thresholds(text) if text else [],
         write=describe_thresholds,
     )
-    marking_deals = _number("Marking deals", "The card shuffles used for each mark.", 1, 10**6)
+    marking_deals = number_field("Marking deals", "The card shuffles used for each mark.", 1, 10**6)
 
     class Meta:
         model = Contest

@@ -111,7 +111,7 @@ def reset(visitor: Visitor, student: int) -> HttpResponseBase:
     found = get_object_or_404(visitor.contest.students, pk=student)
     account = accounts.account_of(found)
     _check_may_reset(visitor, account)
-    accounts.reset_password(account, visitor.request.POST.get("stamp"), visitor.author)
+    accounts.reset_password(account, visitor.request.POST.get("stamp", ""), visitor.author)
     return _sign_in_links(visitor, [(as_person(found).label, account)])
 
 
@@ -131,26 +131,18 @@ def join_code(visitor: Visitor) -> HttpResponseBase:
     return visitor.redirect("class")
 
 
-def _check_is_sure(visitor: Visitor) -> None:
-    if not visitor.request.POST.get("sure"):
-        raise Refused("This cannot be undone. Tick the box to confirm, and try again.")
-
-
 def delete_student(visitor: Visitor, student: int) -> HttpResponseBase:
-    _check_is_sure(visitor)
     if not (found := visitor.contest.students.filter(pk=student).first()):
         return visitor.redirect("class", note="That student is no longer in this contest.")
     return visitor.redirect("class", note=" ".join(erase_student(found, visitor.author)))
 
 
 def archive(visitor: Visitor) -> HttpResponseBase:
-    _check_is_sure(visitor)
     archive_contest(visitor.contest, visitor.author)
     return visitor.redirect("settings", note="The contest is archived.")
 
 
 def remove_contest(visitor: Visitor) -> HttpResponseBase:
-    _check_is_sure(visitor)
     delete_contest(visitor.contest, visitor.author)
     messages.success(visitor.request, f"{visitor.contest.name} has been deleted.")
     return redirect("home")
@@ -168,7 +160,7 @@ def change_assistant(visitor: Visitor, account: int) -> HttpResponseBase:
     assistants = visitor.contest.assistants.filter(pk=account)
     if "reset" in visitor.request.POST:
         found = get_object_or_404(assistants)
-        accounts.reset_password(found, visitor.request.POST.get("stamp"), visitor.author)
+        accounts.reset_password(found, visitor.request.POST.get("stamp", ""), visitor.author)
         return _sign_in_links(visitor, [("Teaching assistant", found)])
     for found in assistants:
         accounts.remove_assistant(visitor.contest, found, visitor.author)

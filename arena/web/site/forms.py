@@ -8,7 +8,7 @@ from django import forms
 from django.contrib.auth.password_validation import validate_password
 
 from arena.contest.audit.questions import Unanswered
-from arena.contest.settings.form import Edits, SettingsForm
+from arena.contest.settings.form import Edits, SettingsForm, checkbox, number_field
 from arena.errors import ArenaError, Refused
 from arena.plugins import working_games
 from arena.store import models
@@ -16,16 +16,6 @@ from arena.store import models
 
 def _text(label: str, hint: str = "", *, required: bool = False, most: int = 200) -> forms.Field:
     return forms.CharField(label=label, help_text=hint, required=required, max_length=most)
-
-
-def _number(label: str, least: int, most: int, hint: str = "") -> forms.Field:
-    return forms.IntegerField(
-        label=label, help_text=hint, required=False, min_value=least, max_value=most
-    )
-
-
-def _checkbox(label: str) -> forms.BooleanField:
-    return forms.BooleanField(label=label, required=False)
 
 
 def _encoding(label: str = "Encoding") -> forms.Field:
@@ -108,7 +98,7 @@ class NewContest(Form):
         required=False,
         empty_label="No other contest",
     )
-    with_class = _checkbox("Copy its class too")
+    with_class = checkbox("Copy its class too")
 
 
 class ContestSettings(SettingsForm):
@@ -136,7 +126,7 @@ class ContestSettings(SettingsForm):
 
 class ClassList(Form):
     file = forms.FileField(label="Class list (CSV or XLSX)")
-    add = _checkbox("Keep students who are not in this file")
+    add = checkbox("Keep students who are not in this file")
     encoding = _encoding()
 
 
@@ -146,7 +136,7 @@ class Import(Form):
     )
     worksheet = forms.FileField(label="Moodle's grading worksheet (optional)", required=False)
     encoding = _encoding("Encoding of the worksheet")
-    late = _checkbox("Mark all these submissions as late")
+    late = checkbox("Mark all these submissions as late")
     matches = forms.CharField(
         label="Match files to students yourself (optional)",
         help_text="On each line, write FILE=STUDENT, with an ID or email, or FILE=nobody.",
@@ -160,12 +150,14 @@ class Preview(Form):
 
 
 class Final(Form):
-    deals = _number("Deals at each table", 1, 10**7, "Leave empty to let Arena choose.")
-    tables = _number("Tables", 1, 10**6, "Leave empty so that every pair of bots meets.")
-    settle = _number(
-        "Places to settle", 1, 1000, "With 3, most games go to the bots that could be in the top 3."
+    deals = number_field("Deals at each table", "Leave empty to let Arena choose.", 1, 10**7)
+    tables = number_field("Tables", "Leave empty so that every pair of bots meets.", 1, 10**6)
+    settle = number_field(
+        "Places to settle", "With 3, most games go to the bots that could be in the top 3.", 1, 1000
     )
-    most_games = _number("Most games for settling", 1, 10**9, "Leave empty to let Arena choose.")
+    most_games = number_field(
+        "Most games for settling", "Leave empty to let Arena choose.", 1, 10**9
+    )
 
 
 class FillGradebook(Form):

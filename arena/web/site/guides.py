@@ -22,7 +22,7 @@ _REFERENCES = ("bots", "debugging", "search", "review", "learning", "javascript"
 def rules(visitor: Visitor) -> HttpResponseBase:
     contest, asked = visitor.contest, visitor.request.GET.get("guide")
     guides = _guides(contest.game, visitor.url("rules"))
-    here = visitor.url("rules") + f"?guide={asked}" * bool(asked)
+    here = visitor.url("rules") + (f"?guide={asked}" if asked else "")
     if not (shown := [(one, guide_html(one, guides)) for one in guides if one.page == here]):
         raise Http404
     team = visitor.student and visitor.student.team

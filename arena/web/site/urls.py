@@ -1,7 +1,6 @@
 """Every route, with the least role that it is open to."""
 
-from django.urls import URLPattern, path, register_converter
-from django.urls.converters import IntConverter
+from django.urls import URLPattern, path
 
 from arena.contest.people.roles import Role
 from arena.web.site import (
@@ -21,16 +20,9 @@ from arena.web.site.access import View, guarded
 
 _GET, _POST = ("GET", "HEAD"), ("POST",)
 _BOTH = _GET + _POST
-_CONTEST = "contests/<id:contest>"
-_TEAM = f"{_CONTEST}/teams/<id:team>"
-_TOURNAMENT = "tournaments/<id:tournament>"
-
-
-class _Id(IntConverter):
-    regex = "[0-9]{1,15}"
-
-
-register_converter(_Id, "id")
+_CONTEST = "contests/<int:contest>"
+_TEAM = f"{_CONTEST}/teams/<int:team>"
+_TOURNAMENT = "tournaments/<int:tournament>"
 
 _TABS: list[tuple[str, str, View]] = [
     ("", "", leaderboards.standings),
@@ -45,13 +37,13 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("home", "", _GET, accounts.home),
         ("sign-in", "sign-in", _BOTH, accounts.sign_in),
         ("sign-out", "sign-out", _POST, accounts.sign_out),
-        ("welcome", "welcome/<id:number>/<slug:token>", _BOTH, accounts.welcome),
+        ("welcome", "welcome/<int:number>/<slug:token>", _BOTH, accounts.welcome),
         ("join", "join", _BOTH, accounts.join),
         ("password", "password", _BOTH, accounts.change_password),
         ("health", "health", _GET, status.health),
         # These two ask for a student's token.
         ("api-upload", "api/uploads", _POST, api.upload),
-        ("api-verdict", "api/uploads/<id:upload>", _GET, api.verdict),
+        ("api-verdict", "api/uploads/<int:upload>", _GET, api.verdict),
         ("asset", "assets/<name>", _GET, guides.asset),
         ("game-asset", "assets/<game>/<name>", _GET, guides.asset),
     ],
@@ -59,7 +51,7 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         *((f"ladder{name}", _CONTEST + end, _GET, view) for name, end, view in _TABS),
         *((f"tournament{name}", _TOURNAMENT + end, _GET, view) for name, end, view in _TABS),
         ("tournament-finals", f"{_TOURNAMENT}/finals-day", _GET, leaderboards.finals_day),
-        ("replay", f"{_TOURNAMENT}/replays/<id:number>", _GET, leaderboards.replay),
+        ("replay", f"{_TOURNAMENT}/replays/<int:number>", _GET, leaderboards.replay),
         ("rules", f"{_CONTEST}/rules", _GET, guides.rules),
         ("starter", f"{_CONTEST}/starter.zip", _GET, guides.starter),
         ("new-game", f"{_CONTEST}/play", _POST, practice.start_game),
@@ -68,21 +60,21 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
     # A route that names a team is closed to every student outside it.
     Role.STUDENT: [
         ("team", _TEAM, _GET, teams.overview),
-        ("games", f"{_TEAM}/games/<id:entrant>", _GET, teams.games),
+        ("games", f"{_TEAM}/games/<int:entrant>", _GET, teams.games),
         ("upload", f"{_TEAM}/uploads", _POST, teams.upload),
         ("token", f"{_TEAM}/token", _POST, teams.token),
-        ("source", f"{_TEAM}/uploads/<id:upload>/source.zip", _GET, teams.source),
-        ("choose", f"{_TEAM}/uploads/<id:upload>/choose", _POST, teams.choose),
-        ("practise", f"{_TEAM}/uploads/<id:upload>/practise", _POST, teams.practise),
-        ("ask-review", f"{_TEAM}/uploads/<id:upload>/review", _POST, practice.ask_for_review),
-        ("challenge", f"{_TEAM}/uploads/<id:upload>/challenge", _POST, practice.challenge),
-        ("review", f"{_TEAM}/reviews/<id:number>", _GET, practice.review),
+        ("source", f"{_TEAM}/uploads/<int:upload>/source.zip", _GET, teams.source),
+        ("choose", f"{_TEAM}/uploads/<int:upload>/choose", _POST, teams.choose),
+        ("practise", f"{_TEAM}/uploads/<int:upload>/practise", _POST, teams.practise),
+        ("ask-review", f"{_TEAM}/uploads/<int:upload>/review", _POST, practice.ask_for_review),
+        ("challenge", f"{_TEAM}/uploads/<int:upload>/challenge", _POST, practice.challenge),
+        ("review", f"{_TEAM}/reviews/<int:number>", _GET, practice.review),
     ],
     Role.ASSISTANT: [
         ("class", f"{_CONTEST}/class", _GET, classes.overview),
         ("links", f"{_CONTEST}/links", _POST, classes.links),
-        ("reset", f"{_CONTEST}/students/<id:student>/reset", _POST, classes.reset),
-        ("approve", f"{_CONTEST}/students/<id:student>/approve", _POST, classes.approve),
+        ("reset", f"{_CONTEST}/students/<int:student>/reset", _POST, classes.reset),
+        ("approve", f"{_CONTEST}/students/<int:student>/approve", _POST, classes.approve),
         ("sources", f"{_CONTEST}/sources.zip", _GET, classes.sources),
         ("copies", f"{_CONTEST}/copies", _GET, classes.similar_code),
         ("marks", f"{_CONTEST}/marks", _GET, marking.overview),
@@ -94,15 +86,15 @@ _ROUTES: dict[Role, list[tuple[str, str, tuple[str, ...], View]]] = {
         ("status", "status", _GET, status.overview),
         ("archive", f"{_CONTEST}/archive", _POST, classes.archive),
         ("delete-contest", f"{_CONTEST}/delete", _POST, classes.remove_contest),
-        ("days-late", f"{_TEAM}/uploads/<id:upload>/days-late", _POST, marking.days_late),
+        ("days-late", f"{_TEAM}/uploads/<int:upload>/days-late", _POST, marking.days_late),
         ("publish", f"{_TOURNAMENT}/publish", _POST, leaderboards.publish),
         ("settings", f"{_CONTEST}/settings", _BOTH, contests.settings),
         ("roster", f"{_CONTEST}/roster", _POST, classes.import_class_list),
         ("merge", f"{_CONTEST}/merge-students", _POST, classes.merge_students),
         ("join-code", f"{_CONTEST}/join-code", _POST, classes.join_code),
-        ("delete", f"{_CONTEST}/students/<id:student>/delete", _POST, classes.delete_student),
+        ("delete", f"{_CONTEST}/students/<int:student>/delete", _POST, classes.delete_student),
         ("assistants", f"{_CONTEST}/assistants", _POST, classes.add_assistant),
-        ("assistant", f"{_CONTEST}/assistants/<id:account>", _POST, classes.change_assistant),
+        ("assistant", f"{_CONTEST}/assistants/<int:account>", _POST, classes.change_assistant),
         ("import", f"{_CONTEST}/import", _POST, marking.import_submissions),
         ("preview", f"{_CONTEST}/preview", _POST, marking.preview),
         ("final", f"{_CONTEST}/final", _POST, marking.final),
