@@ -5,6 +5,8 @@ import io
 import textwrap
 from pathlib import Path
 
+from django.test import override_settings
+
 from arena.bots.competitors import Competitor
 from arena.bots.unpack import unpack_bot
 from arena.contest.admin.class_lists import import_class_list
@@ -60,6 +62,7 @@ def enrol(contest, text, *answers, **how):
     return import_class_list(contest, class_list(text), teacher("", *answers), **how)[0]
 
 
+@override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"])
 def join(contest, name, identifier):
     """Returns the new account."""
     allow_joining(contest, True, teacher())

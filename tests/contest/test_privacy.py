@@ -9,7 +9,15 @@ import pytest
 
 from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, new_contest, use_staff
+from tests.contest.classes import (
+    enrol,
+    files_in,
+    hand_in,
+    hand_in_quitter,
+    new_contest,
+    plant_scores,
+    use_staff,
+)
 from tests.support import FIRST_MOVE
 from tests.web.examples import data_of
 from tests.web.site.serving import NO_WORKER, Visitor, links_in, serving
@@ -71,6 +79,7 @@ def test_a_disqualified_team_is_named_only_to_itself_and_the_staff(arena, usual_
         hand_in(contest, "101", FIRST_MOVE)
         for who in ("102", "103"):
             hand_in_quitter(contest, who, who)
+        plant_scores(contest)
         arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
         played = begin_round(contest, ladder_bots(contest)[:3]).tournament
         models.Tournament.objects.filter(pk=played.pk).update(blocks=[1])

@@ -8,22 +8,27 @@ import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 import requests
 
 from tests.support import finish
 
 PASSWORD = "four green parrots"
+# A trial has fewer games when a move may take longer.
+SHORT_TRIALS = "--option", "max_turns=9", "--move-ms", 1000
 
 # Code to run in the site's worker before it starts. A real ladder plays on for minutes.
 SHORT_LADDER = """
 from unittest.mock import patch
+from arena.contest.worker import loop
 patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 1).start()
 patch("arena.contest.ladder.pairing._FOR_THE_PODIUM", 1).start()
 patch("arena.contest.ladder.pairing._ROUND_DEALS", 1).start()
 patch("arena.contest.ladder.rounds._PRACTICE_DEALS", (1, 1)).start()
 """
 NO_LADDER = SHORT_LADDER + 'patch("arena.contest.ladder.pairing.ENOUGH_ROUNDS", 0).start()'
+ONLY_CHECKS = NO_LADDER + '\npatch.object(loop.Worker, "_choose", lambda *_: None).start()'
 NO_WORKER = "import sys; sys.stdin.read(); sys.exit()"
 _SERVE = """
 import sys
@@ -32,6 +37,9 @@ from arena.web.site import server
 # A real review takes most of a minute.
 from arena.rating import costs
 costs.REVIEW_GAMES = 96
+# A real password takes a fifth of a second to hash.
+from django.contrib.auth.hashers import ScryptPasswordHasher
+ScryptPasswordHasher.work_factor = 2**4
 server._WORKER = sys.argv.pop(1) + "\\n" + server._WORKER
 main()
 """
@@ -106,10 +114,17 @@ class Visitor:
         assert self.post(link, username=username, password=PASSWORD).status_code == 302
         return self
 
+    def reset_password(self, student):
+        """As the button on their team's page does."""
+        student.refresh_from_db()
+        path = f"/contests/{student.contest_id}/students/{student.pk}/reset"
+        return self.post(path, stamp=student.account.password_stamp)
+
     def upload(self, team_url, source, name="bot.py"):
         return self.post(f"{team_url}/uploads", files={"files": (name, source)})
 
 
+@cache
 def routes():
     """Each route's methods, by its name. This process has not loaded the site's settings."""
     code = (

@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 
-from tests.contest.classes import QUITTER
+from arena.contest.settings.contests import find_contest
+from tests.contest.classes import QUITTER, import_untried
 from tests.support import FIRST_MOVE, wait_until
 from tests.web.site.serving import PASSWORD, SHORT_LADDER, Visitor, links_in, routes, serving
 
@@ -107,9 +108,9 @@ def school(shared_arena):
         arena("contest", "create", name, *flags)
         rows = "".join(f"{name[0]}{n}\t{who}\n" for n, who in enumerate(students, 100))
         arena("contest", "roster", name, arena.write("class.csv", f"ID\tName\n{rows}"))
-    arena.write("work/s100.py", FAILS_LATER)
-    arena("contest", "import", "spring", "work")
-    arena("contest", "set", "spring", "--option", "max_turns=99", "--real-names")
+    with arena.selected():
+        import_untried(find_contest("spring"), arena.write("work/s100.py", FAILS_LATER).parent)
+    arena("contest", "set", "spring", "--option", "max_turns=20", "--real-names")
     arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
 
     with serving(arena, worker=SHORT_LADDER) as site, arena.selected():
@@ -279,7 +280,9 @@ def test_a_command_line_tournament_shows_up_once_it_is_published(school):
 def test_a_link_works_once_and_a_reset_signs_out(school):
     wren = Visitor(school.url).welcomed(school.links[2])
     assert "has been used" in Visitor(school.url).get(school.links[2]).text
-    [link] = links_in(school.people["assistant"].post(f"{C}/students/3/reset"))
+    [link] = links_in(
+        school.people["assistant"].reset_password(school.models.Student.objects.get(pk=3))
+    )
     assert wren.upload(f"{C}/teams/3", FIRST_MOVE).headers["Location"] == "/sign-in"
     assert "nothing was saved" in wren.get("/sign-in").text
     assert wren.welcomed(link).get(f"{C}/teams/3").status_code == 200

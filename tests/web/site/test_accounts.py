@@ -8,7 +8,7 @@ import pytest
 
 from arena.contest.people.joining import allow_joining
 from arena.store import models
-from tests.contest.classes import enrol, hand_in_quitter, new_contest, teacher
+from tests.contest.classes import change_contest, enrol, hand_in_quitter, new_contest, teacher
 from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, serving
 
 ROSTER = "ID,Name,Email\n7001,Amber Otter,amber@example.edu\n7002,Blue Heron,"
@@ -135,10 +135,10 @@ def test_deleting_a_student_asks_about_a_copy_and_says_what_is_left(school, cont
     otter = Visitor(school.url).welcomed(links_in(teacher.post(f"{here}/links"))[0])
     copy = copy_of(school, contest)
     token = re.search(r"arena_\w{64}", otter.post(f"{team_page(copy)}/token").text)[0]
-    assert copy.name in act_on_otter(teacher, contest, "delete", sure="on").text
+    assert copy.name in act_on_otter(teacher, contest, "delete", answer="yes").text
     assert opens_team(otter, contest)
 
-    act_on_otter(teacher, contest, "delete", sure="on", answer=where)
+    act_on_otter(teacher, contest, "delete", answer=["yes", where])
     said, stays = teacher.get(f"{here}/class").text, where == "here"
     assert (f"They are still in {copy.name}" in said) == stays
     assert (f"deleted from {contest.name}, {copy.name}." in said) != stays
@@ -207,7 +207,7 @@ def test_a_corrected_email_signs_in(school, contest):
 def test_the_log_has_every_change_of_who_has_access(school, contest):
     teacher, here = school.teacher, f"/contests/{contest.pk}"
     join(school, contest)
-    act_on_otter(teacher, contest, "reset")
+    teacher.reset_password(otter_in(contest))
     teacher.post(f"{here}/assistants", username="stoat")
     stoat = contest.assistants.get()
     teacher.post(f"{here}/assistants/{stoat.pk}", reset="", stamp=stoat.password_stamp)
@@ -220,6 +220,20 @@ def test_the_log_has_every_change_of_who_has_access(school, contest):
         "Reset the password of the assistant stoat.",
         "Removed the assistant stoat.",
     ]
+
+
+def test_practice_reviews_and_challenges_share_one_limit(school, contest):
+    enrol(contest, ROSTER)
+    change_contest(contest, allows_challenges=True)
+    own, other = (hand_in_quitter(contest, who, who) for who in ("7001", "7002"))
+    otter = Visitor(school.url).welcomed(printed_links(school.teacher, contest)[0])
+    statuses = []
+    for request in [*["practise", "review", "challenge"] * 2, "challenge"]:
+        contest.rounds.update(finished=True)
+        own.team.uploads.update(wants_practice=False)
+        path = f"{team_page(contest)}/uploads/{own.pk}/{request}"
+        statuses.append(otter.post(path, rival=other.team.alias).status_code)
+    assert statuses == [302] * 6 + [429]
 
 
 def test_a_site_without_https_gives_no_token(arena):

@@ -51,6 +51,14 @@ def follow(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
+def drop(page, name, source):
+    """Not before the page has loaded, or its script would miss the file."""
+    page.locator("#drop").wait_for()
+    page.wait_for_load_state()
+    with page.expect_navigation():
+        page.evaluate(DROP, [name, source])
+
+
 def sees(page, text):
     expect(page.locator("main")).to_contain_text(text, timeout=180_000)
 
@@ -69,7 +77,8 @@ def set_up_class(arena, teacher):
     teacher.get_by_label("Name").fill("spring")
     press(teacher, "Create")
     staff = write_zip(arena.folder / "loser.zip", {"bot.py": NEVER_WINS})
-    change_settings(teacher, seats="3", marking_deals="1", thresholds="0%=60", staff_file=staff)
+    quick = {"seats": "3", "marking_deals": "1", "move_ms": "1000"}
+    change_settings(teacher, thresholds="0%=60", staff_file=staff, **quick)
 
     follow(teacher, "Class")
     teacher.get_by_label("Class list").set_input_files(arena.write("class.csv", ROSTER))
@@ -141,7 +150,7 @@ def test_from_the_first_start_to_the_gradebook(arena, visit, serve):
     with serve(arena, worker=NO_LADDER) as site:
         teacher = visit(site.organisers_link)
         otter = visit(set_up_class(arena, teacher)[0])
-        otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
+        drop(otter, "my bot.py", FIRST_MOVE)
         sees(otter, re.compile(r"Version 1:\s+accepted\s+counts for your mark"))
         sees(otter, re.compile(r"Practice score: [\d.]+% of the points \(95% interval"))
         if serve is serving_behind_nginx:
@@ -173,10 +182,10 @@ def test_a_contest_with_a_ladder_a_refused_upload_and_a_late_one(arena, visit):
         teacher = visit(site.organisers_link)
         otter, heron = map(visit, set_up_class(arena, teacher)[:2])
 
-        otter.evaluate(DROP, ["bot.py", "def act(view):\n    print('<i>hm')\n    return 1 / 0"])
+        drop(otter, "bot.py", "def act(view):\n    print('<i>hm')\n    return 1 / 0")
         sees(otter, "bot.py line 3: ZeroDivisionError")
         sees(otter, "] <i>hm")
-        otter.evaluate(DROP, ["my bot.py", FIRST_MOVE])
+        drop(otter, "my bot.py", FIRST_MOVE)
         sees(otter, re.compile(r"Version 2:\s+accepted\s+counts for your mark"))
         sees(otter, "Practice score")
         sees(otter, "Rating over time")

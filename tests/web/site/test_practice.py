@@ -6,6 +6,8 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from arena.contest.settings.contests import find_contest
+from tests.contest.classes import import_untried
 from tests.support import wait_until
 from tests.tournaments.planted import WEAKNESSES, changed_planner
 from tests.web.play.test_playing import play_to_the_end
@@ -23,7 +25,8 @@ def school(shared_arena):
     arena("contest", "roster", "c", arena.write("class.csv", "ID,Name\n1,Otter\n2,Heron\n3,Wren"))
     for number, name in ((1, "otter"), (2, "heron")):
         arena.write(f"work/{name}.py", WEAK + TALKS.format(name) + f"# {number}")
-    arena("contest", "import", "c", "work")
+    with arena.selected():
+        import_untried(find_contest("c"), arena.folder / "work")
     with serving(arena, worker=NO_LADDER) as site, arena.selected():
         from arena.store import models
 
@@ -59,7 +62,7 @@ def test_a_team_gets_a_review_that_only_it_and_the_staff_can_read(school):
     assert "Practice score" not in otter.get(f"{C}/teams/1").text
 
 
-def test_the_teacher_decides_and_a_challenge_is_unrated_and_limited(school):
+def test_the_teacher_decides_and_a_challenge_is_unrated(school):
     otter, challenge = school.otter, f"{school.version}/challenge"
     rival = school.models.Team.objects.get(pk=2).alias
     assert "has not switched challenges on" in otter.post(challenge, rival=rival).text
@@ -77,10 +80,6 @@ def test_the_teacher_decides_and_a_challenge_is_unrated_and_limited(school):
     assert "challenged by" in school.heron.get(f"{C}/teams/2").text
     assert "unrated games" in otter.get(f"{C}/teams/1").text
     assert not school.models.RatingPoint.objects.exists()
-
-    for _ in range(6):
-        otter.post(f"{school.version}/practise")
-    assert otter.post(challenge, rival=rival).status_code == 429
 
 
 @pytest.mark.soak

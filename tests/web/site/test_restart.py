@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from arena.store import models
 from tests.contest.classes import QUITTER, quitter
 from tests.support import FIRST_MOVE, finish, is_gone, wait_until
-from tests.web.site.serving import NO_WORKER, SHORT_LADDER, Visitor, links_in, serving
+from tests.web.site.serving import NO_WORKER, ONLY_CHECKS, SHORT_LADDER, Visitor, links_in, serving
 
 NEVER_MARKS = f"""{SHORT_LADDER}
 import threading
@@ -40,7 +40,7 @@ def upload_and_kill(arena, *sources):
 def test_an_upload_is_checked_after_a_kill_and_a_restart(arena):
     with arena.selected():
         upload_and_kill(arena, "def act(view)\n")
-        with serving(arena) as site:
+        with serving(arena, worker=ONLY_CHECKS) as site:
             assert site.organisers_link is None
             assert "already" in arena("serve", "--port", 0, status=1, COLUMNS="80").stderr
             assert (

@@ -16,12 +16,12 @@ from django.utils import timezone
 from arena.contest.settings.contests import find_contest
 from arena.store import models
 from tests.conftest import working_sandbox
-from tests.contest.classes import NEVER_WINS, counting, files_in
+from tests.contest.classes import files_in
 from tests.support import FIRST_MOVE, Arena, wait_until
-from tests.web.site.serving import NO_LADDER, Visitor, links_in, serving
+from tests.web.site.serving import ONLY_CHECKS, SHORT_TRIALS, Visitor, links_in, serving
 
 C = "/contests/1"
-QUICK = f"""{NO_LADDER}
+QUICK = f"""{ONLY_CHECKS}
 patch("arena.contest.worker.health.REPORT_SECONDS", 1).start()
 """
 
@@ -33,10 +33,9 @@ def token_of(visitor, team):
 @pytest.fixture(scope="module")
 def school(shared_arena):
     arena, names = shared_arena, [f"student{n}" for n in range(6)]
-    staff = arena.write("loser.py", NEVER_WINS)
-    arena("contest", "create", "spring", "--game", "jungo", "--seats", 3, "--staff", staff)
+    arena("contest", "create", "spring", "--game", "jungo", "--seats", 3, *SHORT_TRIALS)
     arena("contest", "roster", "spring", arena.write("class.csv", "\n".join(["Name", *names])))
-    with serving(arena, worker=NO_LADDER) as site, arena.selected():
+    with serving(arena, worker=ONLY_CHECKS) as site, arena.selected():
         teacher = Visitor(site.url).welcomed(site.organisers_link)
         students = [
             Visitor(site.url).welcomed(link) for link in links_in(teacher.post(f"{C}/links"))
@@ -67,7 +66,7 @@ def test_the_verdict_is_printed_with_an_exit_status(school, upload):
     assert token.encode() not in b"".join(files_in(arena.home).values())
 
 
-def test_late_work_shows_its_cost_and_counts_only_when_it_is_chosen(school, upload):
+def test_late_work_shows_its_cost_and_needs_no_choosing(school, upload):
     arena, heron, team = school.arena, school.students[1], f"{C}/teams/2"
     upload(token := token_of(heron, 2), arena.write("first.py"))
     models.Upload.objects.filter(team=2).update(handed_in="2020-01-01T00:00Z")
@@ -77,11 +76,10 @@ def test_late_work_shows_its_cost_and_counts_only_when_it_is_chosen(school, uplo
         cost = "It is 2 days late, which costs 10% of its mark."
         assert f"You can still upload a version now. {cost}" in heron.get(team).text
         verdict = json.loads(upload(token, arena.write("late.py"), "--json", status=3).stdout)
-        assert (verdict["accepted"], verdict["days_late"], verdict["counts"]) == (True, 2, False)
-        [choose] = re.findall(r'action="(\S+/choose)"', page := heron.get(team).text)
-        assert f"<p>{cost}</p>" in page
-        heron.post(choose)
-        assert counting(models.Team.objects.get(pk=2)).number == 2
+        assert (verdict["accepted"], verdict["days_late"], verdict["counts"]) == (True, 2, True)
+        page = heron.get(team).text
+        assert cost in page.partition("Version 2:")[2] and "/choose" not in page
+        assert page.count("counts for your mark<") == 2
     finally:
         models.Contest.objects.filter(pk=1).update(deadline=None)
 
@@ -103,7 +101,7 @@ def test_a_token_has_its_students_limits_and_can_be_revoked(school, upload):
     wren.post(f"{C}/teams/3/token", undo="")
     upload(token, bot, status=2)
     token = token_of(wren, 3)
-    school.teacher.post(f"{C}/students/3/reset")
+    school.teacher.reset_password(models.Student.objects.get(pk=3))
     upload(token, bot, status=2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -132,7 +130,7 @@ def test_a_backup_during_uploads_restores_to_a_store_that_works(school, tmp_path
     (tmp_path / "new").mkdir()
     restored = Arena(tmp_path / "new", quick_sandbox)
     assert "verified" in restored("restore", file, COLUMNS="80").stdout
-    with serving(restored, worker=NO_LADDER) as site:
+    with serving(restored, worker=ONLY_CHECKS) as site:
         same = Visitor(site.url)
         same.session.cookies = school.students[3].session.cookies
         assert same.get(f"{C}/teams/4").status_code == 200

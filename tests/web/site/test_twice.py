@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
 from arena.store import models
-from tests.contest.classes import hand_in_quitter
+from tests.contest.classes import hand_in_quitter, plant_scores
 from tests.support import FIRST_MOVE, write_zip, zipped
 from tests.web.site.serving import NO_WORKER, PASSWORD, Visitor, links_in, routes, serving
 
@@ -29,9 +30,9 @@ def school(shared_arena):
         contest = models.Contest.objects.get()
         for version in "ab":
             hand_in_quitter(contest, "7001", version)
-        arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
-        alone = models.Tournament.objects.filter(marking=None).values().get()
-        models.Tournament.objects.create(**alone | {"id": 99, "name": "alone", "contest_id": None})
+        plant_scores(contest)
+        alone = models.Tournament.objects.values().get() | {"id": 99, "name": "alone"}
+        models.Tournament.objects.create(**alone | {"contest_id": None})
         teacher = Visitor(site.url).as_browser().welcomed(site.organisers_link)
         links = links_in(teacher.post(f"{C}/links"))
         otter = Visitor(site.url).as_browser().welcomed(links[0])
@@ -40,15 +41,13 @@ def school(shared_arena):
 
 def stored():
     """Everything but when somebody last signed in."""
-    tables = (model for model in apps.get_app_config("store").get_models())
-    rows = {
-        model.__name__: [
-            row | {"last_login": None} for row in model.objects.order_by("pk").values()
-        ]
-        for model in tables
-        if model is not models.Leaderboard
-    }
-    return rows | {"assistants": list(models.Contest.assistants.through.objects.values())}
+    rows, tables = {}, apps.get_app_config("store").get_models(include_auto_created=True)
+    with connection.cursor() as cursor:
+        for table in (model._meta for model in tables if model is not models.Leaderboard):
+            columns = [f'"{one.column}"' for one in table.fields if one.name != "last_login"]
+            cursor.execute(f"SELECT {', '.join(columns)} FROM {table.db_table} ORDER BY 1")
+            rows[table.db_table] = cursor.fetchall()
+    return rows
 
 
 def form_in(page, action=None):
@@ -104,8 +103,8 @@ def test_every_post_route_changes_nothing_the_second_time(school):
     and_back("days-late", teacher, f"{T}/uploads/1/days-late", days="2")
     twice("create", teacher, "/contests", name="autumn", game="jungo")
     twice("create", teacher, "/contests", name="winter", game="jungo", like=1, with_class="on")
-    twice("archive", teacher, "/contests/3/archive", sure="on")
-    twice("delete-contest", teacher, "/contests/3/delete", sure="on")
+    twice("archive", teacher, "/contests/3/archive")
+    twice("delete-contest", teacher, "/contests/3/delete")
     settings = form_in(teacher.get(f"{C}/settings")) | {"uploads_per_day": "3"}
     twice("settings", teacher, f"{C}/settings", **settings)
 
@@ -116,7 +115,7 @@ def test_every_post_route_changes_nothing_the_second_time(school):
     twice("roster", teacher, f"{C}/roster", **form_in(preview))
     twice("links", teacher, f"{C}/links")
     twice("merge", teacher, f"{C}/merge-students", keep="7004", other="7006")
-    twice("delete", teacher, f"{C}/students/5/delete", sure="on")
+    twice("delete", teacher, f"{C}/students/5/delete")
 
     download = write_zip(school.arena.folder / "work.zip", {"7002.py": FIRST_MOVE}).read_bytes()
     for route, path, files in [

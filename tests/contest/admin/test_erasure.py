@@ -1,14 +1,24 @@
 import zlib
 
 from arena.contest.final.round_robin import Size, play_final
+from arena.contest.ladder.rounds import begin_round, ladder_bots
 from arena.contest.marks.out_of_date import marking_lock
 from arena.contest.people.accounts import account_of
 from arena.contest.people.teams import find_team
+from arena.contest.worker.loop import Worker
 from arena.scheduler.runner import RunOptions
 from arena.store import models
 from arena.store.database import lock
 from arena.store.files import stored_folder
-from tests.contest.classes import change_contest, counting, enrol, files_in, hand_in, use_staff
+from tests.contest.classes import (
+    change_contest,
+    counting,
+    enrol,
+    files_in,
+    hand_in,
+    hand_in_quitter,
+    use_staff,
+)
 from tests.databases import files_of
 
 ROSTER = "id,name,email,team\n7700101,Umber Quoll,umber@example.edu,{}\n7700102,Blue Heron,,{}"
@@ -83,6 +93,26 @@ def test_a_student_is_not_deleted_while_a_command_plays_the_final(shared_arena, 
         delete = "contest", "delete-student", contest.name, 7700201, "--yes"
         assert "Try again when it has finished" in shared_arena(*delete, status=2).stderr
     assert contest.students.exists()
+
+
+def test_a_round_of_a_deleted_student_is_dropped_without_an_error(
+    shared_arena, contest, quick_sandbox
+):
+    enrol(contest, "id,name\n7700251,Rust Ibis")
+    hand_in_quitter(contest, "7700251", "ibis")
+    begin_round(contest, ladder_bots(contest)[:3])
+    worker, notices = Worker(RunOptions(quick_sandbox, print, 1).runner(), 1), []
+    choose = worker._choose
+
+    def choose_and_then_delete(slow_lane):
+        chosen = choose(slow_lane)
+        assert chosen.tournament.entrants.exclude(team=None).exists()
+        shared_arena("contest", "delete-student", contest.name, 7700251, "--yes")
+        return chosen
+
+    worker._choose = choose_and_then_delete
+    assert worker._play(RunOptions(quick_sandbox, notices.append, 1).runner(), slow_lane=True)
+    assert not notices and not contest.rounds.exists()
 
 
 def test_a_contest_can_be_deleted_unless_it_holds_students_work(shared_arena, contest):

@@ -3,7 +3,15 @@ from arena.contest.people.accounts import account_of, add_assistant
 from arena.contest.people.roles import may_reset
 from arena.contest.settings.contests import find_contest
 from arena.store import models
-from tests.contest.classes import enrol, files_in, hand_in, hand_in_quitter, teacher, use_staff
+from tests.contest.classes import (
+    enrol,
+    files_in,
+    hand_in,
+    hand_in_quitter,
+    plant_scores,
+    teacher,
+    use_staff,
+)
 from tests.support import FIRST_MOVE
 
 ROSTER = """
@@ -27,6 +35,7 @@ def test_one_contest_leads_to_the_next_and_is_then_archived(arena):
             hand_in_quitter(spring, who, f"by {who}")
         account, assistant = account_of(best.student), add_assistant(spring, "vole", teacher())
         arena("contest", "set", "spring", "--deadline", "2020-01-01")
+        plant_scores(find_contest("spring"))
         arena("contest", "final", "spring", "--deals", 1, "--jobs", 1)
         arena("contest", "disqualify", "spring", "880014", "--reason", "Copied from Dunnart")
 
