@@ -10,6 +10,7 @@ import pytest
 from arena.contest.settings import form
 from arena.contest.settings.form import parse_penalty
 from arena.errors import UsageError
+from arena.web.site.forms import Final
 from tests.contest.classes import change_contest
 
 
@@ -69,3 +70,19 @@ def test_a_new_setting_needs_only_a_column_and_a_declaration(arena):
     shown = subprocess.check_output(command, cwd=arena.folder, env=environment, text=True)
     assert re.findall(r"^Prizes +(\d)", shown, re.MULTILINE) == ["3", "5", "5"]
     assert "Changed Prizes from 3 to 5." in shown and 'name="prizes" value="5"' in shown
+
+
+@pytest.mark.parametrize(
+    ("command", "field", "flag"),
+    [
+        ("tournament", form.SettingsForm.base_fields["move_ms"], "--move-ms"),
+        ("tournament", form.SettingsForm.base_fields["memory_mb"], "--memory-mb"),
+        ("contest final", Final.base_fields["deals"], "--deals"),
+        ("contest final", Final.base_fields["tables"], "--tables"),
+        ("contest final", Final.base_fields["settle"], "--settle"),
+        ("contest final", Final.base_fields["most_games"], "--max-games"),
+    ],
+)
+def test_a_field_has_the_limits_of_its_flag(arena, command, field, flag):
+    refused = arena(*command.split(), "name", flag, 0, status=2).stderr
+    assert f"{field.min_value}<=x<={field.max_value}." in refused
