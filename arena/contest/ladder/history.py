@@ -44,7 +44,7 @@ class Practice:
 
 
 def last_practice(upload: models.Upload) -> Practice | None:
-    played = upload.practices.filter(finished=True, kind="").select_related("tournament").last()
+    played = upload.practices.filter(models.Round.PRACTICE, finished=True).last()
     contest = upload.team.contest
     if not played:
         return None
@@ -59,7 +59,9 @@ def last_practice(upload: models.Upload) -> Practice | None:
 
 
 def is_practising(team: models.Team) -> bool:
-    unfinished = team.contest.rounds.filter(practice_of__team=team, finished=False, kind="")
+    unfinished = team.contest.rounds.filter(
+        models.Round.PRACTICE, practice_of__team=team, finished=False
+    )
     return team.uploads.filter(wants_practice=True).exists() or unfinished.exists()
 
 

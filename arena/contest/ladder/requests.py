@@ -23,10 +23,9 @@ from arena.rating.costs import REVIEW_GAMES
 from arena.scheduler.runner import Runner
 from arena.scheduler.schedule import Schedule
 from arena.store import models
-from arena.tournaments.create import make_secret
+from arena.tournaments.create import Kind, make_secret
 from arena.tournaments.review.run import review_tournament
 
-Kind = models.Round.Kind
 _LEAST_REVIEW_DEALS = 16
 
 
@@ -72,7 +71,7 @@ def request_challenge(upload: models.Upload, rival: str) -> bool:
 
 @transaction.atomic
 def _request(
-    upload: models.Upload, kind: str, rival: list[Competitor], deals: int, coach: str = ""
+    upload: models.Upload, kind: Kind, rival: list[Competitor], deals: int, coach: str = ""
 ) -> bool:
     team, contest = upload.team, upload.team.contest
     own = team_competitor(team, upload, published_names(contest)[team.pk])
@@ -83,19 +82,19 @@ def _request(
         names = list(waiting.tournament.entrants.values_list("name", flat=True))
         if (waiting.practice_of, waiting.coach, names) == (upload, coach, [b.name for b in table]):
             return False
-        raise Refused(f"Your last {waiting.kind} has not finished yet. Wait for its result.")
+        raise Refused(
+            f"Your last {waiting.tournament.kind} has not finished yet. Wait for its result."
+        )
     schedule = Schedule(make_secret(), (tuple(range(contest.seats)),))
-    tournament = create_contest_tournament(
-        contest, table, schedule, deals, models.Tournament.Kind(kind)
-    )
-    contest.rounds.create(tournament=tournament, practice_of=upload, kind=kind, coach=coach)
+    tournament = create_contest_tournament(contest, table, schedule, deals, kind)
+    contest.rounds.create(tournament=tournament, practice_of=upload, coach=coach)
     return True
 
 
 def rounds_to_show(team: models.Team) -> QuerySet[models.Round]:
     """Its reviews and challenges, and other teams' challenges to it. The newest is first."""
     own = Q(practice_of__team=team) | Q(tournament__in=team.entrants.values("tournament"))
-    rounds = team.contest.rounds.filter(own).exclude(kind=Kind.PLAIN)
+    rounds = team.contest.rounds.filter(own, models.Round.REQUESTED)
     return rounds.select_related("tournament", "practice_of").order_by("-id")
 
 

@@ -83,7 +83,7 @@ def _is_repeat(upload: models.Upload, last: models.Upload) -> bool:
 
 def request_practice(upload: models.Upload) -> bool:
     """False if its practice games are already waiting, or being played."""
-    playing = models.Round.objects.filter(practice_of=upload, finished=False, kind="")
+    playing = models.Round.objects.filter(models.Round.PRACTICE, practice_of=upload, finished=False)
     idle = models.Upload.objects.filter(~Exists(playing), pk=upload.pk, wants_practice=False)
     return bool(idle.update(wants_practice=True))
 

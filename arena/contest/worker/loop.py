@@ -151,7 +151,7 @@ class Worker:
                 runner.notify(text)
 
         play_tournament(chosen.tournament, replace(runner, notify=notify))
-        if chosen.kind == models.Round.Kind.REVIEW:
+        if chosen.tournament.kind == models.Tournament.Kind.REVIEW:
             play_review(chosen, replace(runner, notify=notify))
         if chosen.practice_of_id:
             leaderboard(chosen.tournament.name)
@@ -161,13 +161,13 @@ class Worker:
 
     def _choose(self, slow_lane: bool) -> models.Round | None:
         unfinished = models.Round.objects.filter(finished=False).exclude(pk__in=self._playing)
-        if slow_lane and (interrupted := unfinished.filter(kind="").first()):
+        if slow_lane and (interrupted := unfinished.exclude(models.Round.REQUESTED).first()):
             return interrupted
         # A crowd of students is waiting for answers, and the games can wait for them.
         if playable(waiting_uploads()).count() > 2 * self._lanes:
             return None
         practices = playable(models.Upload.objects.filter(wants_practice=True)).order_by("id")
-        requests = unfinished.exclude(kind="").filter(contest__game__in=working_games())
+        requests = unfinished.filter(models.Round.REQUESTED, contest__game__in=working_games())
         if not slow_lane:
             practices = practices.filter(game_seconds__lte=SLOW_GAME_SECONDS)
             requests = requests.filter(practice_of__game_seconds__lte=SLOW_GAME_SECONDS)

@@ -11,22 +11,19 @@ from arena.store.models.tournaments import Tournament
 class Round(models.Model):
     """One table on fresh deals: of the ladder, or one that a team asked for, for one upload."""
 
-    class Kind(models.TextChoices):
-        # The ladder, or practice against the staff bots.
-        PLAIN = ""
-        REVIEW = "review"
-        CHALLENGE = "challenge"
-
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="rounds")
     tournament = models.OneToOneField(Tournament, models.CASCADE)
     practice_of = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="practices")
     # For the ladder: each entrant's key.
     players = models.JSONField(default=list)
     finished = models.BooleanField(default=False, db_index=True)
-    kind = models.TextField(choices=Kind, default=Kind.PLAIN)
     # For a review: the sample bot that coaches, and the findings once there are any.
     coach = models.TextField(default="")
     review = models.JSONField(null=True)
+
+    # Select the rounds of practice, and those that a team asked for.
+    PRACTICE = models.Q(tournament__kind=Tournament.Kind.PRACTICE)
+    REQUESTED = models.Q(tournament__kind__in=[Tournament.Kind.REVIEW, Tournament.Kind.CHALLENGE])
 
     class Meta:
         ordering: ClassVar = ["id"]

@@ -60,7 +60,9 @@ def challenge(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
 
 def review(visitor: Visitor, team: int, number: int) -> HttpResponseBase:
     rounds = requests.rounds_to_show(visitor.team(team))
-    played = get_object_or_404(rounds, pk=number, kind=models.Round.Kind.REVIEW, finished=True)
+    played = get_object_or_404(
+        rounds, pk=number, tournament__kind=models.Tournament.Kind.REVIEW, finished=True
+    )
 
     def url(one: Position) -> str:
         replay = reverse("replay", args=[played.tournament_id, one.replay.rpartition(":")[2]])

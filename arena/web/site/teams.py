@@ -116,7 +116,7 @@ def _request_context(played: models.Round, team: models.Team) -> dict[str, Any]:
         own, rival = rival, own
     context: dict[str, Any] = {"round": played, "entrant": own.pk, "rival": rival.name}
     context |= {"version": own.version, "was_challenged": was_challenged}
-    if played.finished and played.kind == played.Kind.CHALLENGE:
+    if played.finished and played.tournament.kind == models.Tournament.Kind.CHALLENGE:
         rows = {row.bot: row for row in leaderboard_of(played.tournament).standings}
         mine, theirs = rows[own.name], rows[rival.name]
         is_clear = mine.rank_high < theirs.rank_low or theirs.rank_high < mine.rank_low

@@ -30,6 +30,7 @@ QUESTIONS = [
     "contest log class --json",
     "ratings podium --json",
     "contest gradebook next",
+    "contest gradebook last",
 ]
 
 
@@ -69,6 +70,15 @@ def fill(arena):
     arena("contest", "import", "next", "work", "--late")
     arena("contest", "days-late", "next", "Heron", 2)
     arena("contest", "final", "next", "--deals", 1)
+
+    arena("contest", "create", "last", "--from", "next", "--with-class", "--deadline", "2020-01-01")
+    arena("contest", "import", "last", "work")
+    arena("contest", "set", "last", "--deadline", "2020-01-02")
+    arena("contest", "final", "last", "--deals", 1)
+    arena.write("more/007.py", FIRST_MOVE)
+    arena.write("more/stray.py")
+    arena("contest", "import", "last", "more", "--late")
+    arena("contest", "extend", "last", "Heron", "2020-01-03")
 
 
 def main():

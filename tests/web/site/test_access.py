@@ -232,7 +232,9 @@ def test_marking_deals_stay_secret_and_practice_stays_private(school):
     assert "Your mark" not in owner.get(T).text
 
     owner.post(ACTIONS["practise"][0].format_map(school.names))
-    practices = school.models.Round.objects.filter(finished=True, practice_of__team=1, kind="")
+    practices = school.models.Round.objects.filter(
+        finished=True, practice_of__team=1, tournament__kind="practice"
+    )
     replay = f"/tournaments/{wait_until(practices.first).tournament_id}/replays/1"
     assert owner.get(replay).status_code == 200
     assert is_turned_away(classmate.get(replay))
