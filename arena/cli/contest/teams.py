@@ -68,7 +68,9 @@ def days_late(
     name: flags.ContestName,
     team: TeamName,
     days: Annotated[int | None, Argument(metavar="[DAYS]", min=0, max=10_000)] = None,
-    version: int | None = valued("N", "[default: the last that was accepted]", max=10**9),
+    version: int | None = valued(
+        "N", "[default: your choice, or else the last accepted]", max=10**9
+    ),
     undo: Undo = False,
     reason: Why = "",
     yes: Yes = False,
@@ -112,9 +114,11 @@ def ask_days_late(contest: "Contest", prompt: bool, teams: "list[Team] | None" =
 
 
 def _find_version(team: "Team", number: int | None) -> "Upload":
-    """By default, the last that was accepted."""
-    wanted = {"source__isnull": False} if number is None else {"number": number}
-    if upload := team.uploads.filter(**wanted).last():
+    """By default, the one that the teacher chose, or else the team's last that was accepted."""
+    if number is None and team.chosen:
+        return team.chosen
+    own = {"source__isnull": False, "by_teacher": False}
+    if upload := team.uploads.filter(**own if number is None else {"number": number}).last():
         return upload
     which = "accepted version" if number is None else f"version {number}"
     raise UsageError(f"There is no {which}. The team has {team.uploads.count()}.")

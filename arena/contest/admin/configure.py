@@ -10,7 +10,7 @@ from arena.bots.competitors import Competitor
 from arena.bots.samples import samples_to_fill
 from arena.contest.admin.next_term import copy_class
 from arena.contest.audit.questions import Author
-from arena.contest.judging.stored import keep_if_passed
+from arena.contest.judging.stored import record_move
 from arena.contest.marks.confirming import changing
 from arena.contest.people.teams import republish_names
 from arena.contest.settings import form
@@ -150,7 +150,7 @@ def save_settings(contest: models.Contest, edits: Edits, staff: Sequence[Competi
     deadline = contest.deadline
     form.apply_edits(contest, edits)
     if contest.deadline != deadline:
-        keep_if_passed(contest, deadline)
+        record_move(contest, deadline, contest.deadline)
     contest.save()
     if staff:
         set_staff(contest, staff)

@@ -63,8 +63,8 @@ def _upload_fix(team: models.Team, path: Path, runner: Runner) -> None:
             team.refresh_from_db()
             # A regrade that was stopped has stored it already.
             if not team.chosen or team.chosen.source_id != verdict.accepted.digest:
-                team.chosen = record_verdict(_new_fix(team, path, runner), verdict)
-                team.save(update_fields=["chosen"])
+                team.fix = team.chosen = record_verdict(_new_fix(team, path, runner), verdict)
+                team.save(update_fields=["fix", "chosen"])
 
 
 def _new_fix(team: models.Team, path: Path, runner: Runner) -> models.Upload:

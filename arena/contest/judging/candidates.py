@@ -50,7 +50,7 @@ def find_candidates(history: History, late: LatePolicy, now: datetime) -> list[C
         elif lateness[one] not in days_seen:
             found.setdefault(one, "It is the last version of its day.")
         elif one.is_marked:
-            found.setdefault(one, "It has been marked, so no later version replaces it.")
+            found.setdefault(one, "It was marked earlier, so it still counts.")
         days_seen.add(lateness[one])
     return [Candidate(one, lateness[one], why) for one, why in found.items()]
 

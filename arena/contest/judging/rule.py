@@ -195,10 +195,14 @@ def _why_to_play(candidate: Candidate, history: History, terms: Terms) -> str:
 
 
 def _no_bot(history: History, terms: Terms) -> Judgement:
-    states = {one.state for one in history.versions if not one.by_teacher}
-    if "accepted" in states:
+    own = [one for one in history.versions if not one.by_teacher]
+    accepted, late = [one for one in own if one.state == "accepted"], terms.late
+    lateness = {one: late.lateness(one.evidence, late.due(history.extension)) for one in accepted}
+    if accepted:
+        least = min(accepted, key=lambda one: lateness[one].days)
         kind, why = Kind.LATE, "No bot was accepted before the deadline."
-    elif states:
+        why += f" Version {least.number} came after it. {late.describe_cost(lateness[least])}"
+    elif own:
         kind, why = Kind.REFUSED, "No bot was accepted."
     else:
         kind, why = Kind.MISSING, "Nothing was handed in."
@@ -215,6 +219,6 @@ def _could_still_come(judged: Judgement, now: datetime) -> list[str]:
     waiting = (one for one in history.versions if one.state == "waiting")
     if any(late.penalty(judged.lateness(one)) < 100 for one in waiting):
         found.append("An upload is still being checked.")
-    if history.has_unmatched or (history.class_has_unmatched and not history.versions):
+    if history.has_unmatched or (history.class_has_unmatched and judged.kind == Kind.MISSING):
         found.append("A submission that may be this team's has not been matched to a student.")
     return found

@@ -31,10 +31,21 @@ def has_passed(deadline: datetime | None) -> bool:
     return bool(deadline and deadline < timezone.now())
 
 
-def keep_if_passed(owner: models.Contest | models.Team, moved: datetime | None) -> None:
+def record_move(
+    owner: models.Contest | models.Team, old: datetime | None, new: datetime | None
+) -> None:
     """Call this when a deadline or an extension is moved. The caller saves `owner`."""
-    if moved and has_passed(moved) and moved.isoformat() not in owner.moved_deadlines:
-        owner.moved_deadlines = [*owner.moved_deadlines, moved.isoformat()]
+    moves = _moves(owner)
+    # Nobody worked to a deadline that had passed when it was typed, so going back is an undo.
+    if moves and old and moves[-1][0] == new and old < moves[-1][1]:
+        owner.moved_deadlines.pop()
+    else:
+        owner.moved_deadlines.append([old and old.isoformat(), timezone.now().isoformat()])
+
+
+def _moves(owner: models.Contest | models.Team) -> list[tuple[datetime | None, datetime]]:
+    read = datetime.fromisoformat
+    return [(read(old) if old else None, read(when)) for old, when in owner.moved_deadlines]
 
 
 def terms_of(contest: models.Contest) -> Terms:
@@ -68,12 +79,12 @@ def judge_teams(
     unmatched = set(contest.unmatched.filter(is_nobodys=False).values_list("team", flat=True))
 
     def history(team: models.Team) -> History:
-        moved = contest.moved_deadlines + team.moved_deadlines
+        moves = _moves(contest) + _moves(team)
         return History(
             versions=versions[team.pk],
             choices=[Choice(datetime.fromisoformat(time), pk) for time, pk in team.choices],
             extension=team.extension,
-            moved_deadlines=list(map(datetime.fromisoformat, moved)),
+            moved_deadlines=[old for old, when in moves if old and old < when],
             scores=scores[team.pk],
             teachers_choice=team.chosen_id,
             override=None if team.disqualification_applies else team.override,

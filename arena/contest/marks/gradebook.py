@@ -153,6 +153,8 @@ def gradebook_warnings(contest: models.Contest, statuses: Sequence[TeamStatus]) 
             groups["Given 0, because no bot counts"].append(name)
         if status.is_close:
             groups["So close to a threshold that luck may have decided the mark"].append(name)
+        if status.score and status.score.share.games_left_out:
+            groups["Some deals were left out, because a staff bot had a fault on them"].append(name)
         if status.history.disqualified and status.history.override is not None:
             groups["Disqualified, but given an overridden mark"].append(name)
     notes = final_problems(contest) + _lists(groups)

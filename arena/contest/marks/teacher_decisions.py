@@ -6,10 +6,11 @@ Each states a result, so doing it twice changes nothing more.
 import math
 
 from django.db import transaction
+from django.db.models import Q
 
 from arena.contest.audit.log import record, stated_reason
 from arena.contest.audit.questions import Author, Question, confirmation
-from arena.contest.judging.stored import due, judge_team, keep_if_passed
+from arena.contest.judging.stored import due, judge_team, record_move
 from arena.contest.marks.confirming import changing
 from arena.contest.marks.gradebook import gradebook_warnings
 from arena.contest.marks.out_of_date import is_being_marked
@@ -36,7 +37,7 @@ def extend(team: models.Team, until: str, author: Author) -> None:
             deadline = show_time(contest.deadline, contest.time_zone)
             raise UsageError(f"An extension must end after the deadline, {deadline}.")
         if end:
-            keep_if_passed(team, team.extension)
+            record_move(team, team.extension, end)
         else:
             team.moved_deadlines = []
         team.extension = end
@@ -47,15 +48,17 @@ def extend(team: models.Team, until: str, author: Author) -> None:
 
 
 def choose(team: models.Team, upload: models.Upload | None, author: Author) -> None:
-    """That version alone gives the team's mark. `None` goes back to the rule."""
+    """That version alone gives the mark. `None` goes back to an earlier fix, or to the rule."""
     with changing(team.contest, author, team) as change:
         if team.chosen == upload:
             return
-        team.chosen = upload
-        team.save()
         if not upload:
+            team.fix = team.chosen = None if team.chosen == team.fix else team.fix
+            team.save()
             change.done.append("Undid the teacher's choice of a version.")
             return
+        team.chosen = upload
+        team.save()
         if not upload.is_accepted:
             raise Refused(f"Version {upload.number} has not been accepted, so it cannot count.")
         judged = judge_team(team)
@@ -73,7 +76,10 @@ def state_days_late(upload: models.Upload, days: int | None, author: Author) -> 
     team = upload.team
     with changing(team.contest, author, team) as change:
         stated = {"days_late": days, "stated_against": None if days is None else due(team)}
-        if team.uploads.filter(pk=upload.pk).exclude(**stated).update(**stated):
+        upload.refresh_from_db()
+        # A fix has the evidence of the version that it mends, until the teacher says otherwise.
+        fixes = Q(by_teacher=True, created=upload.created, days_late=upload.days_late)
+        if team.uploads.filter(Q(pk=upload.pk) | fixes).exclude(**stated).update(**stated):
             done = "Removed the days late" if days is None else f"Set the days late to {days}"
             change.done.append(f"{done} for version {upload.number}.")
 

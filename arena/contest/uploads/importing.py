@@ -95,14 +95,19 @@ def _matched(
             report.notes += form_groups(contest, submissions)
         matcher = Matcher(contest, submissions, worksheet)
         chosen = _chosen(contest, submissions, options)
-        for one, student in _match(contest, submissions, matcher, chosen, report).items():
+        called_late = {
+            *contest.unmatched.filter(was_called_late=True).values_list("origin", flat=True)
+        }
+        matched = _match(contest, submissions, matcher, chosen, options.said, report)
+        for one in chosen:
+            _take_back(contest, one, matched.get(one))
+        for one, student in matched.items():
             own_times = [times[n] for n in matcher.participants(one, student) if n in times]
             if one.time:
                 zone = one.time.tzinfo or ZoneInfo(contest.time_zone)
                 own_times.append(one.time.replace(tzinfo=zone))
-            upload = _upload_for(one, student, options.said, max(own_times, default=None))
-            if one in chosen:
-                _take_from_others(upload)
+            said = "late" if called_late and _contents(one) in called_late else options.said
+            upload = _upload_for(one, student, said, max(own_times, default=None))
             # Each member's copy of a team's work is one upload.
             uploads.setdefault((upload.team_id, upload.origin), (one, upload))
         yield uploads
@@ -129,6 +134,7 @@ def _match(
     submissions: Sequence[Submission],
     matcher: Matcher,
     chosen: Mapping[Submission, models.Student | None],
+    said: str,
     report: ImportReport,
 ) -> dict[Submission, models.Student]:
     """In the order in which they were handed in."""
@@ -166,6 +172,10 @@ def _match(
         if isinstance(whose, str):
             report.why_unmatched |= dict.fromkeys(one.entries, whose)
             _remember(contest, one, teams.get(one), one in chosen or teams.get(one) in decided)
+            if said == "late":
+                contest.unmatched.filter(sender=_sender(one)).update(
+                    was_called_late=True, origin=_contents(one)
+                )
     report.unmatched = sorted(report.why_unmatched)
     return matched
 
@@ -228,10 +238,10 @@ def _upload_for(
     return upload
 
 
-def _take_from_others(upload: models.Upload) -> None:
-    """Undo an earlier, mistaken match."""
-    same = models.Upload.objects.filter(origin=upload.origin, file_name=upload.file_name)
-    same.filter(team__contest=upload.team.contest).exclude(team=upload.team).delete()
+def _take_back(contest: models.Contest, one: Submission, student: models.Student | None) -> None:
+    """Undo an earlier match of this submission to any other team."""
+    same = models.Upload.objects.filter(origin=_contents(one), file_name=_file_name(one))
+    same.filter(team__contest=contest).exclude(team=student.team_id if student else 0).delete()
 
 
 def _check_all(

@@ -18,8 +18,8 @@ _OTHER_COUNTS = (
     "another version. So another version counts: {}."
 )
 _STILL_ON_TIME = (
-    "These count as on time, because the same files were on time before, or because of an "
-    "extension: {}. To change that, set their days late."
+    "These count as on time, because of their own times, an earlier import of the same files, or "
+    "an extension: {}. To change that, set their days late."
 )
 _STILL_LATE = (
     "These count as late, because their own records or an earlier import said so: {}. "
@@ -47,7 +47,7 @@ def summarise(
     """By each team's last submission in this download, or else by its last one before."""
     notes = defaultdict(list)
     for team, judged in judge_teams(contest, active_teams(contest)).items():
-        last = imported.get(team.pk) or team.uploads.last()
+        last = imported.get(team.pk) or team.uploads.filter(by_teacher=False).last()
         versions = (one for one in judged.history.versions if last and one.pk == last.pk)
         lateness = judged.lateness(version) if (version := next(versions, None)) else ON_TIME
         for person in map(as_person, members(team)):

@@ -75,6 +75,7 @@ def keep_versions_that_count(apps, schema_editor):
         logged = team.log.filter(what__startswith="Chose version").order_by("id").last()
         by_teacher = counts and (counts.by_teacher or (chosen and logged and logged.who != "the team"))
         team.chosen = counts if by_teacher else None
+        team.fix = counts if counts and counts.by_teacher else None
         if chosen and not by_teacher:
             now = timezone.now()
             team.choices = [[min(now, old.due or now).isoformat(), chosen.pk]]

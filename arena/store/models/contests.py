@@ -18,7 +18,7 @@ class Contest(models.Model):
     limits = models.JSONField()
     time_zone = models.TextField()
     deadline = models.DateTimeField(null=True)
-    # Earlier deadlines, which had passed when they were moved, in ISO format.
+    # Pairs of an earlier deadline, or null, and the time when it was moved. Both in ISO format.
     moved_deadlines = models.JSONField(default=list)
     # Days late that cost nothing, and the percentage of the mark that each further day costs.
     grace_days = models.PositiveIntegerField(default=0)
@@ -79,6 +79,8 @@ class Team(models.Model):
     choices = models.JSONField(default=list)
     # The teacher's choice or fix, which replaces the team's candidates.
     chosen = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="+")
+    # The fix that comes back if the teacher's later choice is undone.
+    fix = models.ForeignKey("Upload", models.SET_NULL, null=True, related_name="+")
 
     # Selects the teams that may be ranked. It can select one more than once.
     COMPETING = models.Q(disqualified="", students__left=False)
@@ -215,5 +217,7 @@ class UnmatchedSubmission(models.Model):
     origin = models.TextField()
     # If it is known to be one of this team's.
     team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")
+    # The teacher called its download late.
+    was_called_late = models.BooleanField(default=False)
     # The teacher said that it belongs to nobody in the class.
     is_nobodys = models.BooleanField(default=False)

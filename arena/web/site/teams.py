@@ -193,7 +193,10 @@ def token(visitor: Visitor, team: int) -> HttpResponseBase:
 def choose(visitor: Visitor, team: int, upload: int) -> HttpResponseBase:
     found = accepted_upload(visitor, team, upload)
     if visitor.role is Role.TEACHER:
-        teacher_decisions.choose(found.team, None if visitor.wants_undo else found, visitor.author)
+        if not visitor.wants_undo:
+            teacher_decisions.choose(found.team, found, visitor.author)
+        elif found.team.chosen == found:
+            teacher_decisions.choose(found.team, None, visitor.author)
     elif visitor.student:
         receive.choose_version(found.team, found, visitor.wants_undo)
     else:

@@ -12,7 +12,7 @@ from arena.contest.uploads.check import Verdict
 from arena.contest.uploads.state import record_verdict
 from arena.scheduler.runner import RunOptions
 from arena.store import models
-from tests.contest.classes import change_contest, enrol, teacher
+from tests.contest.classes import change_contest, enrol, hand_in_quitter, teacher
 from tests.support import write
 
 THREE_DAYS_LATE = datetime(2020, 3, 4, 12, tzinfo=UTC)
@@ -41,3 +41,20 @@ def test_a_fix_has_the_time_and_commit_of_what_it_mends(
     assert status().mark == max(mark, 35)
     teacher_decisions.choose(team, None, teacher())
     assert (status().mark, status().kind) == (0, "refused")
+
+
+def test_a_fix_follows_its_version_and_comes_back_when_a_later_choice_is_undone(
+    contest, shared_arena, tmp_path
+):
+    def after(*command):
+        shared_arena("contest", command[0], contest.name, "Otter", *command[1:])
+        status = team_status(find_team(contest, "Otter"))
+        return status.version.number, status.days_late
+
+    enrol(contest, "name\nOtter")
+    change_contest(contest, deadline="2020-03-01 17:00", late_penalty="10")
+    hand_in_quitter(contest, "Otter", "first", handed_in=THREE_DAYS_LATE)
+    assert after("regrade", write(tmp_path / "fix.py")) == (2, 3)
+    assert after("days-late", 1, "--version", 1) == (2, 1)
+    assert [after("choose", 1), after("choose", "--undo")] == [(1, 1), (2, 1)]
+    assert [after("choose", "--undo"), after("days-late", 4)] == [(1, 1), (1, 4)]

@@ -234,6 +234,11 @@ class Course:
                 and (lambda: teacher_decisions.disqualify(team, YES, undo=True))
             ),
         }
+        deadline = self.model.deadline
+        if deadline - DAY < self.model.now:
+            for moved in (deadline - DAY, deadline):
+                self.set(deadline=moved.isoformat())
+            assert self.row() == before
         for do, undo in undone.items():
             if undo:
                 with contextlib.suppress(Refused, UsageError):

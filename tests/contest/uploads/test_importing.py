@@ -26,7 +26,7 @@ def run_import(contest, tmp_path, quick_sandbox):
         if isinstance(download, dict):
             download = write_zip(tmp_path / "all.zip", download)
         return import_submissions(
-            contest, download, ImportOptions(**options), runner, lambda done, total: None
+            contest, download, ImportOptions(**options), runner, lambda *progress: None
         )
 
     return run_import
@@ -165,3 +165,15 @@ def test_the_answer_late_holds_for_a_folder(shared_arena, contest, tmp_path):
     assert "Choose one" in shared_arena(*command, "--late", "--answer", "on-time", status=2).stderr
     assert [one["id"] for one in shared_arena.json(*command, "--answer", "late")["late"]] == ["101"]
     assert "count as late" in shared_arena(*command, "--answer", "on-time").stderr
+
+
+def test_a_match_to_nobody_takes_back_a_mistaken_one(contest, run_import):
+    for student in ("101", "nobody"):
+        run_import({"mine.py": UNUSABLE}, matches={"mine.py": student})
+    assert uploads(contest) == []
+
+
+def test_a_file_that_was_called_late_is_still_late_when_it_is_matched(contest, run_import):
+    run_import({"mine.py": UNUSABLE}, said="late")
+    late = run_import({"mine.py": UNUSABLE}, matches={"mine.py": "101"}).late
+    assert [line["id"] for line in late] == ["101"]

@@ -135,7 +135,7 @@ def school(shared_arena):
         names |= {"alias": requests.utils.quote(entrant.name)}
         people["owner"].post(ACTIONS["ask-review"][0].format_map(names))
         names["review"] = wait_until(
-            models.Round.objects.filter(kind="review", finished=True).first
+            models.Round.objects.filter(tournament__kind="review", finished=True).first
         ).pk
         names["game"] = people["classmate"].post(f"{C}/play").headers["Location"].rstrip("#")
         yield SimpleNamespace(url=site.url, people=people, links=links, names=names, models=models)

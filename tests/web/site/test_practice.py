@@ -57,7 +57,7 @@ def test_a_team_gets_a_review_that_only_it_and_the_staff_can_read(school):
         assert "The coach's move: Play" in page and "otter-thought" in page
     assert [school.heron.get(path).status_code for path in (review, example)] == [404, 404]
 
-    played = school.models.Round.objects.get(kind="review").tournament
+    played = school.models.Round.objects.get(tournament__kind="review").tournament
     assert bytes(played.secret) != bytes(played.contest.marking_secret)
     assert "Practice score" not in otter.get(f"{C}/teams/1").text
 

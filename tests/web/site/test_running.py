@@ -74,7 +74,7 @@ def test_late_work_shows_its_cost_and_needs_no_choosing(school, upload):
     models.Contest.objects.filter(pk=1).update(deadline=deadline, grace_days=1, late_penalty=10)
     try:
         cost = "It is 2 days late, which costs 10% of its mark."
-        assert f"You can still upload a version now. {cost}" in heron.get(team).text
+        assert f"upload a version</a> now. {cost}" in heron.get(team).text
         verdict = json.loads(upload(token, arena.write("late.py"), "--json", status=3).stdout)
         assert (verdict["accepted"], verdict["days_late"], verdict["counts"]) == (True, 2, True)
         page = heron.get(team).text
