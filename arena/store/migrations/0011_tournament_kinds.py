@@ -20,8 +20,10 @@ def store_kinds(apps, schema_editor):
     tournaments = apps.get_model("store", "Tournament").objects.using(database)
     alone, in_contests = tournaments.filter(contest=None), tournaments.exclude(contest=None)
     alone.filter(name__regex=r"^review-[0-9]+$").update(kind="review")
-    for kind in ("compare", "tune"):
-        alone.filter(policy__has_key=kind).update(kind=kind)
+    # Not in the query: on PostgreSQL, JSON is stored as text.
+    for pk, policy in list(alone.values_list("pk", "policy")):
+        for kind in {"compare", "tune"}.intersection(policy or ()):
+            alone.filter(pk=pk).update(kind=kind)
 
     # The name tells the kind of one whose round or marking has been deleted.
     in_contests.update(kind="final")
