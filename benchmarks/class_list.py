@@ -28,7 +28,7 @@ def measure(students: int) -> None:
     )
     run = partial(import_class_list, contest, class_list, Author("benchmark"))
     first, again = seconds(run), seconds(run)
-    fill = seconds(partial(fill_gradebook, contest, class_list, "Bots"))
+    fill = seconds(partial(fill_gradebook, contest, class_list, "Bots", Author("the teacher")))
     print(f"{students:5} students: import {first:.1f} s, again {again:.1f} s, fill in {fill:.1f} s")
 
 
