@@ -84,8 +84,7 @@ def days_late(
     upload = _find_version(found := find_team(name, team), version)
     asking(partial(teacher_decisions.state_days_late, upload, days), reason, yes)
     judged = judge_team(found)
-    [stated] = (one for one in judged.history.versions if one.pk == upload.pk)
-    cost = judged.terms.late.describe_cost(judged.lateness(stated))
+    cost = judged.terms.late.describe_cost(judged.lateness(judged.version_of(upload.pk)))
     say(f"Version {upload.number}: {cost or 'It is on time.'}")
     show_status(found)
 

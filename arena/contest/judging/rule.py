@@ -107,6 +107,10 @@ class Judgement:
     def due(self) -> datetime | None:
         return self.terms.late.due(self.history.extension)
 
+    def version_of(self, upload: int) -> Version:
+        """Takes the key of one of the team's uploads."""
+        return next(one for one in self.history.versions if one.pk == upload)
+
     def lateness(self, version: Version) -> Lateness:
         return self.terms.late.lateness(version.evidence, self.due)
 

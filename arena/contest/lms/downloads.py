@@ -1,23 +1,26 @@
 """Split a class's download into submissions: from a course platform, or one entry per student."""
 
 import contextlib
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from arena.bots.archives import is_named_as_archive, list_zip
 from arena.bots.listing import ListedFile, list_folder
 from arena.bots.main_file import NoBot
-from arena.bots.unpack import UnpackedBot, unpack_archive, unpack_files
+from arena.bots.unpack import UNPACKED_MB, UnpackedBot, read_chunks, unpack_archive, unpack_files
 from arena.contest.lms.clones import is_clone, read_clone
 from arena.contest.lms.entry_names import MOODLE, EntryName, Fit, read_entry_names
 from arena.contest.lms.gradescope import METADATA, read_receipts
 from arena.contest.lms.identity import Person
 from arena.errors import Refused
 from arena.files import require_path
+from arena.protocol.limits import MEGABYTE
 from arena.runtime.languages import CODE_SUFFIXES
 from arena.text import as_name, listed
 
@@ -65,6 +68,20 @@ class Submission:
         dates = (file.modified for file in self.files if file.modified > _REAL_DATES_BEGIN)
         # A zip file keeps only even seconds.
         return self.order or max(dates, default=0) // 2
+
+    @cached_property
+    def origin(self) -> str:
+        """A hash that recognises the same files when they are imported again."""
+        # With its place in time, so that going back to an earlier bot makes a new version.
+        digest = hashlib.sha256(f"{self.order}{self.commit}".encode())
+        # What is damaged or too large is refused when it is checked.
+        fits = sum(file.size for file in self.files) <= UNPACKED_MB * MEGABYTE
+        for file in sorted(self.files, key=lambda file: file.path):
+            digest.update(f"{file.path}\0{file.size}\0".encode())
+            with contextlib.suppress(Refused):
+                for chunk in read_chunks(file) if fits and not file.problem else ():
+                    digest.update(chunk)
+        return digest.hexdigest()
 
     @property
     def code(self) -> list[ListedFile]:

@@ -37,16 +37,14 @@ def class_status(
     contest: models.Contest, teams: Sequence[models.Team] | None = None, with_ranks: bool = True
 ) -> list[TeamStatus]:
     """By default, of every team that is still in the class."""
+    teams = active_teams(contest) if teams is None else teams
     ranks, final = {}, contest.final
     if with_ranks and final and is_finished(final):
         by_name = {row.bot: row.rank for row in leaderboard_of(final).standings}
-        ranks = {
-            (one.team_id, one.source_id): by_name.get(one.name) for one in final.entrants.all()
-        }
+        entrants = final.entrants.filter(team__in=teams)
+        ranks = {(one.team_id, one.source_id): by_name.get(one.name) for one in entrants}
     statuses = []
-    for team, judged in judge_teams(
-        contest, active_teams(contest) if teams is None else teams
-    ).items():
+    for team, judged in judge_teams(contest, teams).items():
         rank = ranks.get((team.pk, judged.finalist.source_id)) if judged.finalist else None
         statuses.append(TeamStatus(**vars(judged), team=team, rank=rank))
     return statuses

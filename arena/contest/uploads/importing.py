@@ -13,7 +13,6 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q
 
-from arena.bots.unpack import UNPACKED_MB, read_chunks
 from arena.contest.judging.stored import due
 from arena.contest.lms.class_list import ClassList
 from arena.contest.lms.downloads import Submission, open_download, unpack_submission
@@ -27,7 +26,6 @@ from arena.contest.uploads.report import ImportReport, summarise
 from arena.contest.uploads.state import record_verdict
 from arena.errors import Refused, UsageError
 from arena.files import temporary_folder
-from arena.protocol.limits import MEGABYTE
 from arena.scheduler.pool import Pool
 from arena.scheduler.runner import Runner
 from arena.store import models
@@ -106,7 +104,7 @@ def _matched(
             if one.time:
                 zone = one.time.tzinfo or ZoneInfo(contest.time_zone)
                 own_times.append(one.time.replace(tzinfo=zone))
-            said = "late" if called_late and _contents(one) in called_late else options.said
+            said = "late" if one.origin in called_late else options.said
             upload = _upload_for(one, student, said, max(own_times, default=None))
             # Each member's copy of a team's work is one upload.
             uploads.setdefault((upload.team_id, upload.origin), (one, upload))
@@ -152,7 +150,7 @@ def _match(
             del found[one]
         # Gradescope exports one submission for each group, so two mean that the teams differ.
         rivals = [one for one in tries if not one.order or one.submitters]
-        if len(rivals) > 1 and len({_contents(replace(one, order=0)) for one in rivals}) > 1:
+        if len(rivals) > 1 and len({replace(one, order=0).origin for one in rivals}) > 1:
             why = "Its team has several different submissions, and it is not clear which is last."
             if rivals[0].submitters:
                 why = (
@@ -164,7 +162,7 @@ def _match(
     matched = {one: whose for one, whose in found.items() if not isinstance(whose, str)}
     for one in matched if contest.unmatched.exists() else ():
         # A file that was renamed has another sender, and one that was sent again other contents.
-        same = Q(sender=_sender(one)) | Q(origin=_contents(one), is_nobodys=False)
+        same = Q(sender=_sender(one)) | Q(origin=one.origin, is_nobodys=False)
         contest.unmatched.filter(same).delete()
     # The teacher has dealt with a submission by matching it, or one of its rivals.
     decided = {teams[one] for one in chosen if one in teams}
@@ -174,7 +172,7 @@ def _match(
             _remember(contest, one, teams.get(one), one in chosen or teams.get(one) in decided)
             if said == "late":
                 contest.unmatched.filter(sender=_sender(one)).update(
-                    was_called_late=True, origin=_contents(one)
+                    was_called_late=True, origin=one.origin
                 )
     report.unmatched = sorted(report.why_unmatched)
     return matched
@@ -182,7 +180,7 @@ def _match(
 
 def _remember(contest: models.Contest, one: Submission, team: int | None, is_nobodys: bool) -> None:
     """While a submission is unmatched, nobody whose work it could be gets a 0."""
-    origin, sender = _contents(one), _sender(one)
+    origin, sender = one.origin, _sender(one)
     uploads = models.Upload.objects.filter(team__contest=contest)
     was_matched = uploads.filter(origin=origin, file_name=_file_name(one)).exists()
     if is_nobodys or not (was_matched or contest.unmatched.filter(sender=sender).exists()):
@@ -198,19 +196,6 @@ def _file_name(submission: Submission) -> str:
     return as_name(", ".join(submission.entries))
 
 
-def _contents(submission: Submission) -> str:
-    # With its place in time, so that going back to an earlier bot makes a new version.
-    digest = hashlib.sha256(f"{submission.order}{submission.commit}".encode())
-    # What is damaged or too large is refused when it is checked.
-    fits = sum(file.size for file in submission.files) <= UNPACKED_MB * MEGABYTE
-    for file in sorted(submission.files, key=lambda file: file.path):
-        digest.update(f"{file.path}\0{file.size}\0".encode())
-        with contextlib.suppress(Refused):
-            for chunk in read_chunks(file) if fits and not file.problem else ():
-                digest.update(chunk)
-    return digest.hexdigest()
-
-
 def _upload_for(
     submission: Submission, student: models.Student, said: str, when: datetime | None
 ) -> models.Upload:
@@ -218,13 +203,13 @@ def _upload_for(
 
     Importing the same files again adds to what is known of their time, and takes nothing away.
     """
-    origin, team = _contents(submission), student.team
+    origin, team = submission.origin, student.team
     upload = team.uploads.filter(origin=origin, by_teacher=False).last()
     if not upload:
         name = _file_name(submission)
         upload = models.Upload(team=team, student=student, file_name=name, origin=origin)
-        upload.commit, upload.imported_against = submission.commit, due(team)
         date, deadline = submission.commit_date, due(team)
+        upload.commit, upload.imported_against = submission.commit, deadline
         if date and deadline and min(date, upload.created) > deadline:
             upload.marked_late = True
         elif submission.late or said == "late":
@@ -240,7 +225,7 @@ def _upload_for(
 
 def _take_back(contest: models.Contest, one: Submission, student: models.Student | None) -> None:
     """Undo an earlier match of this submission to any other team."""
-    same = models.Upload.objects.filter(origin=_contents(one), file_name=_file_name(one))
+    same = models.Upload.objects.filter(origin=one.origin, file_name=_file_name(one))
     same.filter(team__contest=contest).exclude(team=student.team_id if student else 0).delete()
 
 

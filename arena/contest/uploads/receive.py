@@ -100,9 +100,7 @@ def choose_version(team: models.Team, upload: models.Upload, undo: bool = False)
     """Put that version in place of the team's latest, or with `undo` go back to the latest."""
     team.refresh_from_db()
     judged = judge_team(team)
-    if not any(
-        one.pk == upload.pk and team_may_choose(judged, one) for one in judged.history.versions
-    ):
+    if not team_may_choose(judged, judged.version_of(upload.pk)):
         raise Refused("Your deadline has passed, or your teacher has chosen the version for you.")
     if judged.teams_choice != (wanted := None if undo else upload.pk):
         team.choices.append([timezone.now().isoformat(), wanted])

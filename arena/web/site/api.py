@@ -56,7 +56,7 @@ def verdict(visitor: Visitor, student: models.Student, upload: int) -> HttpRespo
 def _verdict(upload: models.Upload) -> dict[str, Any]:
     team, contest = upload.team, upload.team.contest
     judged = judge_team(team)
-    version = next(one for one in judged.history.versions if one.pk == upload.pk)
+    version = judged.version_of(upload.pk)
     lateness, candidates = judged.lateness(version), [one.version for one in judged.candidates]
     notes = [judged.terms.late.describe_cost(lateness)]
     if team.disqualified:
